@@ -1,0 +1,37 @@
+/**
+ * libbw: fresh evidence, at-most-once side effects and a policy for coding agents.
+ *
+ * These rules hold for every header unless a function says otherwise.
+ *
+ * Errors. A function that can fail returns 0 or a negative BW_E* code. Its last argument is an
+ * optional bw_error **, set only on failure; release that with bw_error_free(). Outputs come
+ * first and are NULL after a failure. A refusal is an answer, never an error.
+ *
+ * Ownership. Arguments are borrowed for the length of the call. Release a handle with its own
+ * _free() function and a `char **` output with bw_free(); all of those accept NULL. A
+ * `const char *` from an accessor belongs to its handle.
+ *
+ * Threads. There is no global state. Separate handles work from separate threads, and from
+ * separate processes; one handle serves one thread at a time.
+ *
+ * The library never prints, never exits and never changes the working directory.
+ */
+#ifndef BW_BW_H
+#define BW_BW_H
+
+#include <bw/effect.h>
+#include <bw/error.h>
+#include <bw/evidence.h>
+#include <bw/gate.h>
+#include <bw/ledger.h>
+#include <bw/policy.h>
+#include <bw/repo.h>
+#include <bw/text.h>
+
+BW_BEGIN_DECLS
+
+/** The version of the library that is loaded, such as "0.1.0". Static. @since 0.1 */
+BW_API const char *bw_version(void);
+
+BW_END_DECLS
+#endif

@@ -1,0 +1,50 @@
+/** A Git worktree under the gate. bw.h states the rules for errors, ownership and threads. */
+#ifndef BW_REPO_H
+#define BW_REPO_H
+
+#include <bw/error.h>
+
+BW_BEGIN_DECLS
+
+/** Holds paths only: every call reads the files, the policy and the ledger as they are then. */
+typedef struct bw_repo bw_repo;
+
+/**
+ * Open the worktree that holds @p dir. A submodule or nested repository without a policy of its
+ * own is governed from outside: this then opens the enclosing worktree that has one.
+ * @return 0 or BW_ENOREPO.
+ * @since 0.1
+ */
+BW_API int bw_repo_open(bw_repo **out, const char *dir, bw_error **err);
+
+/** @since 0.1 */
+BW_API void bw_repo_free(bw_repo *repo);
+
+/** The absolute path of the worktree. @since 0.1 */
+BW_API const char *bw_repo_root(const bw_repo *repo);
+
+/** The git directory that all worktrees share. @since 0.1 */
+BW_API const char *bw_repo_git_dir(const bw_repo *repo);
+
+/** The folder that holds the ledger. It may not exist yet. @since 0.1 */
+BW_API const char *bw_repo_state_dir(const bw_repo *repo);
+
+/** The tree id of the files as they are on disk now, in hex. @since 0.1 */
+BW_API int bw_repo_tree(char **id, bw_repo *repo, bw_error **err);
+
+/**
+ * Everything that `bw status` shows, as JSON. Runs no probe. Succeeds with an invalid policy or
+ * a damaged ledger, and reports them.
+ *
+ *     { newerLedger, warning, head, branch, tree,
+ *       policy: { source, error, vanished }, ledger: { error, entries },
+ *       completion: as bw_evidence_json(), openActions: as bw_effects_json(),
+ *       approvals: [{ id, command, reason, at, granted }],
+ *       sessionsByHost: { HOST: { id, at } },
+ *       session: null | { id, host, blocks, evidence: [{ kind, runs, trees, failing }] } }
+ * @since 0.1
+ */
+BW_API int bw_repo_status(char **json, bw_repo *repo, bw_error **err);
+
+BW_END_DECLS
+#endif

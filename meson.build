@@ -1,0 +1,18 @@
+project('libbw', 'c',
+  version: '0.1.0',
+  license: 'Apache-2.0',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'])
+
+cc = meson.get_compiler('c')
+darwin = host_machine.system() == 'darwin'
+add_project_arguments(darwin ? '-D_DARWIN_C_SOURCE' : '-D_GNU_SOURCE', '-D_FILE_OFFSET_BITS=64',
+  '-DBW_VERSION="@0@"'.format(meson.project_version()), language: 'c')
+add_project_arguments(cc.get_supported_arguments('-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes',
+  '-Wvla', '-Wno-missing-field-initializers'), language: 'c')
+
+jansson = dependency('jansson', version: '>= 2.14')
+sodium = dependency('libsodium')
+threads = dependency('threads')
+
+subdir('libbw')
