@@ -16,3 +16,7 @@ sodium = dependency('libsodium')
 threads = dependency('threads')
 
 subdir('libbw')
+
+if get_option('tests').allowed() and not meson.is_subproject()
+  subdir('tests')
+endif

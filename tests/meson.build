@@ -1,0 +1,21 @@
+# Meson's own interpreter is the one that the system's Python packages are installed for.
+python = import('python').find_installation()
+
+# Every test_NAME.py in these folders is the test NAME, in a suite named after its folder. A new file is
+# found at the next configuration, which `./dev test` always runs.
+foreach suite : ['stories', 'structure']
+  folder = meson.current_source_dir() / suite
+  found = run_command(python, '-c',
+    'import pathlib, sys; print(*sorted(f.stem[5:] for f in pathlib.Path(sys.argv[1]).glob("test_*.py")))',
+    folder, check: true)
+  foreach name : found.stdout().split()
+    test(name, python, suite: suite, protocol: 'tap', timeout: 600,
+      args: ['-B', files('tools/run_installed.py'), meson.project_build_root(), get_option('prefix'),
+        folder / 'test_@0@.py'.format(name)])
+  endforeach
+endforeach
+
+cmocka = dependency('cmocka', required: get_option('tests'))
+if cmocka.found() and import('fs').exists('unit/meson.build')
+  subdir('unit')
+endif
