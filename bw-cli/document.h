@@ -1,0 +1,32 @@
+/* Reading the library's JSON answers, and printing JSON. A missing member reads as empty, zero or false. */
+#ifndef CLI_DOCUMENT_H
+#define CLI_DOCUMENT_H
+
+#include <jansson.h>
+#include <stdbool.h>
+
+/* Declares @item and walks @array with it. */
+#define EACH_JSON(item, array)                                                                               \
+	for (size_t item##_at = 0; item##_at < json_array_size(array); item##_at++)                          \
+		for (json_t *item = json_array_get(array, item##_at); item; item = NULL)
+
+/* Parse an answer of the library. Declare the result json_auto_t. */
+json_t *document(const char *json);
+
+/* The member at @path, which is a key or keys joined by dots; NULL if it is missing or null. */
+json_t *member(const json_t *object, const char *path);
+const char *text_at(const json_t *object, const char *path);
+long long number_at(const json_t *object, const char *path);
+bool true_at(const json_t *object, const char *path);
+bool text_is(const json_t *object, const char *path, const char *expected);
+
+/* The strings of @array with @separator between them. Release with free(). */
+char *join_texts(const json_t *array, const char *separator);
+
+/* Print indented by two. Whatever could act on a terminal is escaped, and reads back the same. */
+void print_json(const json_t *value);
+
+/* Print JSON text as it stands, with the same care, and end the line. */
+void print_json_text(const char *json, size_t len);
+
+#endif

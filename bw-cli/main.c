@@ -1,0 +1,38 @@
+#include "command.h"
+#include "output.h"
+#include "views/help.h"
+
+#include <errno.h>
+#include <string.h>
+
+static int dispatch(struct call *call)
+{
+	bw_error *err = NULL;
+
+	if (call->help || !call->command || !call->command->run) {
+		view_help(call);
+		return call->help ? EXIT_OK : EXIT_USAGE;
+	}
+	if (call->command->needs_repo && bw_repo_open(&call->repo, ".", &err))
+		return fail_with(err);
+	int code = call->command->run(call);
+
+	bw_repo_free(call->repo);
+	return code;
+}
+
+int main(int argc, char **argv)
+{
+	struct call call = { 0 };
+	int code = EXIT_OK;
+
+	if (argc > 1 && (!strcmp(argv[1], "--version") || !strcmp(argv[1], "-V")))
+		say(PLAIN, "bw %s", bw_version());
+	else if (!(code = call_parse(&call, argc, argv)))
+		code = dispatch(&call);
+
+	/* A report that never arrived must not look like a success. */
+	if (fflush(stdout) || ferror(stdout))
+		return fail(code ? code : EXIT_NO, "cannot write the output: %s", strerror(errno));
+	return code;
+}

@@ -1,0 +1,41 @@
+cli_sources = files(
+  'args.c',
+  'child.c',
+  'document.c',
+  'main.c',
+  'output.c',
+  'prefix.c',
+  'table.c',
+
+  'commands/help.c',
+
+  'views/help.c',
+)
+
+# Everything is found relative to the executable, so that a prefix can be moved.
+# The / operator keeps a directory that is absolute, because it lies outside the prefix.
+up = []
+foreach part : get_option('bindir').split('/')
+  up += '..'
+endforeach
+to_prefix = get_option('bindir').startswith('/') ? get_option('prefix') : '/'.join(up)
+
+bw = executable('bw', cli_sources,
+  c_args: [
+    '-DBW_LIBEXEC_DIR="@0@"'.format(to_prefix / get_option('libexecdir') / 'bw'),
+    '-DBW_SHARE_DIR="@0@"'.format(to_prefix / get_option('datadir') / 'bw'),
+  ],
+  dependencies: [libbw_dep, jansson],
+  install: true,
+  install_rpath: (darwin ? '@loader_path' : '$ORIGIN') / to_prefix / get_option('libdir'))
+
+# These links give the build directory the shape of a prefix, so that bw also runs uninstalled.
+foreach link : [
+  [get_option('libexecdir'), meson.project_build_root() / 'bw-hooks'],
+  [get_option('datadir'), meson.project_source_root() / 'bw-hooks'],
+]
+  if not link[0].startswith('/')
+    run_command('mkdir', '-p', meson.project_build_root() / link[0], check: true)
+    run_command('ln', '-sfn', link[1], meson.project_build_root() / link[0] / 'bw', check: true)
+  endif
+endforeach

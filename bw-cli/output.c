@@ -1,0 +1,201 @@
+#include "output.h"
+
+#include "command.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum { USUAL_COLUMNS = 80, NARROWEST_FOLD = 30 };
+
+static const char *const colours[] = {
+	[STRONG] = "1", [FAINT] = "2", [GOOD] = "32", [WARN] = "33", [BAD] = "31", [TYPED] = "36",
+};
+
+void *must(void *allocated)
+{
+	if (!allocated) {
+		fputs("bw: out of memory\n", stderr);
+		exit(EXIT_NO);
+	}
+	return allocated;
+}
+
+char *text_vformat(const char *format, va_list args)
+{
+	char *text;
+
+	return must(vasprintf(&text, format, args) < 0 ? NULL : text);
+}
+
+char *text_format(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	char *text = text_vformat(format, args);
+	va_end(args);
+	return text;
+}
+
+void free_text(char **text)
+{
+	free(*text);
+}
+
+void free_bw_text(char **text)
+{
+	bw_free(*text);
+}
+
+const char *plural(long long count)
+{
+	return count == 1 ? "" : "s";
+}
+
+bool is_terminal(FILE *stream)
+{
+	const char *term = getenv("TERM");
+
+	return isatty(fileno(stream)) && !(term && !strcmp(term, "dumb"));
+}
+
+int terminal_columns(FILE *stream)
+{
+	struct winsize size;
+
+	if (ioctl(fileno(stream), TIOCGWINSZ, &size))
+		return 0;
+	return size.ws_col ? size.ws_col : USUAL_COLUMNS;
+}
+
+static bool in_colour(void)
+{
+	static int known = -1;
+
+	if (known < 0) {
+		const char *no_color = getenv("NO_COLOR");
+
+		known = is_terminal(stdout) && !(no_color && *no_color);
+	}
+	return known;
+}
+
+static void write_styled(enum style style, const char *safe, size_t len)
+{
+	bool coloured = style != PLAIN && len && in_colour();
+
+	if (coloured)
+		printf("\033[%sm", colours[style]);
+	fwrite(safe, 1, len, stdout);
+	if (coloured)
+		fputs("\033[0m", stdout);
+}
+
+__attribute__((format(printf, 2, 0))) static char *printable(bool keep_lines, const char *format,
+                                                             va_list args)
+{
+	AUTO(free_text) char *text = text_vformat(format, args);
+
+	return must(bw_text_printable(text, strlen(text), keep_lines));
+}
+
+void put(enum style style, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	AUTO(free_bw_text) char *safe = printable(false, format, args);
+	va_end(args);
+	write_styled(style, safe, strlen(safe));
+}
+
+void say(enum style style, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	AUTO(free_bw_text) char *safe = printable(false, format, args);
+	va_end(args);
+	write_styled(style, safe, strlen(safe));
+	end_line();
+}
+
+void end_line(void)
+{
+	putchar('\n');
+}
+
+/* How much of @line goes on one row. A `quoted command` stays whole, so that it can be copied. */
+static size_t row_length(const char *line, size_t len, int room)
+{
+	size_t fold = 0;
+	bool quoted = false;
+
+	if (room < NARROWEST_FOLD || len <= (size_t)room)
+		return len;
+	for (size_t i = strspn(line, " "); i < len && (i <= (size_t)room || !fold); i++) {
+		quoted ^= line[i] == '`';
+		if (line[i] == ' ' && !quoted)
+			fold = i;
+	}
+	return fold ? fold : len;
+}
+
+void say_lines(enum style style, int indent, const char *text)
+{
+	AUTO(free_bw_text) char *safe = must(bw_text_printable(text, strlen(text), true));
+	int room = terminal_columns(stdout) - indent;
+
+	for (const char *line = safe; *line;) {
+		size_t len = row_length(line, strcspn(line, "\n"), room);
+
+		printf("%*s", len ? indent : 0, "");
+		write_styled(style, line, len);
+		end_line();
+		line += len + (line[len] != '\0');
+	}
+}
+
+void put_mark(enum style style)
+{
+	put(style, "%s", style == GOOD ? "✓" : style == BAD ? "✗" : style == WARN ? "!" : "·");
+	putchar(' ');
+}
+
+__attribute__((format(printf, 1, 0))) static void vnote(const char *format, va_list args)
+{
+	AUTO(free_bw_text) char *safe = printable(true, format, args);
+
+	fflush(stdout); /* Keeps the order when both streams go to one file. */
+	fprintf(stderr, "bw: %s\n", safe);
+}
+
+void note(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	vnote(format, args);
+	va_end(args);
+}
+
+int fail(int code, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	vnote(format, args);
+	va_end(args);
+	return code;
+}
+
+int fail_with(bw_error *err)
+{
+	int code = bw_error_code(err) == BW_ENOREPO ? EXIT_USAGE : EXIT_NO;
+
+	note("%s", bw_error_message(err));
+	bw_error_free(err);
+	return code;
+}

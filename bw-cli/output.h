@@ -1,0 +1,55 @@
+/*
+ * Writing for people and programs. Everything printed here goes through bw_text_printable(), so callers
+ * pass any text as it is. That includes the format: end a line with say(), never with "\n".
+ */
+#ifndef CLI_OUTPUT_H
+#define CLI_OUTPUT_H
+
+#include <bw/bw.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+#define PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
+
+enum style { PLAIN, STRONG, FAINT, GOOD, WARN, BAD, TYPED };
+
+/* Part of a line on stdout, and a line or the rest of one. */
+PRINTF(2) void put(enum style style, const char *format, ...);
+PRINTF(2) void say(enum style style, const char *format, ...);
+void end_line(void);
+
+/* Text of several lines, each indented; on a terminal, long ones are folded between words. */
+void say_lines(enum style style, int indent, const char *text);
+
+/* A mark that needs no colour to be read, and a space: ✓ for GOOD, ✗ for BAD, ! for WARN, else a dot. */
+void put_mark(enum style style);
+
+/* `bw: MESSAGE` on stderr; the message may have several lines. fail() returns @code. */
+PRINTF(1) void note(const char *format, ...);
+PRINTF(2) int fail(int code, const char *format, ...);
+
+/* Report and release a library error. Returns the exit code that fits it. */
+int fail_with(bw_error *err);
+
+/* Whether @stream is a terminal that can redraw a line. */
+bool is_terminal(FILE *stream);
+
+/* The width of the terminal on @stream, or 0 if it is not one. */
+int terminal_columns(FILE *stream);
+
+/* Returns @allocated, or ends the program with EXIT_NO if it is NULL. */
+__attribute__((returns_nonnull)) void *must(void *allocated);
+
+/* A new string. Release it with free(), or declare it AUTO(free_text). */
+PRINTF(1) char *text_format(const char *format, ...);
+__attribute__((format(printf, 1, 0))) char *text_vformat(const char *format, va_list args);
+void free_text(char **text);
+
+/* For AUTO() on a string that the library returned. */
+void free_bw_text(char **text);
+
+/* "" for one and "s" otherwise. */
+const char *plural(long long count);
+
+#endif
