@@ -2,7 +2,9 @@ project('libbw', 'c',
   version: '0.1.0',
   license: 'Apache-2.0',
   meson_version: '>= 1.0',
-  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'])
+  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized',
+    # The same layout on every system, so that an install works from any prefix and can be moved.
+    'libdir=lib', 'pkgconfig.relocatable=true'])
 
 cc = meson.get_compiler('c')
 darwin = host_machine.system() == 'darwin'

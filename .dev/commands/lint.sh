@@ -1,0 +1,32 @@
+# lint [PATH...]
+# Run clang-format, clang-tidy, shellcheck and flake8
+
+need build test lint
+# clang-tidy reads the compiler's flags, and any generated header, from a build.
+build build -Dtests=enabled
+
+sources=$(git ls-files --cached --others --exclude-standard -- "$@" | grep -v '^subprojects/') ||
+	die "no source file matches: $*"
+failed=
+
+# check PATTERN BATCH LINTER...: runs the linter on the files that match, BATCH at a time on each core.
+check() {
+	local pattern=$1 batch=$2 file files=()
+	shift 2
+	while read -r file; do
+		if [[ -f $file && $file =~ $pattern ]]; then files+=("$file"); fi
+	done <<<"$sources"
+	[ ${#files[@]} -gt 0 ] || return 0
+	step "$1: ${#files[@]} files"
+	# clang-tidy counts the warnings that it hid in system headers, even with --quiet.
+	printf '%s\0' "${files[@]}" | xargs -0 -n "$batch" -P "$(getconf _NPROCESSORS_ONLN)" "$@" 2>&1 |
+		sed '/^[0-9]* warnings* generated\.$/d' || failed="$failed $1"
+}
+
+check '\.[ch]$' 50 clang-format --dry-run --Werror
+check '^dev$|^\.ci/run$|\.sh$' 50 shellcheck
+check '\.py$' 500 flake8
+check '\.c$' 1 clang-tidy -p build --quiet
+
+[ -z "$failed" ] || die "these linters found faults:$failed"
+echo "Lint is clean."

@@ -1,0 +1,6 @@
+# test [NAME...]
+# Run the unit, story and structure tests, or only those named
+
+need build test
+build build -Dtests=enabled
+run_tests build "$@"

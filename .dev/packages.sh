@@ -1,0 +1,64 @@
+# Installs what the table in .dev/packages lists and this system lacks.
+
+if command -v apt-get >/dev/null; then
+	manager=apt
+elif command -v brew >/dev/null; then
+	manager=brew
+	# Homebrew keeps these two out of its shared folders, because macOS has its own.
+	PATH=$PATH:$(brew --prefix)/opt/llvm/bin
+	PKG_CONFIG_PATH=${PKG_CONFIG_PATH:+$PKG_CONFIG_PATH:}$(brew --prefix)/opt/ncurses/lib/pkgconfig
+	export PKG_CONFIG_PATH
+else
+	manager=none
+fi
+
+# present PROBE PACKAGE
+present() {
+	case $1:$manager in
+	run:*) command -v "${1#run:}" ;;
+	lib:*) pkg-config --exists "${1#lib:}" ;;
+	package:apt) [ "$(dpkg-query -W -f '${db:Status-Status}' "$2")" = installed ] ;;
+	package:brew) brew list "$2" ;;
+	# With nobody to ask, leave it to Meson to say what is missing.
+	package:none) true ;;
+	esac >/dev/null 2>&1
+}
+
+# missing GROUP...: prints the packages, one a line.
+missing() {
+	local group probe package formula
+	grep -v '^#' "$root/.dev/packages" | while read -r group probe package formula; do
+		[ $manager != brew ] || package=$formula
+		case " $* " in
+		*" $group "*) [ "$package" = - ] || present "$probe" "$package" || echo "$package" ;;
+		esac
+	done | sort -u
+}
+
+as_root() {
+	if [ "$(id -u)" = 0 ]; then
+		"$@"
+	elif command -v sudo >/dev/null; then
+		sudo "$@"
+	else
+		die "installing needs root, and there is no sudo. Install those packages as root, then run this again."
+	fi
+}
+
+# need GROUP...
+# shellcheck disable=SC2086 # The list is split into words on purpose.
+need() {
+	local packages
+	packages=$(missing "$@" | xargs)
+	[ -n "$packages" ] || return 0
+	[ $manager != none ] ||
+		die "found neither apt nor Homebrew. Install your system's equivalents of: $packages"
+	step "Installing with $manager: $packages"
+	if [ $manager = brew ]; then
+		brew install $packages
+	else
+		# One unreachable source fails the update, although the others may be all that is needed.
+		as_root apt-get update -qq || true
+		as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $packages
+	fi
+}
