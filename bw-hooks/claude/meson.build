@@ -1,0 +1,20 @@
+hook_sources += {'claude': files('main.c', 'notice.c', 'recall.c', 'result.c')}
+
+# Claude Code runs a local marketplace's plugin in place, so the plugin can reach the hook by a relative path.
+marketplace = plugins_dir / 'claude-code'
+plugin = marketplace / 'plugin'
+plugin_to_prefix = '${CLAUDE_PLUGIN_ROOT}'
+foreach part : plugin.split('/')
+  plugin_to_prefix = plugin_to_prefix / '..'
+endforeach
+
+plugin_values = {
+  'VERSION': meson.project_version(),
+  'HOOK': (movable ? plugin_to_prefix : get_option('prefix')) / hooks_dir / 'bw-hook-claude',
+  'TOOLS': '^(Bash|Monitor|Write|Edit|MultiEdit|NotebookEdit|mcp__.*)$',
+}
+install_data('plugin/marketplace.json', install_dir: marketplace / '.claude-plugin')
+configure_file(input: 'plugin/plugin.json.in', output: 'plugin.json', configuration: plugin_values,
+  install_dir: plugin / '.claude-plugin')
+configure_file(input: 'plugin/hooks.json.in', output: 'hooks.json', configuration: plugin_values,
+  install_dir: plugin / 'hooks')

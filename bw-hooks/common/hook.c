@@ -1,0 +1,81 @@
+/* The path that every event takes: read, translate, decide, answer. */
+#include "hook.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { READ_SECONDS = 20 };
+
+/* Set the event's type and deadline. False if the host's table does not have it. */
+static bool choose(struct hook *hook, const struct hook_host *host, const char *name)
+{
+	for (const struct hook_moment *moment = host->moments; moment->name; moment++) {
+		if (strcmp(moment->name, name) != 0)
+			continue;
+		hook->name = moment->name;
+		hook->event.type = moment->type;
+		/* The gate gives up first: unlike the alarm, it can still let harmless work through. */
+		hook->event.deadline_ms = moment->seconds * 900;
+		hook_watch(&hook->event, moment->seconds);
+		return true;
+	}
+	return false;
+}
+
+static void translate_common(bw_event *event, const json_t *payload)
+{
+	event->session = hook_text(payload, "session_id");
+	event->agent = hook_text(payload, "agent_id");
+	event->agent_type = hook_text(payload, "agent_type");
+	event->cwd = hook_text(payload, "cwd");
+	event->transcript = hook_text(payload, "transcript_path");
+	event->source = hook_text(payload, event->type == BW_EVENT_SESSION_END ? "reason" : "source");
+	event->model = hook_text(payload, "model");
+	event->tool_name = hook_text(payload, "tool_name");
+	event->call = hook_text(payload, "tool_use_id");
+	if (!event->cwd || event->cwd[0] != '/')
+		hook_fail("the payload has no absolute cwd");
+	if (event->type != BW_EVENT_BEFORE_TOOL)
+		return;
+	if (!event->tool_name)
+		hook_fail("the payload has no tool_name");
+	event->guarded = hook_installed();
+}
+
+int hook_main(const struct hook_host *host, int argc, char **argv)
+{
+	/* Static, because a signal handler may read the event until the process is gone. */
+	static struct hook hook = { .event.size = sizeof(bw_event) };
+	char sniffed[64];
+	size_t len;
+
+	hook.event.host = host->name;
+	if (argc < 2 || !choose(&hook, host, argv[1]))
+		hook_watch(&hook.event, READ_SECONDS);
+	char *text = hook_read(&len);
+	if (!hook.name) {
+		hook_sniff(sniffed, sizeof(sniffed), text, len);
+		choose(&hook, host, sniffed);
+	}
+	hook.payload = hook_payload(text, len);
+	free(text);
+
+	const char *name = hook_text(hook.payload, "hook_event_name");
+	if (!name)
+		hook_fail("the payload has no hook_event_name");
+	if ((hook.name && strcmp(hook.name, name) == 0) || choose(&hook, host, name)) {
+		translate_common(&hook.event, hook.payload);
+		host->handle(&hook);
+	}
+	return 0;
+}
+
+bw_verdict *hook_decide(struct hook *hook)
+{
+	bw_error *err = NULL;
+	bw_verdict *verdict;
+
+	if (bw_gate_handle(&verdict, &hook->event, &err) != 0)
+		hook_fail(err ? bw_error_message(err) : "out of memory");
+	return verdict;
+}

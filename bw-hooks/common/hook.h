@@ -1,0 +1,115 @@
+/*
+ * What every hook executable shares. A host supplies a table of its events and one function, which
+ * completes hook->event, asks hook_decide() and prints the answer.
+ */
+#ifndef BW_HOOK_H
+#define BW_HOOK_H
+
+#include <bw/gate.h>
+#include <jansson.h>
+#include <stdbool.h>
+
+#define HOOK_AUTO(fn) __attribute__((cleanup(fn)))
+
+static inline void hook_drop_json(json_t **json)
+{
+	json_decref(*json);
+}
+
+/* One event of a host. */
+struct hook_moment {
+	const char *name;
+	bw_event_type type;
+	int seconds; /* The hook gives up after this long. Keep it under the timeout that the host is given.
+	              */
+};
+
+struct hook {
+	const char *name; /* The host's word for the event. */
+	json_t *payload;
+	bw_event event; /* Arrives with the fields that all hosts spell alike. Strings are borrowed. */
+};
+
+struct hook_host {
+	const char *name;
+	const struct hook_moment *moments; /* Ended by a row without a name. Other events are ignored. */
+	void (*handle)(struct hook *hook);
+};
+
+/* hook.c */
+
+/*
+ * The whole of main(). A registration should pass the event's name as the only argument, so that
+ * even an unreadable payload fails in the way that suits the event.
+ */
+int hook_main(const struct hook_host *host, int argc, char **argv);
+
+/* The gate's verdict on hook->event. Fails the hook if there is none. */
+bw_verdict *hook_decide(struct hook *hook);
+
+/* failure.c */
+
+/*
+ * From here on, a crash or the passing of @seconds ends the hook as hook_fail() does. @event is read
+ * at that moment; while its type is 0, it counts as a tool call.
+ */
+void hook_watch(const bw_event *event, int seconds);
+
+/*
+ * End the hook without a verdict: refuse a tool call, send back a turn's first Stop, and otherwise
+ * only warn the person. @why must be safe to print.
+ */
+_Noreturn void hook_fail(const char *why);
+
+/* payload.c */
+
+/* Standard input, cut short if it is over the limit. Free the text. */
+char *hook_read(size_t *len);
+
+/* Copy the event's name out of a payload that may not parse. Empty if it has none. */
+void hook_sniff(char *name, size_t size, const char *text, size_t len);
+
+/* Parse JSON as JavaScript writes it, mending @text in place. NULL if it is not JSON. */
+json_t *hook_parse(char *text, size_t len, json_error_t *why);
+
+/* hook_parse() for what hook_read() gave. Fails the hook unless that is one whole object. */
+json_t *hook_payload(char *text, size_t len);
+
+/* The string at @key, or NULL if there is none, it is empty or a NUL would cut it short. */
+const char *hook_text(const json_t *object, const char *key);
+
+/* Whether the string at @key is @want. */
+bool hook_is(const json_t *object, const char *key, const char *want);
+
+/* Make the event a shell call of @command. False if that is not a string. */
+bool hook_shell(bw_event *event, const json_t *command);
+
+/* What follows @prefix in @text, or NULL if @text is NULL or starts otherwise. */
+const char *hook_after(const char *text, const char *prefix);
+
+/* Read the exit code that @text starts with. Returns what follows it, or NULL if there is none. */
+const char *hook_exit_code(int *code, const char *text);
+
+/* answer.c */
+
+/* Print @answer, unless it is empty, and release it. NULL, as after a failed json_pack(), fails the hook. */
+void hook_print(json_t *answer);
+
+/* Print @verdict in the form that Claude Code defined and other hosts took up. Never says "allow". */
+void hook_answer(const struct hook *hook, const bw_verdict *verdict);
+
+/* transcript.c */
+
+/*
+ * Call @visit for each record of a JSON Lines file whose text holds @needle. Reads a line at a time
+ * and parses only those. A file or line that cannot be read is passed over.
+ */
+void hook_scan(const char *path, const char *needle, void (*visit)(const json_t *record, void *arg),
+               void *arg);
+
+/* installed.c */
+
+/* The installed folders of the hooks and of the hosts' plugins, ended by NULL. */
+const char *const *hook_installed(void);
+
+#endif

@@ -1,0 +1,39 @@
+hooks_dir = get_option('libexecdir') / 'bw'
+plugins_dir = get_option('datadir') / 'bw'
+# Meson leaves a directory absolute only when it lies outside the prefix.
+movable = not hooks_dir.startswith('/') and not plugins_dir.startswith('/')
+
+hooks_to_prefix = darwin ? '@loader_path' : '$ORIGIN'
+foreach part : hooks_dir.split('/')
+  hooks_to_prefix = hooks_to_prefix / '..'
+endforeach
+
+hook_common = static_library('bw-hook-common',
+  files(
+    'common/answer.c',
+    'common/failure.c',
+    'common/hook.c',
+    'common/installed.c',
+    'common/payload.c',
+    'common/transcript.c',
+  ),
+  c_args: [
+    '-DBW_HOOKS_DIR="@0@"'.format(hooks_dir),
+    '-DBW_PLUGINS_DIR="@0@"'.format(movable ? plugins_dir : get_option('prefix') / plugins_dir),
+  ],
+  dependencies: [libbw_dep, jansson])
+
+# Each host adds its sources here, and installs its own plugin files.
+hook_sources = {}
+subdir('claude')
+
+hooks = {}
+foreach name, sources : hook_sources
+  hooks += {name: executable('bw-hook-' + name, sources,
+    include_directories: 'common',
+    link_with: hook_common,
+    dependencies: [libbw_dep, jansson],
+    install: true,
+    install_dir: hooks_dir,
+    install_rpath: (movable ? hooks_to_prefix : get_option('prefix')) / get_option('libdir'))}
+endforeach
