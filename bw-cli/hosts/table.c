@@ -1,0 +1,47 @@
+#include "child.h"
+#include "command.h"
+#include "hosts/host.h"
+#include "output.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+extern const struct host claude_code_host;
+
+const struct host *const hosts[] = { &claude_code_host, NULL };
+
+char *host_names(void)
+{
+	char *names = text_format("%s", hosts[0]->name);
+
+	for (size_t i = 1; hosts[i]; i++) {
+		AUTO(free_text) char *before = names;
+
+		names = text_format("%s, %s", before, hosts[i]->name);
+	}
+	return names;
+}
+
+const struct host *host_named(const char *name)
+{
+	const char *names[COUNT(hosts)] = { 0 };
+
+	for (size_t i = 0; hosts[i]; i++) {
+		names[i] = hosts[i]->name;
+		if (!strcmp(names[i], name))
+			return hosts[i];
+	}
+	AUTO(free_text) char *known = host_names();
+
+	unknown_word("host", name, names);
+	note("the hosts are: %s", known);
+	return NULL;
+}
+
+bool host_present(const struct host *host)
+{
+	AUTO(child_release) struct child shell = { .capture = true };
+
+	shell.argv = (const char *[]){ "/bin/sh", "-c", "command -v \"$0\"", host->program, NULL };
+	return child_run(&shell) == 0;
+}
