@@ -18,6 +18,7 @@ sodium = dependency('libsodium')
 threads = dependency('threads')
 
 subdir('libbw')
+subdir('bw-hooks')
 
 if get_option('tests').allowed() and not meson.is_subproject()
   subdir('tests')

@@ -8,6 +8,13 @@ cli_sources = files(
   'table.c',
 
   'commands/help.c',
+  'commands/hook.c',
+  'commands/install.c',
+  'commands/uninstall.c',
+
+  'hosts/claude-code.c',
+  'hosts/local.c',
+  'hosts/table.c',
 
   'views/help.c',
 )
