@@ -188,7 +188,8 @@ int child_run(struct child *child)
 		if (streams[fd])
 			fclose(streams[fd]);
 	if (child->start_error)
-		return child->start_error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+		code = child->start_error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+	child->exit_code = code;
 	return code;
 }
 

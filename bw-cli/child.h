@@ -18,6 +18,7 @@ struct child {
 	void (*tick)(void *arg); /* Called ten times a second while it runs. */
 	void *tick_arg;
 
+	int exit_code; /* What child_run() returned. */
 	char *out, *err;
 	int start_error; /* The errno, if it never started. */
 	int signal;      /* The signal that killed it. */

@@ -11,6 +11,25 @@ json_t *document(const char *json)
 	return must(json_loads(json, JSON_ALLOW_NUL, NULL));
 }
 
+json_t *take_effects(bw_effects *effects)
+{
+	json_t *actions = document(bw_effects_json(effects));
+
+	bw_effects_free(effects);
+	return actions;
+}
+
+json_t *json_text(const char *text)
+{
+	json_t *string = json_string(text);
+
+	if (string)
+		return string;
+	AUTO(free_bw_text) char *safe = must(bw_text_printable(text, strlen(text), true));
+
+	return must(json_string(safe));
+}
+
 json_t *member(const json_t *object, const char *path)
 {
 	size_t len = strcspn(path, ".");
@@ -93,7 +112,6 @@ void print_json_text(const char *json, size_t len)
 		else
 			print_beyond_ascii(json + start, end - start);
 	}
-	end_line();
 }
 
 void print_json(const json_t *value)
@@ -101,4 +119,10 @@ void print_json(const json_t *value)
 	AUTO(free_text) char *text = must(json_dumps(value, JSON_INDENT(2) | JSON_ENCODE_ANY));
 
 	print_json_text(text, strlen(text));
+	end_line();
+}
+
+void report(bool json, const json_t *answer, view_fn *view)
+{
+	(json ? print_json : view)(answer);
 }

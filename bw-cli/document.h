@@ -2,6 +2,7 @@
 #ifndef CLI_DOCUMENT_H
 #define CLI_DOCUMENT_H
 
+#include <bw/bw.h>
 #include <jansson.h>
 #include <stdbool.h>
 
@@ -12,6 +13,12 @@
 
 /* Parse an answer of the library. Declare the result json_auto_t. */
 json_t *document(const char *json);
+
+/* The same for a list of actions, which this releases. */
+json_t *take_effects(bw_effects *effects);
+
+/* A string of any bytes, such as a path. What is not UTF-8 becomes visible escapes. */
+json_t *json_text(const char *text);
 
 /* The member at @path, which is a key or keys joined by dots; NULL if it is missing or null. */
 json_t *member(const json_t *object, const char *path);
@@ -26,7 +33,12 @@ char *join_texts(const json_t *array, const char *separator);
 /* Print indented by two. Whatever could act on a terminal is escaped, and reads back the same. */
 void print_json(const json_t *value);
 
-/* Print JSON text as it stands, with the same care, and end the line. */
+/* Print valid JSON text as it stands, with the same care. The line is left open. */
 void print_json_text(const char *json, size_t len);
+
+typedef void view_fn(const json_t *answer);
+
+/* Print @answer as JSON if @json is set, and otherwise draw it with @view. */
+void report(bool json, const json_t *answer, view_fn *view);
 
 #endif

@@ -143,10 +143,9 @@ static size_t row_length(const char *line, size_t len, int room)
 	return fold ? fold : len;
 }
 
-void say_lines(enum style style, int indent, const char *text)
+static void write_rows(enum style style, int indent, const char *text, int room)
 {
 	AUTO(free_bw_text) char *safe = must(bw_text_printable(text, strlen(text), true));
-	int room = terminal_columns(stdout) - indent;
 
 	for (const char *line = safe; *line;) {
 		size_t len = row_length(line, strcspn(line, "\n"), room);
@@ -156,6 +155,16 @@ void say_lines(enum style style, int indent, const char *text)
 		end_line();
 		line += len + (line[len] != '\0');
 	}
+}
+
+void say_lines(enum style style, int indent, const char *text)
+{
+	write_rows(style, indent, text, terminal_columns(stdout) - indent);
+}
+
+void say_output(enum style style, int indent, const char *text)
+{
+	write_rows(style, indent, text, 0);
 }
 
 void put_mark(enum style style)

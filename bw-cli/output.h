@@ -22,6 +22,9 @@ void end_line(void);
 /* Text of several lines, each indented; on a terminal, long ones are folded between words. */
 void say_lines(enum style style, int indent, const char *text);
 
+/* The same for a program's output, which is never folded. */
+void say_output(enum style style, int indent, const char *text);
+
 /* A mark that needs no colour to be read, and a space: ✓ for GOOD, ✗ for BAD, ! for WARN, else a dot. */
 void put_mark(enum style style);
 

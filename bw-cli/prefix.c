@@ -28,6 +28,15 @@ char *own_path(void)
 	return path;
 }
 
+char *working_directory(void)
+{
+	char *path = realpath(".", NULL);
+
+	if (!path)
+		note("cannot find the working directory: %s", strerror(errno));
+	return path;
+}
+
 /* @folder is absolute, or relative to the folder of the executable. */
 static char *installed_path(const char *folder, const char *name)
 {

@@ -3,10 +3,33 @@
 
 #define COMMANDS(...) ((const struct command *const[]){ __VA_ARGS__, NULL })
 
+extern const struct command again_command;
+extern const struct command approve_command;
+extern const struct command check_command;
+extern const struct command check_command_command;
+extern const struct command check_completion_command;
+extern const struct command demo_command;
+extern const struct command explain_command;
 extern const struct command help_command;
-extern const struct command hook_command, install_command, uninstall_command;
+extern const struct command hook_command;
+extern const struct command init_command;
+extern const struct command install_command;
+extern const struct command log_command;
+extern const struct command policy_command;
+extern const struct command reconcile_command;
+extern const struct command repair_command;
+extern const struct command run_command;
+extern const struct command status_command;
+extern const struct command uninstall_command;
+extern const struct command verify_command;
 
 const struct command_group command_groups[] = {
-	{ "Set up", COMMANDS(&install_command, &uninstall_command, &hook_command, &help_command) },
+	{ "Set up",
+	  COMMANDS(&demo_command, &init_command, &policy_command, &install_command, &uninstall_command) },
+	{ "Checks", COMMANDS(&status_command, &check_command, &check_completion_command, &run_command) },
+	{ "Side effects", COMMANDS(&explain_command, &check_command_command, &reconcile_command,
+	                           &again_command, &approve_command) },
+	{ "The ledger", COMMANDS(&log_command, &verify_command, &repair_command) },
+	{ "Other", COMMANDS(&hook_command, &help_command) },
 	{ 0 },
 };

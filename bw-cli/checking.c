@@ -1,0 +1,43 @@
+#include "checking.h"
+
+#include "output.h"
+
+#include <signal.h>
+#include <string.h>
+
+int checking_run(struct checking *checking, bw_run *run, bw_error **err)
+{
+	struct child *child = &checking->child;
+
+	child->argv = bw_run_argv(run);
+	child->dir = bw_run_dir(run);
+	checking->exit_code = child_run(child);
+	/* Many runners catch Ctrl-C and exit 0 with most of their tests not run. */
+	if (child->interrupt || child->signal == SIGINT || child->start_error)
+		checking->exit_code = -1;
+	return bw_run_end(&checking->status, run, checking->exit_code, err);
+}
+
+char *checking_summary(const struct checking *checking)
+{
+	const struct child *child = &checking->child;
+
+	if (child->start_error)
+		return text_format("could not start (%s)", strerror(child->start_error));
+	if (checking->exit_code < 0)
+		return text_format("was interrupted after %.1fs, which proves nothing", child->seconds);
+	if (child->signal)
+		return text_format("was killed by signal %d after %.1fs", child->signal, child->seconds);
+	if (checking->exit_code)
+		return text_format("failed with exit code %d in %.1fs", checking->exit_code, child->seconds);
+	return text_format("passed in %.1fs%s", child->seconds,
+	                   checking->status == BW_EVIDENCE_FRESH ? "" : ", but that does not count");
+}
+
+void checking_pass_on_interrupt(const struct checking *checking)
+{
+	if (!checking->child.interrupt)
+		return;
+	fflush(NULL);
+	raise(checking->child.interrupt);
+}

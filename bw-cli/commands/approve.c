@@ -1,0 +1,36 @@
+#include "command.h"
+#include "views/parts.h"
+
+static void view(const json_t *approval)
+{
+	say(PLAIN, "%s may run once: %s", text_at(approval, "id"), text_at(approval, "command"));
+	say(PLAIN, "Tell the agent to try it again.");
+}
+
+static int run(const struct call *call)
+{
+	AUTO(free_bw_text) char *json = NULL;
+	bw_error *err = NULL;
+
+	if (bw_effects_approve(&json, call->repo, call->args[0], &err))
+		return fail_with(err);
+	json_auto_t *approval = document(json);
+
+	report(call->json, approval, view);
+	return EXIT_OK;
+}
+
+const struct command approve_command = {
+	.name = "approve",
+	.summary = "Admit, once, a call that its host could not ask you about",
+	.usage = "[--json] ID",
+	.help = "Where a host cannot ask you, the gate refuses the call and gives it an ID.\n"
+	        "`bw status` lists those that wait. A unique prefix is enough.\n"
+	        "\n"
+	        "Exits 2 if there is no such request.",
+	.min_args = 1,
+	.max_args = 1,
+	.json = true,
+	.needs_repo = true,
+	.run = run,
+};

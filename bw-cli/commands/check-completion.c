@@ -1,0 +1,40 @@
+#include "command.h"
+#include "views/evidence.h"
+#include "views/parts.h"
+
+static void view(const json_t *evidence)
+{
+	view_results(evidence, 0);
+	view_evidence_fault(evidence);
+	if (!true_at(evidence, "ok") && !member(evidence, "reason")) {
+		heading("Next");
+		view_evidence_steps(evidence);
+	}
+}
+
+static int run(const struct call *call)
+{
+	bw_evidence *evidence;
+	bw_error *err = NULL;
+
+	if (bw_evidence_open(&evidence, call->repo, NULL, &err))
+		return fail_with(err);
+	json_auto_t *answer = document(bw_evidence_json(evidence));
+	int code = bw_evidence_ok(evidence) ? EXIT_OK : EXIT_NO;
+
+	bw_evidence_free(evidence);
+	report(call->json, answer, view);
+	return code;
+}
+
+const struct command check_completion_command = {
+	.name = "check-completion",
+	.summary = "Say whether every required check is fresh",
+	.usage = "[--json]",
+	.help = "A check is fresh if it passed on the files as they are now. Runs no check.\n"
+	        "\n"
+	        "Exits 0 if all are fresh and 2 if not.",
+	.json = true,
+	.needs_repo = true,
+	.run = run,
+};

@@ -1,0 +1,66 @@
+#include "command.h"
+#include "demo/stage.h"
+#include "output.h"
+
+static const struct step stale_test[] = {
+	{ AGENT_RUNS, "./test.sh" },
+	{ AGENT_WRITES, "greeting.txt", .content = "Hello, world!\n" },
+	{ AGENT_STOPS, .refusal = "greeting.txt" },
+	{ AGENT_RUNS, "./test.sh" },
+	{ AGENT_STOPS },
+	{ 0 },
+};
+
+static const struct step repeated_push[] = {
+	{ AGENT_RUNS, "git commit -qam 'Greet the world'" },
+	{ AGENT_RUNS, "git push -q" },
+	{ AGENT_RUNS, "git push origin HEAD:main", .refusal = "already" },
+	{ WE_CONFIRM, "The remote has the commit",
+	  "test \"$(git rev-parse HEAD)\" = \"$(git -C ../remote.git rev-parse main)\"" },
+	{ 0 },
+};
+
+static const struct {
+	const char *title;
+	const struct step *steps;
+} stories[] = {
+	{ "An agent tries to finish on a stale test", stale_test },
+	{ "It pushes the same commit twice, in other words", repeated_push },
+};
+
+static int run(const struct call *call)
+{
+	struct stage stage = { 0 };
+	int code = stage_open(&stage);
+
+	for (size_t i = 0; !code && i < COUNT(stories); i++) {
+		end_line();
+		say(STRONG, "%zu. %s", i + 1, stories[i].title);
+		code = stage_play(&stage, stories[i].steps);
+	}
+	if (!code) {
+		end_line();
+		say(GOOD, "The gate held.");
+		say(PLAIN, "To use it, run `bw init` and `bw install` in your own repository.");
+	}
+	stage_close(&stage, option(call, "keep") != NULL);
+	return code;
+}
+
+static const struct option_spec options[] = {
+	{ "keep", NULL, "Keep the scratch repository, to look around in it" },
+	{ 0 },
+};
+
+const struct command demo_command = {
+	.name = "demo",
+	.summary = "Watch the gate stop a stale test and a repeated push",
+	.usage = "[--keep]",
+	.help = "Plays an agent's part in a scratch repository, through the real Claude Code\n"
+	        "hook, with real git and a local remote. It needs no agent and no network, and\n"
+	        "neither reads your git configuration nor touches your repositories.\n"
+	        "\n"
+	        "Exits 2 if the gate does not hold.",
+	.options = options,
+	.run = run,
+};

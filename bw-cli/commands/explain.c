@@ -1,0 +1,66 @@
+#include "line.h"
+#include "views/parts.h"
+
+enum { INDENT = 9 };
+
+static const struct {
+	const char *role, *meaning;
+} roles[] = {
+	{ "action", "side effect" },
+	{ "check", "check" },
+	{ "opaque", "cannot be read" },
+	{ "read-only", "only reads" },
+	{ "other", "neither a check nor a known side effect" },
+};
+
+static void draw_command(const json_t *command)
+{
+	AUTO(free_text) char *kinds = join_texts(member(command, "kinds"), ", ");
+	const char *meaning = text_at(command, "role");
+
+	for (size_t i = 0; i < COUNT(roles); i++)
+		if (text_is(command, "role", roles[i].role))
+			meaning = roles[i].meaning;
+	put(decision_style(text_at(command, "decision")), "  %-5s  ", text_at(command, "decision"));
+	say(STRONG, "%s", text_at(command, "command"));
+	put(PLAIN, "%*s%s%s%s", INDENT, "", meaning, *kinds ? ": " : "", kinds);
+	if (member(command, "rule"))
+		put(FAINT, "  (rule: %s)", text_at(command, "rule"));
+	end_line();
+	say_lines(PLAIN, INDENT, text_at(command, "note"));
+}
+
+static void view(const json_t *reading)
+{
+	AUTO(free_text) char *checks = join_texts(member(reading, "checks"), ", ");
+
+	EACH_JSON(command, member(reading, "commands"))
+		draw_command(command);
+	if (json_array_size(member(reading, "commands")))
+		end_line();
+	put(STRONG, "Verdict: ");
+	say(decision_style(text_at(reading, "decision")), "%s", text_at(reading, "decision"));
+	EACH_JSON(reason, member(reading, "reasons"))
+		say_lines(PLAIN, 2, json_string_value(reason));
+	if (*checks)
+		say(PLAIN, "If the line exits 0, it counts as: %s", checks);
+	EACH_JSON(advice, member(reading, "advice"))
+		say_lines(WARN, 0, json_string_value(advice));
+}
+
+static int run(const struct call *call)
+{
+	return judge_line(call, view);
+}
+
+const struct command explain_command = {
+	.name = "explain",
+	.summary = "Show each command in a shell line, its verdict and the rule",
+	.usage = LINE_USAGE,
+	.help = LINE_HELP,
+	.min_args = 1,
+	.max_args = ANY_NUMBER,
+	.json = true,
+	.wraps = true,
+	.run = run,
+};

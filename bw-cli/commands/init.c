@@ -1,0 +1,61 @@
+#include "command.h"
+#include "views/parts.h"
+
+static void view(const json_t *written)
+{
+	const json_t *checks = member(written, "checks");
+	AUTO(free_text) char *required = join_texts(member(written, "require"), ", ");
+
+	say(PLAIN, "Wrote " BW_POLICY_PATH);
+	EACH_JSON(check, checks) {
+		if (!check_at)
+			heading("Checks");
+		put(STRONG, "  %-*s  ", kind_width(checks), text_at(check, "kind"));
+		put(TYPED, "%s", text_at(check, "run"));
+		say(FAINT, "  from %s", text_at(check, "foundIn"));
+	}
+	end_line();
+	if (*required)
+		say(PLAIN, "Required before an agent may finish: %s.", required);
+	else
+		say_lines(WARN, 0,
+		          "No test command was found, so no check is required. To require one, add it to "
+		          "evidence.kinds and completion.require in the policy.");
+	say(PLAIN, "Every side effect, such as a push, asks you first.");
+
+	heading("Next");
+	say_step("bw install", "put the gate into your coding agent");
+	if (*required)
+		say_step("bw check", "run the required checks");
+	say_step("bw policy", "see the rules; edit and commit the file");
+}
+
+static int run(const struct call *call)
+{
+	AUTO(free_bw_text) char *json = NULL;
+	bw_error *err = NULL;
+	int code = bw_policy_init(&json, call->repo, &err);
+
+	if (code) {
+		int exit_code = fail_with(err);
+
+		return code == BW_EEXISTS ? EXIT_USAGE : exit_code;
+	}
+	json_auto_t *written = document(json);
+
+	report(call->json, written, view);
+	return EXIT_OK;
+}
+
+const struct command init_command = {
+	.name = "init",
+	.summary = "Write a first policy with this project's own commands",
+	.usage = "[--json]",
+	.help = "Looks at the project's build files and writes " BW_POLICY_PATH ".\n"
+	        "Where it finds no test command, it requires none and says so.\n"
+	        "\n"
+	        "Exits 1, and changes nothing, if there is a policy already.",
+	.json = true,
+	.needs_repo = true,
+	.run = run,
+};

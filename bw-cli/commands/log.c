@@ -1,0 +1,125 @@
+#include "command.h"
+#include "views/parts.h"
+#include "views/record.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { USUAL_LIMIT = 20 };
+
+struct listing {
+	bool json;
+	size_t count;
+};
+
+/* Read the digits that @text starts with. Returns what follows them, or NULL if there are none or too many.
+ */
+static const char *read_number(long long *number, const char *text)
+{
+	char *end;
+
+	errno = 0;
+	*number = strtoll(text, &end, 10);
+	return isdigit((unsigned char)*text) && !errno ? end : NULL;
+}
+
+/* Such as 90m, for ninety minutes ago. */
+static bool read_age(long long *ms, const char *text)
+{
+	static const struct {
+		const char *suffix;
+		long long ms;
+	} units[] = { { "s", 1000 }, { "m", 60000 }, { "h", 3600000 }, { "d", 86400000 } };
+	long long count, now = now_ms();
+	const char *suffix = read_number(&count, text);
+
+	for (size_t i = 0; suffix && i < COUNT(units); i++) {
+		if (!strcmp(suffix, units[i].suffix)) {
+			*ms = count < now / units[i].ms ? now - count * units[i].ms : 0;
+			return true;
+		}
+	}
+	return false;
+}
+
+static int read_bound(long long *ms, const struct call *call, const char *name)
+{
+	const char *text = option(call, name);
+
+	if (!text)
+		return EXIT_OK;
+	if (!read_age(ms, text) && bw_text_parse_time(ms, text))
+		return usage_error(call,
+		                   "--%s takes a time such as 2026-01-31, 2026-01-31T09:30 or 2h, not '%s'.",
+		                   name, text);
+	if (*ms < 1) /* To the library, zero is no bound at all. */
+		*ms = 1;
+	return EXIT_OK;
+}
+
+static int show(const char *json, size_t len, void *arg)
+{
+	struct listing *listing = arg;
+	json_auto_t *record = json_loadb(json, len, JSON_ALLOW_NUL, NULL);
+
+	if (!record)
+		return 0;
+	if (listing->json) {
+		fputs(listing->count ? ",\n  " : "[\n  ", stdout);
+		print_json_text(json, len);
+	} else {
+		view_record(record);
+	}
+	listing->count++;
+	return ferror(stdout);
+}
+
+static int run(const struct call *call)
+{
+	bw_ledger_filter filter = { sizeof(filter), option(call, "session"), option(call, "type") };
+	struct listing listing = { .json = call->json };
+	const char *limit = option(call, "limit"), *rest;
+	bool all = limit && !strcmp(limit, "all");
+	long long last = all ? 0 : USUAL_LIMIT;
+	bw_error *err = NULL;
+
+	if (limit && !all && (!(rest = read_number(&last, limit)) || *rest))
+		return usage_error(call, "--limit takes a whole number or `all`, not '%s'.", limit);
+	if (read_bound(&filter.since, call, "since") || read_bound(&filter.until, call, "until"))
+		return EXIT_USAGE;
+	filter.last = (size_t)last;
+	if ((all || last) && bw_ledger_read(call->repo, &filter, show, &listing, &err))
+		return fail_with(err);
+
+	if (call->json)
+		puts(listing.count ? "\n]" : "[]");
+	else if (!listing.count && is_terminal(stdout))
+		say(FAINT, "No records.");
+	return EXIT_OK;
+}
+
+static const struct option_spec options[] = {
+	{ "limit", "N", "Only the newest N that match (default 20), or `all`", 'n' },
+	{ "session", "ID", "Only this session's; a prefix is enough" },
+	{ "type", "TYPE", "Only this type, such as action.begun, or action" },
+	{ "since", "TIME", "Only from this time on" },
+	{ "until", "TIME", "Only before this time" },
+	{ 0 },
+};
+
+const struct command log_command = {
+	.name = "log",
+	.summary = "List what the ledger has recorded",
+	.usage = "[--json] [--limit N] [--session ID] [--type TYPE] [--since TIME] [--until TIME]",
+	.help = "Lists records oldest first, in local time. It also reads a damaged ledger, and\n"
+	        "passes over the lines that it cannot read; `bw verify` finds those.\n"
+	        "\n"
+	        "A TIME is an age (90s, 30m, 2h, 7d), a date (2026-01-31, from midnight UTC) or\n"
+	        "a date and time (2026-01-31T09:30, local unless it has an offset).",
+	.options = options,
+	.json = true,
+	.needs_repo = true,
+	.run = run,
+};

@@ -1,0 +1,168 @@
+#include "command.h"
+#include "terminal.h"
+#include "views/effects.h"
+#include "views/parts.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool is_open(const json_t *action)
+{
+	return !text_is(action, "status", "success") && !text_is(action, "status", "failed");
+}
+
+static void say_outcome(const json_t *action)
+{
+	put(PLAIN, "%s %s: ", text_at(action, "id"), text_at(action, "kind"));
+	put(is_open(action) ? WARN : STRONG, "%s", text_at(action, "status"));
+	if (*text_at(action, "detail"))
+		put(PLAIN, " (%s)", text_at(action, "detail"));
+	end_line();
+}
+
+/* Record a person's word, and replace the contents of @action with what holds now. */
+static int settle(json_t *action, const struct call *call, const char *id, bw_outcome outcome,
+                  const char *how)
+{
+	bw_effects *effects;
+	bw_error *err = NULL;
+
+	if (bw_effects_settle(&effects, call->repo, id, outcome, how, &err))
+		return fail_with(err);
+	json_auto_t *settled = take_effects(effects);
+
+	json_object_update(action, json_array_get(settled, 0));
+	if (!call->json)
+		say(PLAIN, "%s reconciled as %s", text_at(action, "id"), text_at(action, "status"));
+	return EXIT_OK;
+}
+
+/* BW_OUTCOME_UNKNOWN if the person skips the question. */
+static bw_outcome ask_outcome(void)
+{
+	for (;;) {
+		AUTO(free_text) char *answer = prompt("Did it happen? [yes/no/Skip]");
+
+		if (answer_is(answer, "yes"))
+			return BW_OUTCOME_SUCCESS;
+		if (answer_is(answer, "no"))
+			return BW_OUTCOME_FAILED;
+		if (!answer || !*answer || answer_is(answer, "skip"))
+			return BW_OUTCOME_UNKNOWN;
+	}
+}
+
+static int ask_about(json_t *action, const struct call *call)
+{
+	AUTO(free_text) char *how = NULL;
+
+	end_line();
+	view_action(action);
+	bw_outcome outcome = ask_outcome();
+
+	if (outcome == BW_OUTCOME_UNKNOWN)
+		return EXIT_OK;
+	do {
+		free(how);
+		how = prompt("How do you know?");
+	} while (how && !*how);
+	return how ? settle(action, call, text_at(action, "id"), outcome, how) : EXIT_OK;
+}
+
+static int conclude(const struct call *call, json_t *actions)
+{
+	bool settled = true;
+
+	EACH_JSON(action, actions) {
+		if (is_open(action) && !call->json) {
+			if (settled)
+				heading("Still open. Once you know what happened, run `bw reconcile --ask`, "
+				        "or:");
+			view_settle_step(action);
+		}
+		settled &= !is_open(action);
+	}
+	if (call->json) {
+		json_auto_t *answer = must(json_pack("{sb sO}", "ok", settled, "actions", actions));
+
+		print_json(answer);
+	} else if (!json_array_size(actions)) {
+		say(PLAIN, "No open actions.");
+	}
+	return settled ? EXIT_OK : EXIT_NO;
+}
+
+static int reconcile_all(const struct call *call)
+{
+	bw_effects *effects;
+	bw_error *err = NULL;
+
+	progress("Asking git, gh and npm...");
+	int code = bw_effects_reconcile(&effects, call->repo, &err);
+
+	progress_done();
+	if (code)
+		return fail_with(err);
+	json_auto_t *actions = take_effects(effects);
+
+	EACH_JSON(action, actions)
+		if (!call->json && !(option(call, "ask") && is_open(action)))
+			say_outcome(action);
+	EACH_JSON(action, actions)
+		if (option(call, "ask") && is_open(action) && !feof(stdin) &&
+		    (code = ask_about(action, call)))
+			return code;
+	return conclude(call, actions);
+}
+
+static int reconcile_one(const struct call *call)
+{
+	const char *outcome = option(call, "outcome"), *how = option(call, "note");
+	bool happened = outcome && !strcmp(outcome, "success");
+
+	if (!happened && !(outcome && !strcmp(outcome, "failed")))
+		return fail(EXIT_NO,
+		            "add --outcome success if it happened, or --outcome failed if it did not.");
+	if (!how || !how[strspn(how, " \t\n")])
+		return fail(EXIT_NO,
+		            "add --note to say how you know, such as --note 'saw it on the remote'.");
+	json_auto_t *actions = must(json_pack("[{}]"));
+	int code = settle(json_array_get(actions, 0), call, call->args[0],
+	                  happened ? BW_OUTCOME_SUCCESS : BW_OUTCOME_FAILED, how);
+
+	return code ? code : conclude(call, actions);
+}
+
+static int run(const struct call *call)
+{
+	if (option(call, "ask") && (call->arg_count || call->json))
+		return usage_error(call, "--ask goes with neither an ID nor --json.");
+	if (call->arg_count)
+		return reconcile_one(call);
+	if (option(call, "outcome") || option(call, "note"))
+		return usage_error(call, "the ID of the action is missing. `bw status` lists the open ones.");
+	return reconcile_all(call);
+}
+
+static const struct option_spec options[] = {
+	{ "ask", NULL, "Ask you about each action that stays open" },
+	{ "outcome", "OUTCOME", "success if it happened, failed if it did not" },
+	{ "note", "TEXT", "How you know" },
+	{ 0 },
+};
+
+const struct command reconcile_command = {
+	.name = "reconcile",
+	.summary = "Settle side effects whose outcome is not known",
+	.usage = "[--json]\n--ask\n[--json] ID --outcome success|failed --note TEXT",
+	.help = "Asks git, gh and npm what became of each open action, and records the answers.\n"
+	        "With --ask or an ID, a person settles the rest. An ID also corrects an action\n"
+	        "that is settled already. A unique prefix of an id is enough.\n"
+	        "\n"
+	        "Exits 2 if an action stays open, or if your word is refused.",
+	.options = options,
+	.max_args = 1,
+	.json = true,
+	.needs_repo = true,
+	.run = run,
+};

@@ -1,0 +1,56 @@
+#include "command.h"
+#include "terminal.h"
+#include "views/parts.h"
+
+enum { MEBIBYTE = 1 << 20 };
+
+static void show_progress(unsigned long long done, unsigned long long total, void *arg)
+{
+	(void)arg;
+	/* A shorter ledger is done before anyone could read the line. */
+	if (total >= MEBIBYTE)
+		progress("Verifying: %llu%% of %llu MiB", done * 100 / total, total / MEBIBYTE);
+}
+
+static void view(const json_t *result)
+{
+	if (true_at(result, "ok")) {
+		put(GOOD, "Ledger OK");
+		say(PLAIN, ": %lld entries, head %s, ledger v%lld", number_at(result, "entries"),
+		    member(result, "head") ? text_at(result, "head") : "none", number_at(result, "version"));
+		return;
+	}
+	put(BAD, "Ledger BROKEN");
+	if (number_at(result, "line"))
+		put(PLAIN, ": line %lld", number_at(result, "line"));
+	say(PLAIN, ": %s", text_at(result, "error"));
+	say(PLAIN, "`bw repair` shows what can be saved.");
+}
+
+static int run(const struct call *call)
+{
+	AUTO(free_bw_text) char *json = NULL;
+	bw_error *err = NULL;
+	int code = bw_ledger_verify(&json, call->repo, show_progress, NULL, &err);
+
+	progress_done();
+	if (code)
+		return fail_with(err);
+	json_auto_t *result = document(json);
+
+	report(call->json, result, view);
+	return true_at(result, "ok") ? EXIT_OK : EXIT_NO;
+}
+
+const struct command verify_command = {
+	.name = "verify",
+	.summary = "Check every record of the ledger",
+	.usage = "[--json]",
+	.help = "Finds records that were edited, removed, reordered or torn, and an end that\n"
+	        "was cut off.\n"
+	        "\n"
+	        "Exits 2 if the ledger is damaged, and names the first bad line.",
+	.json = true,
+	.needs_repo = true,
+	.run = run,
+};

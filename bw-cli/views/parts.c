@@ -1,0 +1,71 @@
+#include "views/parts.h"
+
+#include <string.h>
+#include <time.h>
+
+enum { SHORT_ID = 8, ID_PREFIX = 4 };
+
+int short_length(const char *id)
+{
+	int len = (int)strnlen(id, ID_PREFIX) == ID_PREFIX && id[ID_PREFIX - 1] == '_' ? ID_PREFIX : 0;
+
+	return (int)strnlen(id, (size_t)len + SHORT_ID);
+}
+
+void heading(const char *title)
+{
+	end_line();
+	say(STRONG, "%s", title);
+}
+
+long long now_ms(void)
+{
+	return (long long)time(NULL) * 1000;
+}
+
+void put_age(const char *at)
+{
+	static const struct {
+		const char *name;
+		long long seconds;
+	} units[] = { { "day", 86400 }, { "hour", 3600 }, { "minute", 60 } };
+	long long then;
+
+	if (bw_text_parse_time(&then, at)) {
+		put(FAINT, "at an unknown time");
+		return;
+	}
+	for (size_t i = 0; i < sizeof(units) / sizeof(units[0]); i++) {
+		long long count = (now_ms() - then) / 1000 / units[i].seconds;
+
+		if (count > 0) {
+			put(FAINT, "%lld %s%s ago", count, units[i].name, plural(count));
+			return;
+		}
+	}
+	put(FAINT, "just now");
+}
+
+void say_step(const char *command, const char *purpose)
+{
+	/* As a shell comment, the purpose does no harm when the whole line is pasted. */
+	put(TYPED, "  %-24s", command);
+	say(FAINT, "  # %s", purpose);
+}
+
+int kind_width(const json_t *items)
+{
+	size_t widest = 0;
+
+	EACH_JSON(item, items) {
+		size_t len = strlen(text_at(item, "kind"));
+
+		widest = len > widest ? len : widest;
+	}
+	return (int)widest;
+}
+
+enum style decision_style(const char *decision)
+{
+	return !strcmp(decision, "allow") ? GOOD : !strcmp(decision, "ask") ? WARN : BAD;
+}

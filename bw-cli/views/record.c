@@ -1,0 +1,135 @@
+#include "views/record.h"
+
+#include "command.h"
+#include "views/parts.h"
+
+#include <time.h>
+
+static void put_outcome(const json_t *data)
+{
+	const char *outcome = text_at(data, "outcome");
+
+	put(PLAIN, "%.*s ", SHORT(text_at(data, "id")));
+	put(text_is(data, "outcome", "success")  ? GOOD
+	    : text_is(data, "outcome", "failed") ? BAD
+	                                         : WARN,
+	    "%s", outcome);
+}
+
+static void put_detail(const json_t *data, const char *key)
+{
+	if (*text_at(data, key))
+		put(PLAIN, ": %s", text_at(data, key));
+}
+
+static void session_started(const json_t *data)
+{
+	put(PLAIN, "%s", text_at(data, "host"));
+	put_detail(data, "source");
+}
+
+static void evidence_recorded(const json_t *data)
+{
+	put(PLAIN, "%s ", text_at(data, "kind"));
+	if (!member(data, "exitCode"))
+		put(WARN, "gave no exit code");
+	else if (json_is_false(json_object_get(data, "attributed")))
+		put(WARN, "did not count (%s)", text_at(data, "excluded"));
+	else if (number_at(data, "exitCode"))
+		put(BAD, "failed (exit %lld)", number_at(data, "exitCode"));
+	else if (!text_is(data, "treeBefore", text_at(data, "treeAfter")))
+		put(WARN, "passed while files changed");
+	else
+		put(GOOD, "passed");
+	put_detail(data, "command");
+}
+
+static void action_begun(const json_t *data)
+{
+	put(PLAIN, "%.*s %s", SHORT(text_at(data, "id")), text_at(data, "kind"));
+	put_detail(data, "command");
+}
+
+static void action_ended(const json_t *data)
+{
+	put_outcome(data);
+	put_detail(data, "detail");
+}
+
+static void action_reconciled(const json_t *data)
+{
+	put_outcome(data);
+	put(PLAIN, " (%s)", text_at(data, "method"));
+	put_detail(data, "detail");
+}
+
+static void completion_blocked(const json_t *data)
+{
+	AUTO(free_text) char *kinds = join_texts(member(data, "missing"), ", ");
+
+	put(WARN, "sent back");
+	put(PLAIN, " for %s", kinds);
+}
+
+static void tool_gated(const json_t *data)
+{
+	put(decision_style(text_at(data, "decision")), "%s", text_at(data, "decision"));
+	put_detail(data, member(data, "command") ? "command" : member(data, "target") ? "target" : "tool");
+	put(FAINT, " (%s)", text_at(data, "reason"));
+}
+
+/* For every other type, those of later versions included. */
+static void plain_fields(const json_t *data)
+{
+	const char *key, *gap = "";
+	json_t *value;
+
+	json_object_foreach((json_t *)data, key, value) {
+		AUTO(free_text) char *text = must(json_dumps(value, JSON_ENCODE_ANY | JSON_COMPACT));
+
+		if (json_is_null(value) || value == member(data, "session") || value == member(data, "host"))
+			continue;
+		put(FAINT, "%s%s=", gap, key);
+		put(PLAIN, "%s", json_is_string(value) ? json_string_value(value) : text);
+		gap = " ";
+	}
+}
+
+static const struct {
+	const char *type;
+	view_fn *view;
+} views[] = {
+	{ "session.started", session_started },
+	{ "evidence.recorded", evidence_recorded },
+	{ "action.begun", action_begun },
+	{ "action.ended", action_ended },
+	{ "action.reconciled", action_reconciled },
+	{ "completion.blocked", completion_blocked },
+	{ "tool.gated", tool_gated },
+};
+
+static void put_local_time(const char *at)
+{
+	char text[sizeof("YYYY-MM-DD HH:MM:SS")] = "";
+	long long ms;
+	struct tm local;
+
+	if (!bw_text_parse_time(&ms, at) && localtime_r(&(time_t){ ms / 1000 }, &local))
+		strftime(text, sizeof(text), "%F %T", &local);
+	put(FAINT, "%-19s  ", text);
+}
+
+void view_record(const json_t *record)
+{
+	view_fn *view = plain_fields;
+
+	for (size_t i = 0; i < COUNT(views); i++)
+		if (text_is(record, "type", views[i].type))
+			view = views[i].view;
+	put(FAINT, "%4lld  ", number_at(record, "seq"));
+	put_local_time(text_at(record, "at"));
+	put(FAINT, "%-8.8s  ", member(record, "data.session") ? text_at(record, "data.session") : "-");
+	put(STRONG, "%-18s  ", text_at(record, "type"));
+	view(member(record, "data"));
+	end_line();
+}
