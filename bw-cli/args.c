@@ -14,6 +14,7 @@ enum { MAX_COMMANDS = 96, FIRST_LONG_OPTION = UCHAR_MAX + 1 };
 
 static const struct option_spec json_option = { "json", NULL, "Print JSON" };
 static const struct option_spec directory_option = { "directory", "DIR", "Run as if started in DIR", 'C' };
+static const struct option_spec version_option = { "version", NULL, "Show the version", 'V' };
 static const struct option_spec help_option = { "help", NULL, "Show this help", 'h' };
 
 size_t command_options(const struct option_spec **all, const struct command *command)
@@ -22,6 +23,8 @@ size_t command_options(const struct option_spec **all, const struct command *com
 
 	for (const struct option_spec *own = command ? command->options : NULL; own && own->name; own++)
 		all[count++] = own;
+	if (!command)
+		all[count++] = &version_option;
 	if (command && command->json)
 		all[count++] = &json_option;
 	all[count++] = &directory_option;
@@ -96,7 +99,9 @@ static int unknown_option(const struct call *call, const char *typed, const stru
 {
 	const char *names[MAX_OPTIONS + 1] = { 0 };
 
-	if (strncmp(typed, "--", 2) != 0)
+	if (optopt >= FIRST_LONG_OPTION)
+		return usage_error(call, "'--%s' takes no value.", known[optopt - FIRST_LONG_OPTION].name);
+	if (optopt)
 		return usage_error(call, "unknown option '-%c'.", optopt);
 	for (size_t i = 0; known[i].name; i++)
 		names[i] = known[i].name;
@@ -114,6 +119,7 @@ static int take_option(struct call *call, const struct option_spec *spec, size_t
 	if (spec == &directory_option && chdir(optarg))
 		return fail(EXIT_USAGE, "cannot change to '%s': %s", optarg, strerror(errno));
 	call->json |= spec == &json_option;
+	call->version |= spec == &version_option;
 	call->help |= spec == &help_option;
 	call->values[index] = spec->value ? optarg : "";
 	return EXIT_OK;
@@ -171,7 +177,7 @@ int call_parse(struct call *call, int argc, char **argv)
 	}
 	call->args = (const char *const *)argv;
 	call->arg_count = argc;
-	if (call->help || !call->command)
+	if (call->help || call->version || !call->command)
 		return EXIT_OK;
 	if (argc < call->command->min_args)
 		return usage_error(call, "an argument is missing.");

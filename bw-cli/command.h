@@ -30,8 +30,8 @@ struct call;
 struct command {
 	const char *name;
 	const char *summary;
-	const char *usage; /* What follows the name; one form to a line. */
-	const char *help;
+	const char *usage;                        /* What follows the name; one form to a line. */
+	const char *help;                         /* Paragraphs, which are folded when shown. */
 	const struct option_spec *options;        /* Ended by { 0 }. */
 	const struct command *const *subcommands; /* Ended by NULL. */
 	int min_args, max_args;
@@ -46,7 +46,7 @@ struct call {
 	char name[64];           /* As typed after `bw`, such as "task new". */
 	const char *const *args; /* The operands, ended by NULL. */
 	int arg_count;
-	bool json, help;
+	bool json, help, version;
 	bw_repo *repo;
 	const char *values[MAX_OPTIONS];
 };

@@ -7,8 +7,8 @@
 
 #define LINE_USAGE "[--json] LINE\n[--json] WORD...\n[--json] -"
 #define LINE_HELP                                                                                            \
-	"One argument is the line as it stands, and `-` reads the line from stdin.\n"                        \
-	"Several arguments are its words: each stays one word, except that an operator\n"                    \
+	"One argument is the line as it stands, and `-` reads the line from stdin. "                         \
+	"Several arguments are its words: each stays one word, except that an operator "                     \
 	"such as '&&' or '|' still joins two commands. Nothing is run or recorded.\n"                        \
 	"\n"                                                                                                 \
 	"Exits 0 for allow, 2 for deny and 3 for ask."

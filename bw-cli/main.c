@@ -9,6 +9,10 @@ static int dispatch(struct call *call)
 {
 	bw_error *err = NULL;
 
+	if (call->version) {
+		say(PLAIN, "bw %s", bw_version());
+		return EXIT_OK;
+	}
 	if (call->help || !call->command || !call->command->run) {
 		view_help(call);
 		return call->help ? EXIT_OK : EXIT_USAGE;
@@ -24,11 +28,9 @@ static int dispatch(struct call *call)
 int main(int argc, char **argv)
 {
 	struct call call = { 0 };
-	int code = EXIT_OK;
+	int code = call_parse(&call, argc, argv);
 
-	if (argc > 1 && (!strcmp(argv[1], "--version") || !strcmp(argv[1], "-V")))
-		say(PLAIN, "bw %s", bw_version());
-	else if (!(code = call_parse(&call, argc, argv)))
+	if (!code)
 		code = dispatch(&call);
 
 	/* A report that never arrived must not look like a success. */

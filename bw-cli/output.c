@@ -162,6 +162,13 @@ void say_lines(enum style style, int indent, const char *text)
 	write_rows(style, indent, text, terminal_columns(stdout) - indent);
 }
 
+void say_paragraphs(const char *text)
+{
+	int columns = terminal_columns(stdout);
+
+	write_rows(PLAIN, 0, text, columns && columns < USUAL_COLUMNS ? columns : USUAL_COLUMNS);
+}
+
 void say_output(enum style style, int indent, const char *text)
 {
 	write_rows(style, indent, text, 0);

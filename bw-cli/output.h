@@ -22,6 +22,9 @@ void end_line(void);
 /* Text of several lines, each indented; on a terminal, long ones are folded between words. */
 void say_lines(enum style style, int indent, const char *text);
 
+/* The same for paragraphs of help, which are always folded, at 80 columns or fewer. */
+void say_paragraphs(const char *text);
+
 /* The same for a program's output, which is never folded. */
 void say_output(enum style style, int indent, const char *text);
 

@@ -24,7 +24,7 @@ const struct command again_command = {
 	.name = "again",
 	.summary = "Permit one repeat of a side effect that succeeded",
 	.usage = "[--json] ID",
-	.help = "The refusal of a repeat gives the ID, and so does `bw log --type action`.\n"
+	.help = "The refusal of a repeat gives the ID, and so does `bw log --type action`. "
 	        "A unique prefix is enough. The policy's rule for the action still applies.\n"
 	        "\n"
 	        "Exits 2 if there is no such action, or if it is open or failed.",

@@ -24,7 +24,7 @@ const struct command approve_command = {
 	.name = "approve",
 	.summary = "Admit, once, a call that its host could not ask you about",
 	.usage = "[--json] ID",
-	.help = "Where a host cannot ask you, the gate refuses the call and gives it an ID.\n"
+	.help = "Where a host cannot ask you, the gate refuses the call and gives it an ID. "
 	        "`bw status` lists those that wait. A unique prefix is enough.\n"
 	        "\n"
 	        "Exits 2 if there is no such request.",

@@ -194,11 +194,11 @@ const struct command check_command = {
 	.name = "check",
 	.summary = "Run the required checks that are not fresh",
 	.usage = "[--json] [KIND...]",
-	.help = "Runs the policy's own command for each KIND, or for each required check, and\n"
-	        "records its true exit code. A fresh check is skipped. The output goes to a log,\n"
+	.help = "Runs the policy's own command for each KIND, or for each required check, and "
+	        "records its true exit code. A fresh check is skipped. Output goes to a log, "
 	        "whose last lines and path are shown. An agent may run this.\n"
 	        "\n"
-	        "Exits 0 if all of them are fresh afterwards and 2 if not. Ctrl-C records no pass.",
+	        "Exits 0 if all are fresh afterwards and 2 if not. Ctrl-C records no pass.",
 	.max_args = ANY_NUMBER,
 	.json = true,
 	.needs_repo = true,

@@ -56,8 +56,8 @@ const struct command demo_command = {
 	.name = "demo",
 	.summary = "Watch the gate stop a stale test and a repeated push",
 	.usage = "[--keep]",
-	.help = "Plays an agent's part in a scratch repository, through the real Claude Code\n"
-	        "hook, with real git and a local remote. It needs no agent and no network, and\n"
+	.help = "Plays an agent's part in a scratch repository, through the real Claude Code "
+	        "hook, with real git and a local remote. It needs no agent and no network, and "
 	        "neither reads your git configuration nor touches your repositories.\n"
 	        "\n"
 	        "Exits 2 if the gate does not hold.",

@@ -51,7 +51,7 @@ const struct command init_command = {
 	.name = "init",
 	.summary = "Write a first policy with this project's own commands",
 	.usage = "[--json]",
-	.help = "Looks at the project's build files and writes " BW_POLICY_PATH ".\n"
+	.help = "Looks at the project's build files and writes " BW_POLICY_PATH ". "
 	        "Where it finds no test command, it requires none and says so.\n"
 	        "\n"
 	        "Exits 1, and changes nothing, if there is a policy already.",

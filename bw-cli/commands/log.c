@@ -112,11 +112,11 @@ static const struct option_spec options[] = {
 const struct command log_command = {
 	.name = "log",
 	.summary = "List what the ledger has recorded",
-	.usage = "[--json] [--limit N] [--session ID] [--type TYPE] [--since TIME] [--until TIME]",
-	.help = "Lists records oldest first, in local time. It also reads a damaged ledger, and\n"
+	.usage = "[OPTION...]",
+	.help = "Lists records oldest first, in local time. It also reads a damaged ledger, and "
 	        "passes over the lines that it cannot read; `bw verify` finds those.\n"
 	        "\n"
-	        "A TIME is an age (90s, 30m, 2h, 7d), a date (2026-01-31, from midnight UTC) or\n"
+	        "A TIME is an age (90s, 30m, 2h, 7d), a date (2026-01-31, from midnight UTC) or "
 	        "a date and time (2026-01-31T09:30, local unless it has an offset).",
 	.options = options,
 	.json = true,

@@ -22,7 +22,7 @@ const struct command policy_command = {
 	.name = "policy",
 	.summary = "Validate the policy and show the rules in force",
 	.usage = "[--json]",
-	.help = "The policy is " BW_POLICY_PATH ". Without it the defaults apply:\n"
+	.help = "The policy is " BW_POLICY_PATH ". Without it the defaults apply: "
 	        "no check is required, and every side effect asks.\n"
 	        "\n"
 	        "Exits 2 if the policy is invalid, and names the key or line at fault.",

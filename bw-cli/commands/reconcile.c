@@ -155,8 +155,8 @@ const struct command reconcile_command = {
 	.name = "reconcile",
 	.summary = "Settle side effects whose outcome is not known",
 	.usage = "[--json]\n--ask\n[--json] ID --outcome success|failed --note TEXT",
-	.help = "Asks git, gh and npm what became of each open action, and records the answers.\n"
-	        "With --ask or an ID, a person settles the rest. An ID also corrects an action\n"
+	.help = "Asks git, gh and npm what became of each open action, and records the answers. "
+	        "With --ask or an ID, a person settles the rest. An ID also corrects an action "
 	        "that is settled already. A unique prefix of an id is enough.\n"
 	        "\n"
 	        "Exits 2 if an action stays open, or if your word is refused.",

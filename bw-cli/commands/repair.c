@@ -90,8 +90,8 @@ const struct command repair_command = {
 	.name = "repair",
 	.summary = "Rebuild a damaged ledger",
 	.usage = "[--yes] [--json]",
-	.help = "Keeps the damaged file, carries over every record that can still be read, and\n"
-	        "says which side effects may have been lost. Without --yes it asks first on a\n"
+	.help = "Keeps the damaged file, carries over every record that can still be read, and "
+	        "says which side effects may have been lost. Without --yes it asks first on a "
 	        "terminal; elsewhere it only reports.\n"
 	        "\n"
 	        "Exits 0 if the ledger is intact afterwards and 2 if not.",

@@ -50,10 +50,10 @@ const struct command run_command = {
 	.name = "run",
 	.summary = "Run a command of your choice and record it as a check",
 	.usage = "--kind KIND -- COMMAND [ARGUMENT...]",
-	.help = "Runs the command here, without a shell. Only a person may use this, because\n"
+	.help = "Runs the command here, without a shell. Only a person may use this, because "
 	        "it takes your word that the command is such a check; an agent has `bw check`.\n"
 	        "\n"
-	        "Exits with the command's code: 127 if there is no such program, 1 if a signal\n"
+	        "Exits with the command's code: 127 if there is no such program, 1 if a signal "
 	        "killed it. Exits 2 if the result cannot be recorded.",
 	.options = options,
 	.min_args = 1,

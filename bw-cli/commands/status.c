@@ -20,7 +20,7 @@ const struct command status_command = {
 	.name = "status",
 	.summary = "Show what is fresh, what is open and what to do next",
 	.usage = "[--json]",
-	.help = "Runs no check and asks no remote. It also works when the policy is invalid or\n"
+	.help = "Runs no check and asks no remote. It also works when the policy is invalid or "
 	        "the ledger is damaged, and says so.\n"
 	        "\n"
 	        "Exits 0 whatever it finds. In a script, use `bw check-completion`.",

@@ -73,7 +73,7 @@ void view_help(const struct call *call)
 	view_usage(stdout, call);
 	if (command->help) {
 		end_line();
-		say_lines(PLAIN, 0, command->help);
+		say_paragraphs(command->help);
 	}
 	if (command->subcommands)
 		list_commands("Commands", command->subcommands);
