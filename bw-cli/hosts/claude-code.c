@@ -11,7 +11,7 @@
 #include <string.h>
 
 #define MARKETPLACE "libbw"
-#define PLUGIN "bw@" MARKETPLACE
+#define PLUGIN "bw@libbw"
 #define SETTINGS ".claude/settings.local.json"
 #define FIRST_FAILING_CLOSED "2.1.295" /* The first version with `onFailure`. */
 #define CLAUDE(...) ((const char *const[]){ "claude", __VA_ARGS__, NULL })

@@ -12,12 +12,12 @@ const struct host *const hosts[] = { &claude_code_host, NULL };
 
 char *host_names(void)
 {
-	char *names = text_format("%s", hosts[0]->name);
+	char *names = text_format("%s", "");
 
-	for (size_t i = 1; hosts[i]; i++) {
+	for (size_t i = 0; hosts[i]; i++) {
 		AUTO(free_text) char *before = names;
 
-		names = text_format("%s, %s", before, hosts[i]->name);
+		names = text_format("%s%s%s", before, i ? ", " : "", hosts[i]->name);
 	}
 	return names;
 }
