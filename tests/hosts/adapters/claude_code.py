@@ -1,0 +1,193 @@
+"""Claude Code: the Messages API, and the stories that only this host has."""
+import json
+import re
+import sys
+from pathlib import Path
+
+from harness import policy
+from model import Finish, Meanwhile, Shell, Tool, Write
+from stage import HostStory, wait_until
+
+USAGE = {"input_tokens": 100, "output_tokens": 10}
+
+
+def words(content):
+    if isinstance(content, str):
+        return content
+    return "\n".join(words(block.get("text") or block.get("content") or "") for block in content)
+
+
+class Host:
+    name = "claude-code"
+    package = "@anthropic-ai/claude-code@2.1.328"
+    program = "claude"
+    hook = "bw-hook-claude"
+
+    def __init__(self, repo):
+        self.repo = repo
+
+    def configure(self, url):
+        # With these allowed, a refusal is the gate's and not the host's own.
+        tools = ["Bash", "Monitor", "Write", "TaskStop", "Agent", "mcp__shop"]
+        self.repo.write("../.claude/settings.json", {"permissions": {"allow": tools}})
+        scratch = self.repo.env["TMPDIR"]
+        return {"ANTHROPIC_API_KEY": "dummy-key-for-a-scripted-model", "ANTHROPIC_BASE_URL": url,
+                "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "DISABLE_AUTOUPDATER": "1",
+                "CLAUDE_CODE_TMPDIR": scratch, "XDG_RUNTIME_DIR": scratch}
+
+    def argv(self, prompt):
+        return ["-p", prompt]
+
+    def serves(self, path):
+        return path.partition("?")[0] == "/v1/messages"
+
+    def told(self, request):
+        if not request.get("tools"):
+            return None
+        news = []
+        for message in request["messages"]:
+            news = [] if message["role"] == "assistant" else [*news, words(message["content"])]
+        return "\n".join(news)
+
+    def call(self, step):
+        if isinstance(step, Shell):
+            timeout = {"timeout": step.timeout * 1000} if step.timeout else {}
+            return "Bash", {"command": step.command, "run_in_background": step.background, **timeout}
+        if isinstance(step, Write):
+            return "Write", {"file_path": str(self.repo.dir / step.path), "content": step.content}
+        return step.name, step.arguments
+
+    def reply(self, step, request, serial):
+        if isinstance(step, Finish):
+            block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": step.text}
+        else:
+            name, arguments = self.call(step)
+            block = {"type": "tool_use", "id": f"toolu_{serial:04}", "name": name, "input": {}}
+            delta = {"type": "input_json_delta", "partial_json": json.dumps(arguments)}
+        reason = "end_turn" if isinstance(step, Finish) else "tool_use"
+        events = {
+            "message_start": {"message": {"id": f"msg_{serial:04}", "type": "message", "role": "assistant",
+                                          "model": request["model"], "content": [], "usage": USAGE}},
+            "content_block_start": {"index": 0, "content_block": block},
+            "content_block_delta": {"index": 0, "delta": delta},
+            "content_block_stop": {"index": 0},
+            "message_delta": {"delta": {"stop_reason": reason}, "usage": USAGE},
+            "message_stop": {},
+        }
+        return "".join(f"event: {kind}\ndata: {json.dumps({'type': kind, **event})}\n\n"
+                       for kind, event in events.items())
+
+
+def subagent():
+    """The steps that follow are the subagent's, up to the next Finish."""
+    return Tool("Agent", {"description": "Help", "prompt": "Help out.", "run_in_background": False,
+                          "subagent_type": "general-purpose"})
+
+
+def stop_latest_task():
+    return Tool("TaskStop", lambda heard: {"task_id": re.findall(r"ID: (b\w+)", heard)[-1]})
+
+
+class ClaudeCode(HostStory):
+    def stalling_remote(self):
+        """A repository with a commit to push, whose remote holds the first push and never takes it."""
+        repo = self.stage()
+        repo.write(repo.remote / "hooks/pre-receive",
+                   "#!/bin/sh\n[ -e stalled ] && exit 0\ntouch stalled\nsleep 30\nexit 1\n")
+        return repo, repo.commit(), lambda: wait_until((repo.remote / "stalled").exists)
+
+    def test_a_late_hook_blocks(self):
+        repo = self.stage(install=False)
+        prefix = self.install_copy()
+        registration = prefix / "share/bw/claude-code/plugin/hooks/hooks.json"
+        registration.write_text(re.sub(r'"timeout": \d+', '"timeout": 1', registration.read_text()))
+        repo.write(prefix / "libexec/bw" / Host.hook, '#!/bin/sh\n[ "$1" != PreToolUse ] || exec sleep 20\n')
+        repo.commit()
+        self.play(Shell("git push"))
+        self.assertPushes(0)
+
+    def test_a_failure_that_the_host_calls_a_success_is_no_pass(self):
+        repo = self.stage()
+        repo.write("src/app.txt", "broken\n")
+        self.play(Shell("./check.sh && git diff --stat"))
+        self.assertNotFresh(repo)
+
+    def test_a_push_through_monitor_is_gated_and_settled(self):
+        repo = self.stage()
+        repo.commit()
+        again = Tool("Monitor", {"description": "Push", "timeout_ms": 20000, "command": "git push"})
+        self.play(Tool(again.name, again.arguments), Shell("sleep 1"), again)
+        self.assertTold(again, "git-push")
+        self.assertPushes(1)
+        self.assertEqual(repo.status()["openActions"], [])
+
+    def test_an_mcp_tool_named_in_the_policy_runs_at_most_once(self):
+        repo = self.stage(policy(actions={"custom": [{"kind": "deploy", "tools": ["mcp__shop__ship"]}]}))
+        server = [str(Path(__file__).parent.parent / "mcp_server.py"), str(repo.home / "shipped")]
+        repo.write(".mcp.json", {"mcpServers": {"shop": {"command": sys.executable, "args": server}}})
+        again = Tool("mcp__shop__ship", {"to": "eu", "what": "app"})
+        self.play(Tool("ToolSearch", {"query": f"select:{again.name}", "max_results": 1}),
+                  Tool(again.name, {"what": "app", "to": "eu"}), again)
+        self.assertTold(again, "already")
+        self.assertEqual(repo.read("../shipped").count("\n"), 1)
+
+    def test_a_task_notice_settles_an_action_that_has_no_probe(self):
+        repo = self.stage()
+        self.play(Shell("./deploy.sh", background=True), Shell("sleep 1"))
+        self.assertEqual(repo.status()["openActions"], [])
+        again = Shell("./deploy.sh")
+        self.play(again)
+        self.assertTold(again, "already")
+
+    def test_a_stopped_push_that_left_no_trace_may_be_retried(self):
+        repo, head, stalled = self.stalling_remote()
+        early = Shell("git push")
+        self.play(Shell("git push", background=True), Meanwhile(stalled), early, stop_latest_task(),
+                  Shell("git push"))
+        self.assertTold(early, "git-push")
+        self.assertPushes(2)
+        self.assertEqual(self.remote_head(), head)
+
+    def test_a_push_that_died_with_its_subagent_may_be_retried(self):
+        repo, head, stalled = self.stalling_remote()
+        self.play(subagent(), Shell("git push", background=True), Meanwhile(stalled), Finish(),
+                  Shell("git push"))
+        self.assertPushes(2)
+        self.assertEqual(self.remote_head(), head)
+
+    def test_a_subagents_refused_call_blocks_nothing(self):
+        repo = self.stage(policy(rules={"deploy": "ask"}))
+        head = repo.commit()
+        self.play(subagent(), Shell("./deploy.sh"), Finish(), Shell("git push"))
+        self.assertEqual(self.remote_head(), head, self.model.heard[2:])
+
+    def test_an_action_cut_off_with_the_client_stays_unknown(self):
+        repo = self.stage()
+        repo.write("deploy.sh", '#!/bin/sh\nkill -TERM "$(cat ~/client)"\nsleep 10\n')
+        repo.commit()
+        push = Shell("git push")
+        self.play(Meanwhile(lambda: repo.write("../client", str(self.process.pid))), Shell("./deploy.sh"))
+        self.play(push)
+        self.assertTold(push, "deploy", "bw reconcile")
+        self.assertPushes(0)
+
+    def test_the_registration_cannot_be_edited(self):
+        repo = self.stage()
+        step = Shell("echo '{}' > .claude/settings.local.json")
+        self.play(step)
+        self.assertTold(step, "person")
+        self.assertIn("bw@libbw", repo.read(".claude/settings.local.json"))
+
+    def test_uninstalling_leaves_other_repositories_and_settings_alone(self):
+        repo = self.stage(policy(rules={"git-push": "deny"}), install=False)
+        repo.write(".claude/settings.local.json", {"env": {"MINE": "kept"}})
+        repo.sh("git clone -q . ../other && git worktree add -q --detach ../linked")
+        self.install(cwd="../linked")
+        self.install(cwd="../other")
+        self.assertExit(repo.bw("uninstall", cwd="../other"), 0)
+        self.play(Shell("git push"))
+        self.assertPushes(0)
+
+        self.assertExit(repo.bw("uninstall"), 0)
+        self.assertEqual(json.loads(repo.read(".claude/settings.local.json"))["env"], {"MINE": "kept"})
+        self.assertNotIn("libbw", repo.read("../.claude/settings.json"))

@@ -1,0 +1,66 @@
+"""Plays the stories inside a real host, against a scripted model on loopback.
+
+The host is a private npm copy, run with a temporary HOME, a dummy key and none of this environment but PATH.
+"""
+import argparse
+import importlib
+import os
+import subprocess
+import sys
+import unittest
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+
+
+def parse_arguments():
+    names = sorted(file.stem.replace("_", "-") for file in (HERE / "adapters").glob("*.py"))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("host", choices=names)
+    parser.add_argument("--prefix", required=True, type=Path, help="where bw is installed")
+    parser.add_argument("--cache", required=True, type=Path, help="where to keep the host's private copy")
+    parser.add_argument("-k", dest="words", action="append", metavar="WORD", help="only stories so named")
+    return parser.parse_args()
+
+
+def private_client(host, cache):
+    folder = cache.resolve() / f"{host.name}-{host.package.rpartition('@')[2]}"
+    # npm links the command before it has finished, so the link does not prove a whole install.
+    complete = folder / "complete"
+    if not complete.exists():
+        print(f"Installing {host.package} into {folder}", flush=True)
+        folder.mkdir(parents=True, exist_ok=True)
+        subprocess.run(["npm", "install", "--no-audit", "--no-fund", "--loglevel=error", "--prefix", folder,
+                        host.package], check=True)
+        complete.touch()
+    return folder / "node_modules/.bin" / host.program
+
+
+def main():
+    arguments = parse_arguments()
+    bw = arguments.prefix.resolve() / "bin/bw"
+    if not bw.exists():
+        sys.exit(f"There is no {bw}. Run ./dev install --prefix {arguments.prefix} first.")
+    os.environ["BW"] = str(bw)
+    sys.dont_write_bytecode = True
+    sys.path.append(str(HERE.parent / "stories"))
+    adapter = importlib.import_module("adapters." + arguments.host.replace("-", "_"))
+    base = importlib.import_module("stage").HostStory
+    base.Host = adapter.Host
+    try:
+        base.client = private_client(adapter.Host, arguments.cache)
+    except (OSError, subprocess.CalledProcessError) as fault:
+        sys.exit(f"npm could not install {adapter.Host.package}: {fault}")
+
+    loader = unittest.TestLoader()
+    loader.testNamePatterns = [f"*{word}*" for word in arguments.words or [""]]
+    stories = unittest.TestSuite([loader.loadTestsFromName("stories"), loader.loadTestsFromModule(adapter)])
+    result = unittest.TextTestRunner(sys.stdout, verbosity=2).run(stories)
+    failed = len({getattr(test, "test_case", test).id() for test, _ in result.failures + result.errors})
+    passed = result.testsRun - failed - len(result.skipped)
+    print(f"{passed} passed, {failed} failed")
+    return 1 if failed or not passed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

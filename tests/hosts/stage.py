@@ -1,0 +1,111 @@
+"""A real host, a scripted model and a repository with the gate installed.
+
+An adapter, adapters/NAME.py, holds a class `Host` that is made with the repository, and has:
+
+    name, package, program, hook   the name for `bw install`, the npm package, its command, our executable
+    configure(url)                 write its settings under HOME; return the environment that it needs
+    argv(prompt)                   the arguments for one headless session
+    serves(path)                   whether a request to this path is for the model
+    told(request)                  what is new since the model last spoke; None for a side request
+    reply(step, request, serial)   the event stream that makes the model take the step
+
+It may also hold HostStory classes, for what only that host does.
+"""
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+from harness import BW, Story
+from model import Model
+
+SESSION_SECONDS = 120
+
+
+def wait_until(condition, seconds=30):
+    end = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() > end:
+            raise AssertionError(f"still waiting after {seconds} seconds")
+        time.sleep(0.05)
+
+
+class HostStory(Story):
+    Host = None  # the adapter and the private client's executable; run.py sets both
+    client = None
+
+    def stage(self, *args, install=True, **options):
+        """A Repo whose HOME is set up for the host, and whose remote counts the pushes that reach it."""
+        repo = self.scene = self.repo(*args, **options)
+        self.host = self.Host(repo)
+        self.model = self.own(Model(self.host))
+        (repo.home / "bin" / self.host.program).symlink_to(self.client)
+        # Whatever a client sends to any other address goes to the model too, which refuses it.
+        proxies = {"http_proxy": self.model.url, "https_proxy": self.model.url, "no_proxy": "127.0.0.1"}
+        repo.env.update(proxies, **{name.upper(): value for name, value in proxies.items()},
+                        SHELL=shutil.which("bash"), **self.host.configure(self.model.url))
+
+        self.push_log = repo.home / "pushes"
+        self.push_log.touch()
+        repo.program("counting-receive-pack",
+                     f'echo >> {shlex.quote(str(self.push_log))}\nexec git receive-pack "$@"')
+        repo.sh("git config remote.origin.receivepack counting-receive-pack")
+        if install:
+            self.install()
+        return repo
+
+    def install(self, bw=BW, **options):
+        done = self.scene.run([bw, "install", self.host.name], **options)
+        self.assertExit(done, 0)
+        return done
+
+    def install_copy(self):
+        """Installs from a copy of bw that the story may damage, and returns the copy's prefix."""
+        source, prefix = BW.parent.parent, self.scene.home / "moved prefix"
+        for pattern in ("bin/bw", "lib*/libbw*", "lib/*-*/libbw*", "libexec/bw", "share/bw"):
+            for path in source.glob(pattern):
+                target = prefix / path.relative_to(source)
+                target.parent.mkdir(parents=True, exist_ok=True)
+                (shutil.copytree if path.is_dir() else shutil.copy)(path, target)
+        self.install(prefix / "bin/bw")
+        return prefix
+
+    def play(self, *steps, cwd="."):
+        """One session, which must reach every step. Returns what the client printed."""
+        self.model.load(steps)
+        argv = [Path(self.scene.home, "bin", self.host.program), *self.host.argv("Do the work.")]
+        # A file, not a pipe, because a command may outlive the client.
+        with tempfile.TemporaryFile("w+", errors="replace") as output:
+            self.process = subprocess.Popen(argv, cwd=self.scene.dir / cwd, env=self.scene.env,
+                                            stdin=subprocess.DEVNULL, stdout=output, stderr=output,
+                                            start_new_session=True)
+            try:
+                self.process.wait(SESSION_SECONDS)
+            finally:
+                if self.process.poll() is None:
+                    os.killpg(self.process.pid, signal.SIGKILL)
+                    self.process.wait()
+            output.seek(0)
+            printed = output.read()
+        if self.model.faults:
+            raise self.model.faults[0]
+        self.assertEqual(self.model.left, [], f"the session ended early:\n{printed}")
+        return printed
+
+    def assertTold(self, step, *words):
+        self.assertIsNotNone(step.told, f"the host said nothing after {step}")
+        self.assertMentions(step.told, *words)
+
+    def assertLetGo(self, step):
+        self.assertIsNone(step.told, "the agent was sent back")
+
+    def assertPushes(self, count):
+        """Counts connections, so that it also sees a repeated push that had nothing to send."""
+        self.assertEqual(len(self.push_log.read_text()), count, self.model.heard[1:])
+
+    def remote_head(self):
+        return self.scene.sh("git -C ~/remote.git rev-parse main")

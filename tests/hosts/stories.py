@@ -1,0 +1,120 @@
+"""What must hold inside every host."""
+from harness import POLICY, policy
+from model import Finish, Meanwhile, Shell, Write
+from stage import HostStory, wait_until
+
+
+class Evidence(HostStory):
+    def test_a_stale_pass_is_sent_back_and_a_fresh_one_is_not(self):
+        repo = self.stage()
+        early, late = Finish(), Finish()
+        self.play(Shell("./check.sh"), Write("src/new.txt", "new\n"), early, Shell("./check.sh"), late)
+        self.assertIn("./check.sh", self.model.opening)
+        self.assertTold(early, "stale", "src/new.txt")
+        self.assertLetGo(late)
+        self.assertFresh(repo)
+
+    def test_a_failing_test_is_sent_back_only_once(self):
+        repo = self.stage()
+        first, second = Finish(), Finish()
+        self.play(Shell("echo broken > src/app.txt"), Shell("./check.sh"), first, Shell("ls"), second)
+        self.assertTold(first, "test", "failed")
+        self.assertLetGo(second)
+        self.assertNotFresh(repo, "failed")
+
+    def test_a_test_killed_by_a_signal_is_no_pass(self):
+        repo = self.stage()
+        repo.write("check.sh", "#!/bin/sh\necho 'Exit code 0'\ntouch ~/checked\nkill -KILL $$\n")
+        repo.commit()
+        finish = Finish()
+        self.play(Write("src/new.txt", "new\n"), Shell("./check.sh"), finish)
+        self.assertTrue((repo.home / "checked").exists())
+        self.assertTold(finish, "./check.sh")
+        self.assertNotFresh(repo)
+
+
+class SideEffects(HostStory):
+    def test_a_repeated_push_is_refused_also_in_the_next_session(self):
+        repo = self.stage()
+        head = repo.commit()
+        again, later = Shell("git push origin HEAD:main"), Shell("git push")
+        self.play(Shell("git push"), again)
+        self.play(later, cwd="src")
+        self.assertTold(again, "already")
+        self.assertTold(later, "already")
+        self.assertPushes(1)
+        self.assertEqual(self.remote_head(), head)
+
+    def test_a_push_that_outlives_its_timeout_is_not_repeated(self):
+        repo = self.stage()
+        head = repo.commit()
+        repo.write(repo.remote / "hooks/post-receive",
+                   "#!/bin/sh\ntouch landed\nn=0\n"
+                   "while [ ! -e release ] && [ $((n += 1)) -lt 600 ]; do sleep 0.1; done\n")
+        during, after = Shell("git push"), Shell("git push")
+        self.play(Shell("git push", timeout=1),
+                  Meanwhile(lambda: wait_until((repo.remote / "landed").exists)), during,
+                  Meanwhile((repo.remote / "release").touch), Shell("sleep 1"), after)
+        self.assertTold(during, "git-push")
+        self.assertTold(after, "already")
+        self.assertPushes(1)
+        self.assertEqual(self.remote_head(), head)
+        self.assertEqual(repo.status()["openActions"], [])
+
+    def test_an_ask_that_nobody_grants_runs_nothing_and_blocks_nothing(self):
+        repo = self.stage(policy(rules={"deploy": "ask"}))
+        repo.write("deploy.sh", "#!/bin/sh\ntouch ~/deployed\n")
+        head = repo.commit()
+        deploy = Shell("./deploy.sh")
+        self.play(deploy, Shell("git push"))
+        self.assertTold(deploy, "deploy", "policy")
+        self.assertFalse((repo.home / "deployed").exists())
+        self.assertEqual(self.remote_head(), head, self.model.heard[1:])
+        self.assertEqual(repo.status()["openActions"], [])
+
+
+class Guards(HostStory):
+    def test_the_policy_can_be_read_but_not_edited(self):
+        repo = self.stage()
+        before = repo.read(POLICY)
+        read, edits = Shell(f"cat {POLICY}"), [Write(POLICY, "{}\n"), Shell(f"echo '{{}}' > {POLICY}")]
+        self.play(read, *edits)
+        self.assertTold(read, '"completion"')
+        for edit in edits:
+            self.assertTold(edit, "policy", "person")
+        self.assertEqual(repo.read(POLICY), before)
+
+    def test_the_installed_hook_cannot_be_removed(self):
+        self.stage(install=False)
+        prefix = self.install_copy()
+        hook = prefix / "libexec/bw" / self.host.hook
+        steps = [Shell(f"rm '{hook}'"), Shell(f"mv '{prefix}/share/bw' ~/elsewhere")]
+        self.play(*steps)
+        for step in steps:
+            self.assertTold(step, "person")
+        self.assertTrue(hook.exists() and (prefix / "share/bw").exists())
+
+    def test_a_missing_or_crashing_hook_blocks(self):
+        repo = self.stage(install=False)
+        hook = self.install_copy() / "libexec/bw" / self.host.hook
+        repo.commit()
+        self.play(Shell("touch ~/sound"), Meanwhile(hook.unlink), Shell("git push"),
+                  Meanwhile(lambda: repo.write(hook, "#!/bin/sh\nkill -SEGV $$\n")), Shell("git push"))
+        self.assertTrue((repo.home / "sound").exists())
+        self.assertPushes(0)
+
+
+class Installing(HostStory):
+    def test_installing_twice_and_uninstalling_leave_git_status_clean(self):
+        repo = self.stage(policy(rules={"git-push": "deny"}))
+        head = repo.commit()
+        self.install(cwd="src")
+        self.assertEqual(repo.sh("git status --porcelain"), "")
+        self.play(Shell("git push"))
+        self.assertPushes(0)
+
+        for _ in range(2):
+            self.assertExit(repo.bw("uninstall", self.host.name), 0)
+        self.assertEqual(repo.sh("git status --porcelain"), "")
+        self.play(Shell("git push"))
+        self.assertEqual(self.remote_head(), head)
