@@ -26,6 +26,7 @@ check() {
 check '\.[ch]$' 50 clang-format --dry-run --Werror
 check '^dev$|^\.ci/run$|\.sh$' 50 shellcheck
 check '\.py$' 500 flake8
+# One file to a process: the analyser's va_list checks misfire on every file after the first.
 check '\.c$' 1 clang-tidy -p build --quiet
 
 [ -z "$failed" ] || die "these linters found faults:$failed"
