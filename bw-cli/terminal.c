@@ -25,7 +25,8 @@ void progress(const char *format, ...)
 	va_end(args);
 	AUTO(free_bw_text) char *safe = must(bw_text_printable(text, strlen(text), false));
 
-	fprintf(stderr, CLEAR_LINE WITHOUT_WRAPPING("%s"), safe);
+	/* Back at the margin, the echo of Ctrl-C cannot spill onto another line. */
+	fprintf(stderr, CLEAR_LINE WITHOUT_WRAPPING("%s") "\r", safe);
 	drawn = true;
 }
 
