@@ -70,7 +70,7 @@ class Replay(Story):
     def test_an_mcp_tools_error_is_no_success(self):
         repo = self.repo(policy(actions={"custom": [{"kind": "deploy", "tools": ["mcp__demo__echo"]}]}))
         self.assertEqual(self.refusals(repo, "mcp-tool"), [])
-        self.assertEqual([action["state"] for action in repo.status()["openActions"]], ["unknown"])
+        self.assertEqual([action["status"] for action in repo.status()["openActions"]], ["unknown"])
 
     def test_every_edit_tool_is_kept_from_the_policy(self):
         repo, agent = self.start()
@@ -128,7 +128,7 @@ class Results(Story):
             agent.succeed(backgroundTaskId="b1")
             self.assertEqual(len(repo.status()["openActions"]), 1)
             agent.prompt(notice(agent.call["tool_use_id"], status, summary))
-            self.assertEqual([action["state"] for action in repo.status()["openActions"]], left)
+            self.assertEqual([action["status"] for action in repo.status()["openActions"]], left)
         self.each([
             ("completed", 'Background command "x" completed (exit code 0)', []),
             ("completed", 'Monitor "x" ended without producing output (exit 0)', []),
