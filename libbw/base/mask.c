@@ -1,0 +1,245 @@
+#include "base/mask.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+#define MASK "***"
+
+/* A name is split at punctuation and at camelCase humps. These parts, or a name that ends in one, mark a
+ * secret. */
+static const char *const secret_endings[] = { "token",       "secret", "password",      "passwd",
+	                                      "passphrase",  "apikey", "authorization", "credential",
+	                                      "credentials", "cookie", "bearer",        "signature" };
+static const char secret_parts[] = "key pass pwd pat otp auth jwt sig";
+
+static const struct {
+	const char *prefix;
+	size_t shortest;
+} token_shapes[] = {
+	{ "ghp_", 20 },   { "gho_", 20 },  { "ghu_", 20 },      { "ghs_", 20 },        { "ghr_", 20 },
+	{ "glpat-", 20 }, { "npm_", 40 },  { "pypi-", 40 },     { "github_pat_", 20 }, { "sk-", 30 },
+	{ "xoxb-", 20 },  { "xoxp-", 20 }, { "sk_live_", 20 },  { "AKIA", 20 },        { "AIza", 35 },
+	{ "eyJ", 30 },    { "hf_", 30 },   { "dckr_pat_", 20 },
+};
+
+/* Options whose name says nothing, so the program must. `pair` values are secret only as user:password. */
+static const struct {
+	const char *programs, *options;
+	bool pair;
+} secret_options[] = {
+	{ "curl", "-u -U --user --proxy-user", true },
+	{ "curl", "-b", false },
+	{ "twine login sshpass poetry uv", "-p", false },
+	{ "uv", "-t", false },
+};
+
+static bool in_name(char c)
+{
+	return isalnum((unsigned char)c) || c == '_' || c == '-' || c == '.';
+}
+
+static bool secret_part(const char *part, size_t len)
+{
+	char lower[8] = "";
+
+	EACH_ROW(ending, secret_endings)
+		if (len >= strlen(*ending) &&
+		    strncasecmp(part + len - strlen(*ending), *ending, strlen(*ending)) == 0)
+			return true;
+	for (size_t i = 0; i < len && len < sizeof(lower); i++)
+		lower[i] = (char)tolower((unsigned char)part[i]);
+	return str_among(lower, secret_parts);
+}
+
+static bool secret_name(const char *name, size_t len)
+{
+	for (size_t start = 0, at = 1; at <= len; at++) {
+		bool hump =
+		        at < len && isupper((unsigned char)name[at]) && islower((unsigned char)name[at - 1]);
+
+		if (at < len && isalpha((unsigned char)name[at]) && isalpha((unsigned char)name[at - 1]) &&
+		    !hump)
+			continue;
+		if (secret_part(name + start, at - start))
+			return true;
+		start = at;
+	}
+	return false;
+}
+
+static bool token_shaped(const char *name, size_t len)
+{
+	EACH_ROW(shape, token_shapes)
+		if (len >= shape->shortest && str_starts(name, shape->prefix))
+			return true;
+	return false;
+}
+
+struct masker {
+	scope *s;
+	buf out;
+	const char *at;
+	char quote;        /* The shell quote that is open here. */
+	unsigned programs; /* A bit for each row of secret_options whose program was seen. */
+	bool one_word;     /* The text is a single word, so spaces end nothing. */
+};
+
+static void copy(struct masker *m, size_t len)
+{
+	buf_add(m->s, &m->out, m->at, len);
+	m->at += len;
+}
+
+static size_t value_length(const struct masker *m, const char *ends)
+{
+	size_t len = 0;
+
+	for (char open = m->quote; m->at[len]; len++) {
+		char c = m->at[len];
+
+		if (c == '\\' && m->at[len + 1] && open != '\'')
+			len++;
+		else if (c == m->quote || (open == m->quote && strchr(ends, c)))
+			break;
+		else if (open == m->quote && (c == '"' || c == '\''))
+			open = c;
+		else if (c == open)
+			open = m->quote;
+	}
+	return len;
+}
+
+static void hide(struct masker *m, size_t len)
+{
+	buf_str(m->s, &m->out, len ? MASK : "");
+	m->at += len;
+}
+
+static void hide_value(struct masker *m)
+{
+	hide(m, value_length(m, m->quote || m->one_word ? "&\n" : " \t\n;&|<>)"));
+}
+
+/* After `name:`, as in a header or in JSON. */
+static void hide_field(struct masker *m)
+{
+	copy(m, strspn(m->at, " "));
+	hide(m, value_length(m, m->quote || m->one_word ? ",}\n" : ",}\n;&|"));
+}
+
+static void hide_credentials_in_url(struct masker *m)
+{
+	copy(m, strlen("://"));
+	size_t len = strcspn(m->at, "/ \t\n'\"");
+
+	while (len && m->at[len - 1] != '@')
+		len--;
+	if (len && !str_starts(m->at, "git@"))
+		hide(m, len - 1);
+}
+
+static bool takes_secret(const struct masker *m, const char *option, size_t len, const char *value,
+                         size_t size)
+{
+	for (size_t i = 0; i < COUNT(secret_options); i++)
+		if ((m->programs >> i & 1) && str_among_n(option, len, secret_options[i].options))
+			return !secret_options[i].pair || memchr(value, ':', size);
+	/* The last letter of a cluster, as in `curl -su name:word`. */
+	if (len > 2 && len < 8 && option[0] == '-' && option[1] != '-')
+		return takes_secret(m, (char[]){ '-', option[len - 1] }, 2, value, size);
+	return len > 2 && option[0] == '-' && *value != '-' && secret_name(option, len);
+}
+
+static void read_name(struct masker *m)
+{
+	const char *name = m->at;
+	size_t len = 0;
+
+	while (in_name(name[len]))
+		len++;
+	if (token_shaped(name, len)) {
+		hide(m, len);
+		return;
+	}
+	for (size_t i = 0; i < COUNT(secret_options); i++)
+		m->programs |= (unsigned)str_among_n(name, len, secret_options[i].programs) << i;
+	if (len > 2 && str_starts(name, "-u") && name[len] == ':' && takes_secret(m, name, 2, ":", 1)) {
+		copy(m, 2);
+		hide_value(m);
+		return;
+	}
+	copy(m, len);
+	size_t gap = strspn(m->at, " "), closing = strspn(m->at, "\\\"'");
+	const char *next = m->at + gap + (!gap && *m->at == '=');
+	bool option = (gap || *m->at == '=') && takes_secret(m, name, len, next, strcspn(next, " "));
+
+	if (str_starts(m->at, "://")) {
+		hide_credentials_in_url(m);
+	} else if (option || (*m->at == '=' && secret_name(name, len))) {
+		copy(m, (size_t)(next - m->at));
+		hide_value(m);
+	} else if (closing < 3 && m->at[closing] == ':' && secret_name(name, len)) {
+		/* In JSON that no shell quote encloses, the name's own quote closes here. */
+		if (closing == 1 && *m->at == m->quote)
+			m->quote = '\0';
+		copy(m, closing + 1);
+		hide_field(m);
+	} else if (gap &&
+	           (str_among_n(name, len, "Bearer bearer") || str_among_n(name, len, "_authToken _auth"))) {
+		copy(m, gap);
+		hide_value(m);
+	}
+}
+
+static const char *mask(struct masker *m, const char *text)
+{
+	m->at = text;
+	m->out = (buf){ 0 };
+	m->quote = '\0';
+	while (*m->at) {
+		if (in_name(*m->at)) {
+			read_name(m);
+			continue;
+		}
+		if (*m->at == m->quote)
+			m->quote = '\0';
+		else if (!m->quote && (*m->at == '"' || *m->at == '\''))
+			m->quote = *m->at;
+		copy(m, *m->at == '\\' && m->at[1] && strchr("\"'\\", m->at[1]) && m->quote != '\'' ? 2 : 1);
+	}
+	return buf_text(&m->out);
+}
+
+const char *mask_text(scope *s, const char *text)
+{
+	return text ? mask(&(struct masker){ .s = s }, text) : NULL;
+}
+
+strs mask_words(scope *s, const char *const *words)
+{
+	struct masker m = { .s = s, .one_word = true };
+	strs masked = { 0 };
+
+	for (const char *before = ""; words && *words; before = *words++) {
+		bool secret = !strchr(before, '=') &&
+		              takes_secret(&m, before, strlen(before), *words, strlen(*words));
+
+		PUSH(s, masked, secret ? MASK : mask(&m, *words));
+	}
+	return masked;
+}
+
+const char *mask_url(scope *s, const char *url)
+{
+	const char *host = strstr(url, "://");
+
+	/* Over ssh the user is part of the address, and no secret. */
+	if (!host || str_starts(url, "ssh:"))
+		return url;
+	host += strlen("://");
+	size_t len = strcspn(host, "/");
+
+	while (len && host[len - 1] != '@')
+		len--;
+	return str_fmt(s, "%.*s%s", (int)(host - url), url, host + len);
+}

@@ -1,0 +1,16 @@
+#ifndef BW_BASE_MASK_H
+#define BW_BASE_MASK_H
+
+#include "base/str.h"
+
+/**
+ * @p text with tokens, passwords, credentials in URLs and authorization headers replaced by "***".
+ * Masking twice changes nothing more. NULL stays NULL.
+ */
+const char *mask_text(scope *s, const char *text);
+/** The words of one command, each masked in the light of the word before it. */
+strs mask_words(scope *s, const char *const *words);
+/** @p url without its user and password. */
+const char *mask_url(scope *s, const char *url);
+
+#endif

@@ -1,0 +1,210 @@
+#include "base/platform.h"
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/path.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#ifdef __APPLE__
+#include <crt_externs.h>
+#include <libproc.h>
+#include <sys/sysctl.h>
+
+char **platform_environment(void)
+{
+	return *_NSGetEnviron();
+}
+
+int platform_sync(int fd)
+{
+	return fcntl(fd, F_FULLFSYNC) == 0 ? 0 : fsync(fd);
+}
+
+int platform_socket_pair(int pair[2])
+{
+	int on = 1;
+
+	if (socketpair(AF_UNIX, SOCK_STREAM, 0, pair) < 0)
+		return -1;
+	fcntl(pair[0], F_SETFD, FD_CLOEXEC);
+	fcntl(pair[1], F_SETFD, FD_CLOEXEC);
+	fcntl(pair[0], F_SETFL, O_NONBLOCK);
+	return setsockopt(pair[0], SOL_SOCKET, SO_NOSIGPIPE, &on, sizeof(on));
+}
+
+ssize_t platform_send(int fd, const void *bytes, size_t len)
+{
+	return send(fd, bytes, len, 0);
+}
+
+static const char *pid_space(scope *s)
+{
+	(void)s;
+	return "";
+}
+
+static const char *start_time(scope *s, long pid)
+{
+	struct proc_bsdinfo info;
+
+	if (proc_pidinfo((int)pid, PROC_PIDTBSDINFO, 0, &info, sizeof(info)) != (int)sizeof(info))
+		return NULL;
+	return str_fmt(s, "%llu.%llu", (unsigned long long)info.pbi_start_tvsec,
+	               (unsigned long long)info.pbi_start_tvusec);
+}
+
+static strs all_pids(scope *s)
+{
+	int count = proc_listallpids(NULL, 0) + 64;
+	pid_t *pids = scope_alloc(s, (size_t)count * sizeof(*pids));
+	strs names = { 0 };
+
+	count = proc_listallpids(pids, count * (int)sizeof(*pids));
+	for (int i = 0; i < count; i++)
+		PUSH(s, names, str_fmt(s, "%d", pids[i]));
+	return names;
+}
+
+static const char *working_dir(scope *s, const char *pid)
+{
+	struct proc_vnodepathinfo info;
+	int size = proc_pidinfo((int)strtol(pid, NULL, 10), PROC_PIDVNODEPATHINFO, 0, &info, sizeof(info));
+
+	return size == (int)sizeof(info) ? str_copy(s, info.pvi_cdir.vip_path) : NULL;
+}
+
+static buf command_line(scope *s, const char *pid)
+{
+	int name[] = { CTL_KERN, KERN_PROCARGS2, (int)strtol(pid, NULL, 10) };
+	size_t len = 1 << 20;
+	buf line = { 0 };
+
+	buf_reserve(s, &line, len);
+	line.len = sysctl(name, 3, line.at, &len, NULL, 0) == 0 ? len : 0;
+	return line;
+}
+
+#else
+
+char **platform_environment(void)
+{
+	return environ;
+}
+
+int platform_sync(int fd)
+{
+	return fdatasync(fd);
+}
+
+int platform_socket_pair(int pair[2])
+{
+	return socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, pair);
+}
+
+ssize_t platform_send(int fd, const void *bytes, size_t len)
+{
+	return send(fd, bytes, len, MSG_NOSIGNAL | MSG_DONTWAIT);
+}
+
+static const char *proc_link(scope *s, const char *pid, const char *name)
+{
+	char target[PATH_MAX];
+	ssize_t len = readlink(str_fmt(s, "/proc/%s/%s", pid, name), target, sizeof(target));
+
+	return len < 0 ? NULL : str_part(s, target, (size_t)len);
+}
+
+static buf proc_file(scope *s, const char *pid, const char *name)
+{
+	buf text = { 0 };
+	file *f;
+
+	if (file_open(&f, s, str_fmt(s, "/proc/%s/%s", pid, name), O_RDONLY) == 0)
+		file_read_at(&text, s, f, 0, 1 << 20);
+	scope_release(s, f);
+	return text;
+}
+
+/* In a container, a pid from outside names some other process, or none. */
+static const char *pid_space(scope *s)
+{
+	return str_or(proc_link(s, "self", "ns/pid"), "");
+}
+
+static const char *start_time(scope *s, long pid)
+{
+	enum { STATE = 1, START = 20 }; /* Fields of stat, counted from the end of the program's name. */
+	buf stat = proc_file(s, str_fmt(s, "%ld", pid), "stat");
+	strs fields = strs_split(s, strrchr(buf_text(&stat), ')'), " ");
+
+	return fields.len > START && !str_eq(fields.at[STATE], "Z") ? fields.at[START] : NULL;
+}
+
+static strs all_pids(scope *s)
+{
+	return dir_list(s, "/proc");
+}
+
+static const char *working_dir(scope *s, const char *pid)
+{
+	return str_is_number(pid) ? proc_link(s, pid, "cwd") : NULL;
+}
+
+static buf command_line(scope *s, const char *pid)
+{
+	return proc_file(s, pid, "cmdline");
+}
+
+#endif
+
+static const char *machine(scope *s)
+{
+	char name[256] = "";
+
+	gethostname(name, sizeof(name) - 1);
+	return str_fmt(s, "%.12s:", hash_name(s, LIST(name, pid_space(s))));
+}
+
+const char *platform_process_stamp(scope *s, long pid)
+{
+	const char *started = pid > 0 && pid <= INT_MAX ? start_time(s, pid) : NULL;
+
+	return started ? str_fmt(s, "%s%s", machine(s), started) : NULL;
+}
+
+bool platform_process_gone(scope *s, long pid, const char *stamp)
+{
+	if (pid <= 0 || pid > INT_MAX || !str_starts(stamp, machine(s)))
+		return false;
+	if (kill((pid_t)pid, 0) < 0)
+		return errno == ESRCH;
+	return !str_eq(stamp, platform_process_stamp(s, pid));
+}
+
+bool platform_may_be_running(scope *s, const char *dir, const char *const *words)
+{
+	strs pids = all_pids(s);
+	bool running = !pids.len;
+
+	EACH(pid, pids) {
+		uint64_t mark = scope_mark(s);
+		const char *cwd = working_dir(s, *pid);
+
+		if (cwd && path_inside(cwd, dir)) {
+			buf line = command_line(s, *pid);
+			const char *const *word = words;
+
+			while (*word && memmem(buf_text(&line), line.len, *word, strlen(*word)))
+				word++;
+			running |= !*word;
+		}
+		scope_rewind(s, mark);
+	}
+	return running;
+}

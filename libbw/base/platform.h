@@ -1,0 +1,41 @@
+/* Everything that differs between Linux and macOS. */
+#ifndef BW_BASE_PLATFORM_H
+#define BW_BASE_PLATFORM_H
+
+#include "base/str.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/stat.h>
+
+#ifdef __APPLE__
+#define PLATFORM_MTIME(st) ((st)->st_mtimespec)
+#define PLATFORM_CTIME(st) ((st)->st_ctimespec)
+#define PLATFORM_LOOK_ONLY O_RDONLY
+#define PLATFORM_SPAWN_FLAGS (POSIX_SPAWN_SETSID | POSIX_SPAWN_CLOEXEC_DEFAULT)
+#define PLATFORM_LIBRARY(name, major) "lib" name "." major ".dylib"
+#else
+#define PLATFORM_MTIME(st) ((st)->st_mtim)
+#define PLATFORM_CTIME(st) ((st)->st_ctim)
+/** Opens a folder only to look names up in it. */
+#define PLATFORM_LOOK_ONLY O_PATH
+#define PLATFORM_SPAWN_FLAGS POSIX_SPAWN_SETSID
+#define PLATFORM_LIBRARY(name, major) "lib" name ".so." major
+#endif
+
+char **platform_environment(void);
+/** Put a file's data on the medium itself. */
+int platform_sync(int fd);
+/** A connected pair that children do not inherit. */
+int platform_socket_pair(int pair[2]);
+/** Write without waiting and without SIGPIPE. */
+ssize_t platform_send(int fd, const void *bytes, size_t len);
+
+/** Tells a process from a later one with its pid, on this boot of this machine. NULL if it is not running. */
+const char *platform_process_stamp(scope *s, long pid);
+/** Whether the process with this pid and stamp is known to be gone. */
+bool platform_process_gone(scope *s, long pid, const char *stamp);
+/** False only if no process at work in @p dir has all of @p words in its command line. */
+bool platform_may_be_running(scope *s, const char *dir, const char *const *words);
+
+#endif
