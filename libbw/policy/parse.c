@@ -1,0 +1,203 @@
+/* From text to a policy: syntax, then shape (schema.c), then how the parts fit together. */
+#include "base/text.h"
+#include "policy/policy.h"
+#include "policy/schema.h"
+#include "shell/syntax.h"
+
+enum { MOST_ENTRIES = 1000 };
+
+static const char *syntax_hint(const char *text, size_t len, const json_error_t *why)
+{
+	size_t at = why->position > 0 && (size_t)why->position <= len ? (size_t)why->position - 1 : 0;
+	size_t before = at;
+
+	while (before && strchr(" \t\r\n", text[--before]))
+		;
+	if (json_error_code(why) == json_error_duplicate_key)
+		return " (keep one of the two)";
+	if (json_error_code(why) == json_error_invalid_utf8 || memchr(text, '\0', len))
+		return " (save the file as UTF-8)";
+	if (!len)
+		return " (the file is empty)";
+	if (text[at] == '/' || text[at] == '#')
+		return " (JSON has no comments)";
+	if (text[before] == ',' && (text[at] == '}' || text[at] == ']'))
+		return " (remove the comma before it)";
+	return text[at] == '\'' || (text[at] & 0x80) ? " (JSON takes only straight double quotes)" : "";
+}
+
+static patterns read_patterns(scope *s, const json_t *argv)
+{
+	patterns all = { 0 };
+
+	EACH_JSON(words, argv)
+		PUSH(s, all, js_strs(s, words));
+	return all;
+}
+
+/* The words of @p line if it is one plain command; otherwise none. */
+static strs plain_words(scope *s, const char *line)
+{
+	struct sh_tree tree = sh_parse(s, line, strlen(line), 0);
+	const struct sh_node *only = tree.root->parts.len == 1 ? tree.root->parts.at[0] : NULL;
+	strs words = { 0 };
+
+	if (tree.problem || !only || only->kind != SH_SIMPLE || only->background)
+		return words;
+	EACH(word, only->words) {
+		if (word->dynamic)
+			return (strs){ 0 };
+		PUSH(s, words, word->text);
+	}
+	return words;
+}
+
+static void read_own_command(scope *s, struct policy_check *check, const json_t *run)
+{
+	strs words = js_strs(s, run);
+
+	if (json_is_string(run)) {
+		check->run_text = json_string_value(run);
+		strs_add_all(s, &check->run, LIST("bash", "-o", "pipefail", "-c", check->run_text));
+		words = plain_words(s, check->run_text);
+	} else if (run) {
+		check->run = words;
+	} else if (check->exact) {
+		EACH(pattern, check->argv)
+			if (!check->run.len && !strs_has(pattern, "*"))
+				check->run = *pattern;
+	}
+	if (check->run.len && !check->run_text)
+		check->run_text = text_quote_all(s, check->run.at);
+	/* The policy's own command counts when the agent types it, too. */
+	if (words.len)
+		PUSH(s, check->argv, words);
+}
+
+static int read_checks(scope *s, struct policy *policy, const json_t *entries)
+{
+	EACH_JSON(entry, entries) {
+		const char *where = str_fmt(s, "evidence.kinds[%zu]", policy->checks.len);
+		struct policy_check check = { js_str(entry, "kind"), read_patterns(s, js_get(entry, "argv")),
+			                      js_is(entry, "exact"), str_or(js_str(entry, "cwd"), "."),
+			                      js_strs(s, js_get(entry, "scope")) };
+		const struct policy_check *first = policy_check(policy, check.kind);
+
+		if (!check.argv.len && !js_get(entry, "run"))
+			return fail(s, BW_EPOLICY, "%s needs \"run\" or \"argv\"", where);
+		if (!check.exact && (js_get(entry, "cwd") || check.scope.len))
+			return fail(s, BW_EPOLICY, "%s.%s needs \"exact\": true", where,
+			            check.scope.len ? "scope" : "cwd");
+		if (first->kind && first->exact != check.exact)
+			return fail(s, BW_EPOLICY, "%s.exact differs from an earlier \"%s\" entry", where,
+			            check.kind);
+		if (first->kind &&
+		    !str_eq(strs_join(s, &first->scope, "\n"), strs_join(s, &check.scope, "\n")))
+			return fail(s, BW_EPOLICY, "%s.scope differs from an earlier \"%s\" entry", where,
+			            check.kind);
+		read_own_command(s, &check, js_get(entry, "run"));
+		PUSH(s, policy->checks, check);
+	}
+	return 0;
+}
+
+static int read_actions(scope *s, struct policy *policy, const json_t *entries)
+{
+	EACH_JSON(entry, entries) {
+		size_t at = policy->actions.len;
+		struct policy_action action = { js_str(entry, "kind"),
+			                        read_patterns(s, js_get(entry, "argv")),
+			                        js_strs(s, js_get(entry, "tools")) };
+
+		if (!action.argv.len && !action.tools.len)
+			return fail(s, BW_EPOLICY, "actions.custom[%zu] needs \"argv\" or \"tools\"", at);
+		if (str_among(action.kind, BUILTIN_ACTIONS))
+			return fail(s, BW_EPOLICY,
+			            "actions.custom[%zu].kind: \"%s\" is built in; choose another name", at,
+			            action.kind);
+		PUSH(s, policy->actions, action);
+	}
+	return 0;
+}
+
+static int known(scope *s, const char *name, const strs *names, const char *where)
+{
+	if (!name || strs_has(names, name))
+		return 0;
+	return fail(s, BW_EPOLICY, "%s: there is no kind \"%s\"%s", where, str_clip(s, name, 80),
+	            text_suggest(s, name, names));
+}
+
+static int all_known(scope *s, const json_t *list, const strs *names, const char *where)
+{
+	EACH_JSON(name, list)
+		TRY(known(s, json_string_value(name), names, where));
+	return 0;
+}
+
+static int check_names(scope *s, const struct policy *policy)
+{
+	strs checks = policy_check_kinds(s, policy), actions = policy_action_kinds(s, policy);
+	json_t *section = js_get(policy->doc, "actions"), *value;
+	const char *kind;
+
+	TRY(all_known(s, js_get(js_get(policy->doc, "completion"), "require"), &checks,
+	              "completion.require"));
+	json_object_foreach(js_get(section, "rules"), kind, value)
+		TRY(known(s, kind, &actions, "actions.rules"));
+	json_object_foreach(js_get(section, "require"), kind, value) {
+		TRY(known(s, kind, &actions, "actions.require"));
+		TRY(all_known(s, value, &checks, str_fmt(s, "actions.require.%s", kind)));
+	}
+	TRY(all_known(s, js_get(js_get(policy->doc, "review"), "require"), &actions, "review.require"));
+	return known(s, js_str(js_get(policy->doc, "tdd"), "runner"), &checks, "tdd.runner");
+}
+
+static int read_policy(scope *s, struct policy *policy, const char *text, size_t len)
+{
+	size_t mark = len >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+	json_error_t why;
+
+	if (len > POLICY_LARGEST)
+		return fail(s, BW_EPOLICY, "the file is larger than the limit of 1 MiB");
+	/* With a repeated key, a reviewer could read one value while we obey the other. */
+	json_t *given = js_parse(s, text + mark, len - mark, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &why);
+
+	if (!given)
+		return fail(s, BW_EPOLICY, "line %d: %s%s", why.line, why.text,
+		            syntax_hint(text + mark, len - mark, &why));
+	TRY(policy_normalise(&policy->doc, s, given));
+
+	const json_t *evidence = js_get(policy->doc, "evidence");
+	const json_t *checks = js_get(evidence, "kinds"),
+	             *actions = js_get(js_get(policy->doc, "actions"), "custom");
+
+	if (json_array_size(checks) > MOST_ENTRIES || json_array_size(actions) > MOST_ENTRIES)
+		return fail(s, BW_EPOLICY, "evidence.kinds and actions.custom hold at most %d entries each",
+		            MOST_ENTRIES);
+	TRY(read_checks(s, policy, checks));
+	TRY(read_actions(s, policy, actions));
+	TRY(check_names(s, policy));
+	policy->ignore = js_strs(s, js_get(evidence, "ignore"));
+	EACH_JSON(kind, js_get(js_get(policy->doc, "completion"), "require"))
+		strs_add_once(s, &policy->require, json_string_value(kind));
+	return 0;
+}
+
+struct policy *policy_default(scope *s)
+{
+	struct policy *policy = NEW(s, struct policy);
+
+	policy->source = "default";
+	return policy;
+}
+
+int policy_parse(struct policy **out, scope *s, const char *text, size_t len)
+{
+	*out = policy_default(s);
+	(*out)->source = BW_POLICY_PATH;
+	if (read_policy(s, *out, text, len) == 0)
+		return 0;
+	*out = NULL;
+	return fail(s, BW_EPOLICY, "Invalid policy: %s", s->message);
+}

@@ -1,0 +1,136 @@
+/* Questions to a policy. */
+#include "policy/policy.h"
+
+#include "base/canonical.h"
+#include "base/clock.h"
+#include "base/mask.h"
+
+static const char *const decision_names[] = { [BW_DENY] = "deny", [BW_ASK] = "ask", [BW_ALLOW] = "allow" };
+
+const char *policy_decision_name(bw_decision decision)
+{
+	return decision_names[decision];
+}
+
+static const json_t *own_rule(const struct policy *policy, const char *kind)
+{
+	return kind ? js_get(js_get(js_get(policy->doc, "actions"), "rules"), kind)
+	            : js_get(policy->doc, "opaque");
+}
+
+static const json_t *rule_for(const struct policy *policy, const char *kind)
+{
+	const json_t *own = own_rule(policy, kind);
+
+	return own || !kind ? own : js_get(js_get(policy->doc, "actions"), "default");
+}
+
+struct policy_rule policy_rule(const struct policy *policy, const char *kind, int64_t now)
+{
+	const json_t *given = rule_for(policy, kind);
+	struct policy_rule rule = { .written = BW_ASK, js_str(given, "expiresAt"), own_rule(policy, kind) };
+	int64_t until;
+
+	for (bw_decision each = BW_DENY; each <= BW_ALLOW; each++)
+		if (js_says(given, "decision", decision_names[each]))
+			rule.written = each;
+	rule.expired = clock_parse(&until, rule.expires) && now >= until;
+	rule.decision = rule.expired ? BW_ASK : rule.written;
+	/* A file that is gone grants nothing, though what it denied stays denied. */
+	if (policy->vanished && rule.decision == BW_ALLOW)
+		rule.decision = BW_ASK;
+	if (policy->error)
+		rule.decision = BW_DENY;
+	return rule;
+}
+
+bool policy_is_minor(const struct policy *policy, const char *kind)
+{
+	return str_among(kind, MINOR_ACTIONS) && !js_is(rule_for(policy, kind), "strict");
+}
+
+strs policy_check_kinds(scope *s, const struct policy *policy)
+{
+	strs kinds = strs_split(s, BUILTIN_CHECKS, " ");
+
+	EACH(check, policy->checks)
+		strs_add_once(s, &kinds, check->kind);
+	return kinds;
+}
+
+strs policy_action_kinds(scope *s, const struct policy *policy)
+{
+	strs kinds = strs_split(s, BUILTIN_ACTIONS, " ");
+
+	EACH(action, policy->actions)
+		strs_add_once(s, &kinds, action->kind);
+	return kinds;
+}
+
+const struct policy_check *policy_check(const struct policy *policy, const char *kind)
+{
+	static const struct policy_check none = { .cwd = "." };
+	const struct policy_check *best = &none;
+
+	EACH(check, policy->checks)
+		if (str_eq(check->kind, kind) && (best == &none || (check->run.len && !best->run.len)))
+			best = check;
+	return best;
+}
+
+static json_t *masked_words(scope *s, const json_t *words)
+{
+	strs masked = mask_words(s, js_strs(s, words).at);
+
+	return js_list(s, &masked);
+}
+
+/* A copy of the list at @p key of @p section, with the commands of its entries masked. */
+static json_t *masked_entries(scope *s, const json_t *section, const char *key)
+{
+	json_t *entries = js_array(s);
+
+	EACH_JSON(entry, js_get(section, key)) {
+		json_t *copy = js_copy(s, entry), *run = js_get(entry, "run"), *argv = js_array(s);
+
+		if (run)
+			js_put(s, copy, "run",
+			       json_is_array(run) ? masked_words(s, run)
+			                          : js_text(s, mask_text(s, json_string_value(run))));
+		EACH_JSON(words, js_get(entry, "argv"))
+			js_add(s, argv, masked_words(s, words));
+		if (json_array_size(argv))
+			js_put(s, copy, "argv", argv);
+		js_add(s, entries, copy);
+	}
+	return entries;
+}
+
+json_t *policy_storable(scope *s, const struct policy *policy)
+{
+	static const char *const lists[][2] = { { "evidence", "kinds" }, { "actions", "custom" } };
+	json_t *doc = js_copy(s, policy->doc);
+
+	EACH_ROW(list, lists) {
+		json_t *section = js_copy(s, js_get(doc, (*list)[0]));
+
+		js_put(s, section, (*list)[1], masked_entries(s, section, (*list)[1]));
+		js_put(s, doc, (*list)[0], section);
+	}
+	return doc;
+}
+
+const char *policy_digest(scope *s, const struct policy *policy)
+{
+	return canonical_digest(s, policy_storable(s, policy));
+}
+
+const char *policy_definition(scope *s, const struct policy *policy, const char *kind)
+{
+	json_t *entries = masked_entries(s, js_get(policy->doc, "evidence"), "kinds"), *own = js_array(s);
+
+	EACH_JSON(entry, entries)
+		if (js_says(entry, "kind", kind))
+			js_add(s, own, entry);
+	return str_part(s, canonical_digest(s, own), 16);
+}

@@ -1,0 +1,80 @@
+/* The policy in memory. docs/policy.md describes the file. */
+#ifndef BW_POLICY_POLICY_H
+#define BW_POLICY_POLICY_H
+
+#include "base/js.h"
+
+#include <bw/policy.h>
+
+enum { POLICY_LARGEST = 1 << 20 };
+
+#define BUILTIN_CHECKS "test lint typecheck build"
+#define MINOR_ACTIONS "gh-write gh-api-write http-write"
+#define BUILTIN_ACTIONS "git-push gh-pr-create gh-pr-merge gh-release package-publish " MINOR_ACTIONS
+
+typedef VEC(strs) patterns;
+
+/** One entry of evidence.kinds. */
+struct policy_check {
+	const char *kind;
+	patterns argv;
+	bool exact;
+	const char *cwd;
+	strs scope;
+	strs run;             /* The program and arguments of its own command; empty if it names none. */
+	const char *run_text; /* The same as a person would type it. */
+};
+
+/** One entry of actions.custom. */
+struct policy_action {
+	const char *kind;
+	patterns argv;
+	strs tools;
+};
+
+struct policy {
+	const char *source; /* A path, "default" or "invalid". */
+	/* With either of the next two, the rest comes from the last valid policy, if one is known. */
+	const char *error;
+	bool vanished;
+	json_t *doc; /* Validated, with every key and name in its one spelling. */
+	strs require, ignore;
+	VEC(struct policy_check) checks;
+	VEC(struct policy_action) actions;
+};
+
+struct policy_rule {
+	bw_decision decision, written;
+	const char *expires;
+	bool own, expired;
+};
+
+/** BW_EPOLICY names the key or line at fault. */
+int policy_parse(struct policy **out, scope *s, const char *text, size_t len);
+struct policy *policy_default(scope *s);
+
+/** The rule for a kind of action at time @p now; a NULL kind is the rule for opaque lines. */
+struct policy_rule policy_rule(const struct policy *policy, const char *kind, int64_t now);
+/** Whether an unknown action of this kind blocks nothing else, and a repeat is only asked about. */
+bool policy_is_minor(const struct policy *policy, const char *kind);
+const char *policy_decision_name(bw_decision decision);
+
+strs policy_check_kinds(scope *s, const struct policy *policy);
+strs policy_action_kinds(scope *s, const struct policy *policy);
+/** The entry that names this kind's own command, else its first entry, else an empty one. */
+const struct policy_check *policy_check(const struct policy *policy, const char *kind);
+/** Changes whenever what counts as this kind of check does. */
+const char *policy_definition(scope *s, const struct policy *policy, const char *kind);
+/** The document with its secrets masked, fit to store. */
+json_t *policy_storable(scope *s, const struct policy *policy);
+const char *policy_digest(scope *s, const struct policy *policy);
+
+/** See bw_policy_json(). */
+json_t *policy_report(scope *s, const struct policy *policy, int64_t now);
+
+/** The checks that the project at @p root seems to have: [{ kind, run, foundIn }]. */
+json_t *policy_detect(scope *s, const char *root);
+/** The text of a first policy for those checks. */
+const char *policy_starter(scope *s, const json_t *checks);
+
+#endif
