@@ -1,0 +1,54 @@
+/* A program's options and operands, read the way the program reads them. */
+#ifndef BW_RULES_ARGS_H
+#define BW_RULES_ARGS_H
+
+#include "shell/flow.h"
+
+/** How a row of the catalogue recognises a command. Lists are separated by spaces. */
+struct form {
+	const char *programs;
+	/* The operands that must come first, such as "pr create|new". NULL for none. */
+	const char *verb;
+	const char *valued; /* The options that take a value. */
+	const char *dirs;   /* Those of them that name where the program works. */
+	const char *idle;   /* Options with which it does not do the thing. */
+	bool whole;         /* `-abc` is one option, not three. */
+};
+
+struct option {
+	const char *name;
+	const struct sh_word *value; /* NULL for a flag. */
+};
+
+struct args {
+	VEC(struct option) options;
+	sh_words operands; /* After the verb. */
+	const char *verb;  /* Its last word. */
+	size_t verb_end;   /* The index of the first word after it. */
+	size_t stop;       /* With ARGS_PREFIX, the index of the first operand after the verb. */
+	bool unsure;       /* No match, but a variable stands where the verb would. */
+};
+
+enum { ARGS_ALL, ARGS_PREFIX /* What follows the first operand belongs to another program. */ };
+
+/** Whether @p words, whose program is called @p program, have this form. */
+bool args_match(struct args *out, scope *s, const struct form *form, const char *program, sh_words words,
+                int mode);
+
+/** Whether one of @p names is given, and not switched off again by `=false` or `--no-`. */
+bool args_flag(const struct args *args, const char *names);
+/** The last value given to one of @p names, or NULL. */
+const struct sh_word *args_value(const struct args *args, const char *names);
+/** Whether the form's idle options, or a request for help, are given. */
+bool args_idle(const struct args *args, const struct form *form);
+/** @p dir after the form's directory options. */
+const char *args_dir(scope *s, const struct args *args, const struct form *form, const char *dir);
+
+sh_words words_from(sh_words words, size_t first);
+strs words_texts(scope *s, sh_words words);
+/** The text of an optional word. */
+const char *word_text(const struct sh_word *word);
+/** Whether the word's value is not in its text. NULL is known. */
+bool word_unknown(const struct sh_word *word);
+
+#endif

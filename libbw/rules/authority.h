@@ -1,0 +1,10 @@
+/* What is the person's to change, not the agent's. */
+#ifndef BW_RULES_AUTHORITY_H
+#define BW_RULES_AUTHORITY_H
+
+#include "base/str.h"
+
+/** What a clean path is by its name alone, such as "the policy", or NULL if the agent may write it. */
+const char *guarded_name(const char *path);
+
+#endif

@@ -1,0 +1,260 @@
+/* The commands that count as checks without any policy. A new tool costs one row. */
+#include "rules/line.h"
+#include "rules/tools.h"
+
+/* Instead of a kind: the kind is in the name of the first operand, or of each. */
+#define FIRST_TARGET NULL, false
+#define EACH_TARGET NULL, true
+#define MAKE "-C --directory -f --file --makefile -I -o -W", "-C --directory"
+#define PYTEST "-k -m -p -c -o -n -W -r --rootdir", NULL
+
+static const struct row {
+	struct form form;
+	const char *kind;
+	bool every;
+	const char *needs; /* Options of which one must be given. */
+} rows[] = {
+	{ { "npm", "test|t|tst", NPM, "--if-present -v" }, "test" },
+	{ { "npm", "run|run-script", NPM, "--if-present -v" }, FIRST_TARGET },
+	{ { "pnpm", "t|tst", PNPM, "--if-present" }, "test" },
+	{ { "pnpm", "run", PNPM, "--if-present" }, FIRST_TARGET },
+	{ { "pnpm", "nx", PNPM }, FIRST_TARGET },
+	{ { "pnpm", NULL, PNPM, "--if-present -v" }, FIRST_TARGET },
+	{ { "yarn", "workspace * run", YARN }, FIRST_TARGET },
+	{ { "yarn", "workspace *", YARN }, FIRST_TARGET },
+	{ { "yarn", "workspaces foreach run", YARN }, FIRST_TARGET },
+	{ { "yarn", "run|nx", YARN }, FIRST_TARGET },
+	{ { "yarn", NULL, YARN, "-v" }, FIRST_TARGET },
+	{ { "bun", "run", BUN, "--if-present" }, FIRST_TARGET },
+	{ { "bun", NULL, BUN, "-v" }, FIRST_TARGET },
+	{ { "deno", "test", "-c --config", NULL, "--no-run" }, "test" },
+	{ { "deno", "lint", NULL, NULL, "--rules" }, "lint" },
+	{ { "deno", "check" }, "typecheck" },
+	{ { "deno", "task", "-c --config --cwd", "--cwd" }, FIRST_TARGET },
+	{ { "node tsx", NULL, "-r --require --import", NULL, "-v" }, "test", .needs = "--test" },
+	{ { "node", NULL, NULL, NULL, "-v" }, FIRST_TARGET, "--run" },
+	{ { "vitest", "list|init|bench" }, "" },
+	{ { "vitest", NULL, "-r --root -c -t", "-r --root", "-v" }, "test" },
+	{ { "jest", NULL, "-c -t -w", NULL, "-v --listTests --showConfig --clearCache --init" }, "test" },
+	{ { "mocha ava bats tap", NULL, "-g -r", NULL, "-V --list-reporters --count" }, "test" },
+	{ { "playwright", "test" }, "test" },
+	{ { "cypress", "run" }, "test" },
+	{ { "eslint oxlint stylelint", NULL, "-c -f -o", NULL, "-v --init --print-config --env-info" },
+	  "lint" },
+	{ { "biome", "check|lint|ci" }, "lint" },
+	{ { "tsc vue-tsc tsgo", NULL, "-p --project", "-p --project",
+	    "-v --init --showConfig --listFilesOnly --noCheck --all --clean --dry", true },
+	  "typecheck" },
+	{ { "vite next astro nuxt", "build" }, "build" },
+	{ { "nx", "affected|run-many", "--base --head -p --projects --exclude -c" }, EACH_TARGET },
+	{ { "turbo lerna", "run", "-F --filter --scope", NULL, "--dry" }, EACH_TARGET },
+	{ { "nx ng turbo", NULL, "-F --filter", NULL, "--dry" }, FIRST_TARGET },
+
+	{ { "cargo", "test|t", CARGO, "--no-run" }, "test" },
+	{ { "cargo", "nextest run|r", CARGO, "--no-run" }, "test" },
+	{ { "cargo", "clippy", CARGO, "-V --explain" }, "lint" },
+	{ { "cargo", "check|c", CARGO }, "typecheck" },
+	{ { "cargo", "build|b", CARGO }, "build" },
+	{ { "go", "test", GO, "-list -c -n", true }, "test" },
+	{ { "go", "vet", GO, "-n", true }, "lint" },
+	{ { "go", "build", GO, "-n", true }, "build" },
+	{ { "gotestsum" }, "test" },
+	{ { "golangci-lint", "run", "-c --config", NULL, "--issues-exit-code" }, "lint" },
+	{ { "staticcheck", NULL, NULL, NULL, "-list-checks -explain", true }, "lint" },
+
+	{ { "pytest py.test", NULL, PYTEST,
+	    "-V --collect-only --co --fixtures --markers --setup-plan --setup-only" },
+	  "test" },
+	{ { "unittest nose2" }, "test" },
+	{ { "manage.py django-admin", "test" }, "test" },
+	{ { "tox", "list|l|config|c|devenv|exec" }, "" },
+	{ { "tox nox", NULL, "-e -s -c", NULL, "-l -a --listenvs --notest --showconfig" }, "test" },
+	{ { "ruff", "check", "--config", NULL, "--exit-zero -e --show-files --show-settings --fix-only" },
+	  "lint" },
+	{ { "flake8 pylint", NULL, NULL, NULL, "--exit-zero --list-msgs --generate-rcfile" }, "lint" },
+	{ { "mypy pyright basedpyright", NULL, "-p -m", NULL, "-V" }, "typecheck" },
+	{ { "ty pyrefly", "check" }, "typecheck" },
+
+	{ { "make gmake", NULL, MAKE,
+	    "-n --just-print --recon -q --question -t --touch -i --ignore-errors -v" },
+	  EACH_TARGET },
+	{ { "meson", "test", "-C --suite -t --setup", "-C" }, "test" },
+	{ { "meson", "compile", "-C -j", "-C" }, "build" },
+	{ { "ninja", NULL, "-C -f -j -k -t", "-C", "-n -t" }, EACH_TARGET },
+	{ { "cmake", NULL, "--build --preset --config -j", "--build", NULL, true },
+	  "build",
+	  .needs = "--build" },
+	{ { "ctest", NULL, "--test-dir -R -E -L -C", "--test-dir", "-N --show-only --print-labels", true },
+	  "test" },
+	{ { "bazel bazelisk" }, FIRST_TARGET },
+	{ { "shellcheck", NULL, "-s -e -f", NULL, "-V" }, "lint" },
+	{ { "mvn mvnw", NULL, MAVEN, "-v -fn --fail-never", true }, EACH_TARGET },
+	{ { "gradle gradlew", NULL, GRADLE, "-m -v", true }, EACH_TARGET },
+	{ { "dotnet", "test", "--filter -c", NULL, "-t --list-tests", true }, "test" },
+	{ { "dotnet", "build" }, "build" },
+	{ { "swift", "test list" }, "" },
+	{ { "swift", NULL, "--package-path -c", "--package-path", "-l --list-tests --show-bin-path" },
+	  FIRST_TARGET },
+	{ { "swiftlint rubocop standardrb phpcs", NULL, NULL, NULL, "-V --show-cops" }, "lint" },
+	{ { "rspec", NULL, "-e -t -f", NULL, "-v --init" }, "test" },
+	{ { "rake rails", NULL, "-C -f", "-C", "-n -T --tasks -D -P" }, EACH_TARGET },
+	{ { "phpunit pest", NULL, NULL, NULL, "--list-tests --list-groups --list-suites" }, "test" },
+	{ { "artisan mix zig flutter dart", "test", NULL, NULL, "--list-tests" }, "test" },
+	{ { "phpstan", "analyse|analyze" }, "typecheck" },
+	{ { "composer", "run|run-script", "-d --working-dir", "-d --working-dir", "-l" }, FIRST_TARGET },
+	{ { "composer", NULL, "-d --working-dir", "-d --working-dir" }, FIRST_TARGET },
+	{ { "mise", "run|r", MISE, "-n" }, FIRST_TARGET },
+	{ { "mise", NULL, MISE, "-n" }, FIRST_TARGET },
+	{ { "just", NULL, "-f --justfile -d --working-directory", "-d --working-directory",
+	    "-n -l -s --show --summary --evaluate --dump" },
+	  FIRST_TARGET },
+	{ { "task", NULL, "-d --dir -t --taskfile", "-d --dir",
+	    "-n --dry -l -a --list-all --summary --status" },
+	  EACH_TARGET },
+};
+
+/* What a script or target of this name does. `programs` limits a name to the tools where it has that sense.
+ */
+static const struct {
+	const char *names, *kinds, *programs;
+} targets[] = {
+	{ "test tests", "test" },
+	{ "check", "test", "make gmake ninja gradle gradlew" },
+	{ "spec", "test", "rake" },
+	{ "package verify install", "build test", "mvn mvnw" },
+	{ "build", "build test", "gradle gradlew" },
+	{ "compile assemble", "build", "mvn mvnw gradle gradlew" },
+	{ "vitest jest mocha", "test", "pnpm yarn bun" },
+	{ "eslint", "lint", "pnpm yarn bun" },
+	{ "lint", "lint" },
+	{ "typecheck type-check check-types check:types tsc", "typecheck" },
+	{ "build", "build" },
+};
+
+/* `test:unit` is a test. `test:setup` and `test:watch` are not, so only known endings count. */
+#define VARIANTS "unit integration e2e ci all full fast run coverage cov race prod production release check"
+
+bool words_only_ask(sh_words words)
+{
+	EACH(word, words)
+		if (str_among_n(word->text, strcspn(word->text, "="),
+		                "--help -h -help --version -version --dry-run --dryRun --list --collect-only "
+		                "--listTests"))
+			return true;
+	return false;
+}
+
+static const char *kinds_of_target(const char *program, const char *name)
+{
+	if (str_among(program, "gradle gradlew") && strrchr(name, ':'))
+		name = strrchr(name, ':') + 1;
+	size_t stem = strcspn(name, ":-");
+
+	EACH_ROW(target, targets)
+		if ((!target->programs || str_among(program, target->programs)) &&
+		    (str_among(name, target->names) ||
+		     (name[stem] && str_among_n(name, stem, target->names) &&
+		      str_among(name + stem + 1, VARIANTS))))
+			return target->kinds;
+	return NULL;
+}
+
+static bool skips_tests(const struct args *args)
+{
+	EACH(option, args->options) {
+		const char *value = str_or(word_text(option->value), "");
+
+		if (str_among(option->name, "-x --exclude-task") &&
+		    (str_ends(value, "test") || str_ends(value, "check")))
+			return true;
+		if (str_among(option->name, "-D --define") && !str_ends(value, "=false") &&
+		    str_among_n(value, strcspn(value, "="),
+		                "skipTests maven.test.skip maven.test.failure.ignore"))
+			return true;
+	}
+	return false;
+}
+
+struct match {
+	scope *s;
+	struct step *step;
+	const struct policy *policy;
+	const struct row *row;
+	struct args args;
+};
+
+static void add(struct match *m, const char *kind, const struct sh_word *target)
+{
+	struct check check = { kind, m->step->program, .inexact = policy_check(m->policy, kind)->exact };
+
+	check.dir = args_dir(m->s, &m->args, &m->row->form, m->step->place.dir);
+	EACH(earlier, m->step->checks) {
+		if (!str_eq(earlier->kind, kind))
+			continue;
+		/* The policy's words matched first, and only the catalogue knows what `-C` does to them. */
+		earlier->dir = earlier->cwds.len ? earlier->dir : check.dir;
+		return;
+	}
+	EACH(word, words_from(m->step->words, 1)) {
+		bool verb = word->text == m->args.verb, whole = target && word->text == target->text;
+
+		/* `test:unit` narrows `test`, as an argument would. */
+		if (!verb && !str_eq(word->text, "--") && !(whole && !strpbrk(word->text, ":-")))
+			PUSH(m->s, check.args, word->text);
+	}
+	if (!str_eq(kind, "test") || !skips_tests(&m->args))
+		PUSH(m->s, m->step->checks, check);
+}
+
+static void add_targets(struct match *m)
+{
+	EACH(operand, m->args.operands) {
+		strs kinds = strs_split(m->s, kinds_of_target(m->step->program, operand->text), " ");
+
+		EACH(kind, kinds)
+			add(m, *kind, operand);
+		if (!m->row->every)
+			return;
+	}
+}
+
+/* `cmake --build` with a target builds only that; the target `test` runs the tests. */
+static const char *kind_of_row(const struct match *m)
+{
+	if (!str_eq(m->step->program, "cmake") || !args_flag(&m->args, "-t --target"))
+		return m->row->kind;
+	const struct sh_word *target = args_value(&m->args, "-t --target");
+	const char *name = target ? target->text : m->args.operands.len ? m->args.operands.at->text : "";
+
+	return str_among(name, "test check") ? "test" : str_among(name, "clean help") ? "" : "build";
+}
+
+void match_checks(scope *s, struct step *step, const struct policy *policy)
+{
+	struct match m = { s, step, policy };
+
+	for (m.row = rows; m.row < rows + COUNT(rows); m.row++) {
+		if (!args_match(&m.args, s, &m.row->form, step->program, step->words, ARGS_ALL) ||
+		    (m.row->needs && !args_flag(&m.args, m.row->needs)))
+			continue;
+		const char *kind = kind_of_row(&m);
+
+		if (args_idle(&m.args, &m.row->form) || str_eq(kind, "") || words_only_ask(step->words)) {
+			/* A policy's prefix does not make `make test -n` a test, unless those are its exact
+			 * words. */
+			size_t kept = 0;
+
+			EACH(check, step->checks)
+				if (check->cwds.len || (!check->args.len && !check->inexact))
+					step->checks.at[kept++] = *check;
+			step->checks.len = kept;
+		} else if (kind) {
+			add(&m, kind, NULL);
+		} else if (str_eq(step->program, "ninja") && !m.args.operands.len) {
+			add(&m, "build", NULL);
+		} else {
+			add_targets(&m);
+		}
+		return;
+	}
+}

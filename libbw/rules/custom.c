@@ -1,0 +1,77 @@
+/* The checks and side effects that the policy itself names. */
+#include "base/path.h"
+#include "rules/line.h"
+
+enum fit { NO, MAYBE /* Variables stand where the pattern has words. */, YES };
+
+static enum fit starts_with(sh_words words, const strs *pattern)
+{
+	enum fit fit = YES;
+
+	if (!str_eq(pattern->at[0], "*") && !str_eq(path_base(words.at->text), path_base(pattern->at[0])))
+		return NO;
+	for (size_t i = 1; i < pattern->len; i++) {
+		if (i >= words.len)
+			return fit == MAYBE ? MAYBE : NO; /* One variable may hold several words. */
+		if (str_eq(pattern->at[i], "*") || str_eq(pattern->at[i], words.at[i].text))
+			continue;
+		if (!words.at[i].dynamic)
+			return NO;
+		fit = MAYBE;
+	}
+	return fit;
+}
+
+static struct check *check_of_kind(scope *s, struct step *step, const char *kind)
+{
+	EACH(check, step->checks)
+		if (str_eq(check->kind, kind))
+			return check;
+	PUSH(s, step->checks, (struct check){ kind, .inexact = true });
+	return &LAST(step->checks);
+}
+
+static void match_check(scope *s, struct step *step, const struct policy_check *entry, const strs *pattern)
+{
+	sh_words rest = words_from(step->words, pattern->len);
+
+	if (starts_with(step->words, pattern) != YES || words_only_ask(rest))
+		return;
+	struct check *check = check_of_kind(s, step, entry->kind);
+
+	if (check->inexact) {
+		check->tool = step->program;
+		check->args = words_texts(s, rest);
+		check->dir = step->place.dir;
+		check->inexact = entry->exact && rest.len;
+	}
+	if (entry->exact && !rest.len)
+		strs_add_once(s, &check->cwds, entry->cwd);
+}
+
+static void match_action(scope *s, struct step *step, const char *kind, const strs *pattern)
+{
+	if (starts_with(step->words, pattern) == NO)
+		return;
+	EACH(action, step->actions)
+		if (str_eq(action->kind, kind))
+			return;
+	struct action action = { kind, step->place.dir, js_object(s, ""),
+		                 .words = words_texts(s, step->words) };
+
+	action.words.at[0] = path_base(action.words.at[0]);
+	EACH(word, words_from(step->words, 1))
+		if (word->dynamic)
+			action.unresolved = "one of its words comes from a variable or a substitution";
+	PUSH(s, step->actions, action);
+}
+
+void match_policy(scope *s, struct step *step, const struct policy *policy)
+{
+	EACH(entry, policy->checks)
+		EACH(pattern, entry->argv)
+			match_check(s, step, entry, pattern);
+	EACH(entry, policy->actions)
+		EACH(pattern, entry->argv)
+			match_action(s, step, entry->kind, pattern);
+}

@@ -1,0 +1,200 @@
+/* Takes each command of a line through the wrappers and the catalogue. */
+#include "rules/line.h"
+
+#include "base/path.h"
+#include "rules/unwrap.h"
+
+#include <fnmatch.h>
+
+/* Variables that change where a side effect goes. The line's other variables are not kept. */
+#define STEERING "GIT_DIR GH_REPO GH_HOST npm_config_registry NPM_CONFIG_REGISTRY npm_config_dry_run"
+
+struct reader {
+	scope *s;
+	const struct policy *policy;
+	alias_fn *alias;
+	void *alias_arg;
+	struct line line;
+	sh_words exported;
+	size_t budget; /* Bytes of nested text that may still be read, which keeps the time linear. */
+};
+
+static void read_text(struct reader *r, const char *text, size_t len, const struct step *outer, int depth);
+
+const char *step_text(scope *s, const struct step *step)
+{
+	if (step->node && step->node->source)
+		return str_part(s, step->node->source, step->node->source_len);
+	return *step->program ? step->program : "(redirection)";
+}
+
+const struct sh_word *step_variable(scope *s, const struct step *step, const char *name)
+{
+	for (size_t i = step->variables.len; i--;) {
+		const char *value = str_after(str_after(step->variables.at[i].text, name), "=");
+
+		if (!value)
+			continue;
+		struct sh_word *word = NEW(s, struct sh_word);
+
+		*word = (struct sh_word){ value, step->variables.at[i].dynamic, .home = true };
+		return word;
+	}
+	return NULL;
+}
+
+static const char *program_name(const char *word)
+{
+	const char *name = path_base(word), *version = str_after(name, "python");
+
+	return version && !version[strspn(version, "0123456789.")] ? "python" : name;
+}
+
+static void note_exports(struct reader *r, const struct step *step)
+{
+	sh_words words = str_eq(step->program, "export") ? step->words : step->node->assignments;
+
+	if (*step->program && !str_eq(step->program, "export"))
+		return;
+	EACH(word, words) {
+		size_t len = strcspn(word->text, "=");
+		struct sh_word *same = NULL;
+
+		if (!word->text[len] || !str_among_n(word->text, len, STEERING))
+			continue;
+		EACH(earlier, r->exported)
+			same = strncmp(earlier->text, word->text, len + 1) == 0 ? earlier : same;
+		if (same)
+			*same = *word;
+		else
+			PUSH(r->s, r->exported, *word);
+	}
+}
+
+static struct step *step_new(struct reader *r, const struct sh_node *node, struct sh_place place, bool nested)
+{
+	struct step *step = NEW(r->s, struct step);
+
+	*step = (struct step){ node, place, .program = "", .typed_in = place.dir, .nested = nested };
+	EACH(word, r->exported)
+		PUSH(r->s, step->variables, *word);
+	EACH(word, node->assignments)
+		PUSH(r->s, step->variables, *word);
+	return step;
+}
+
+static void read_step(struct reader *r, struct step *step, int depth);
+
+static void read_inner(struct reader *r, struct step *step, const struct unwrapped *inner, int depth)
+{
+	if (inner->script) {
+		size_t len = strlen(inner->script);
+
+		if (!inner->clear)
+			step->opaque = str_fmt(r->s, "it hands text to a shell through `%s`",
+			                       str_clip(r->s, step->program, 40));
+		if (len > r->budget)
+			r->line.over_limit = "its shells nest past the limit of 64 levels";
+		else
+			r->budget -= len, read_text(r, inner->script, len, step, depth + 1);
+	}
+	EACH(words, inner->commands) {
+		struct sh_node *node = NEW(r->s, struct sh_node);
+		struct step *each = step_new(r, node, step->place, step->nested);
+
+		*node = (struct sh_node){ .source = step->node->source,
+			                  .source_len = step->node->source_len };
+		each->words = *words;
+		each->place.repeated = true;
+		each->place.veil = SH_CONDITIONAL;
+		each->place.dir = inner->commands_roam ? NULL : each->place.dir;
+		read_step(r, each, depth + 1);
+	}
+}
+
+static void read_step(struct reader *r, struct step *step, int depth)
+{
+	struct unwrapped inner = { .again = true };
+
+	PUSH(r->s, r->line.steps, step);
+	for (int layer = depth; inner.again && step->words.len; layer++) {
+		if (layer > SH_DEEPEST) {
+			r->line.over_limit = "its wrappers nest past the limit of 64 levels";
+			return;
+		}
+		step->program = program_name(step->words.at->text);
+		if (step->words.at->dynamic || (step->words.at->glob && strpbrk(step->program, "*?[")))
+			step->opaque =
+			        "the name of a command comes from a variable, a substitution or a pattern";
+		/* A policy may name any layer: `sh check.sh` as well as `check.sh`. */
+		match_policy(r->s, step, r->policy);
+		inner = str_eq(step->program, "git") ? unwrap_git(r->s, step, r->alias, r->alias_arg)
+		                                     : unwrap(r->s, step);
+	}
+	if (!inner.script) {
+		match_checks(r->s, step, r->policy);
+		match_actions(r->s, step);
+		match_forbidden(r->s, step);
+	}
+	match_writes(r->s, step);
+	step->may_write = (step->may_write && !inner.clear) || step->opaque;
+	match_movers(r->s, step);
+	note_exports(r, step);
+	read_inner(r, step, &inner, depth);
+	r->line.opaque = str_or(r->line.opaque, step->opaque);
+}
+
+static void read_text(struct reader *r, const char *text, size_t len, const struct step *outer, int depth)
+{
+	struct sh_line shell =
+	        sh_read(r->s, text, len, outer ? outer->place : (struct sh_place){ "." }, depth);
+
+	if (shell.too_deep)
+		r->line.over_limit = "it nests past the limit of 64 levels";
+	if (shell.problem && !r->line.opaque)
+		r->line.opaque =
+		        str_fmt(r->s, "it is outside the shell syntax that bw reads: %s", shell.problem);
+	EACH(command, shell.commands) {
+		struct step *step = step_new(r, command->node, command->place, outer);
+
+		if (r->line.over_limit)
+			return;
+		step->words = command->node->kind == SH_SIMPLE ? command->node->words : (sh_words){ 0 };
+		read_step(r, step, depth);
+	}
+}
+
+struct line line_read(scope *s, const struct policy *policy, const char *text, size_t len, alias_fn *alias,
+                      void *arg)
+{
+	struct reader r = { s, policy, alias, arg, .budget = 4 * len + (1 << 16) };
+
+	if (len > SH_LONGEST)
+		r.line.over_limit = "it is longer than the limit of 1 MiB";
+	else
+		read_text(&r, text, len, NULL, 0);
+	r.line.opaque = str_or(r.line.opaque, r.line.over_limit);
+	return r.line;
+}
+
+struct line line_of_tool(scope *s, const struct policy *policy, const char *name, const char *input)
+{
+	struct step *step = NEW(s, struct step);
+	struct line line = { 0 };
+	strs words = { 0 }, kinds = { 0 };
+
+	*step = (struct step){ .place.dir = ".", .program = name, .typed_in = ".", .may_write = true };
+	strs_add_all(s, &words, LIST(name, input));
+	EACH(custom, policy->actions)
+		EACH(pattern, custom->tools) {
+			/* Hosts put a server's name before its tools' names, each in its own way. */
+			bool bare = str_ends(name, str_fmt(s, "__%s", *pattern));
+
+			if (bare || fnmatch(*pattern, name, 0) == 0)
+				strs_add_once(s, &kinds, custom->kind);
+		}
+	EACH(kind, kinds)
+		PUSH(s, step->actions, (struct action){ *kind, ".", js_object(s, ""), .words = words });
+	PUSH(s, line.steps, step);
+	return line;
+}

@@ -1,0 +1,85 @@
+/* What each command on a line is. Pure: what depends on the disk is asked of the caller or left to it. */
+#ifndef BW_RULES_LINE_H
+#define BW_RULES_LINE_H
+
+#include "policy/policy.h"
+#include "rules/args.h"
+
+struct check {
+	const char *kind;
+	const char *tool;
+	strs args; /* Beyond the words that name the check. More of them may narrow it. */
+	const char *dir;
+	strs cwds;    /* If not empty, the only directories in which it counts. */
+	bool inexact; /* The policy counts only other words. */
+};
+
+struct action {
+	const char *kind;
+	const char *dir;
+	json_t *target;         /* As the words state it. Empty if the words are its only identity. */
+	const char *unresolved; /* Why the target cannot be known, or NULL. */
+	strs words;
+};
+
+struct written {
+	struct sh_word path;
+	const char *dir;
+	bool removes; /* What lies below the path goes too. */
+};
+
+/** What a command may change of the things that tell one action from another. */
+enum { MOVES_REFS = 1, MOVES_BRANCH = 2, MOVES_VERSION = 4, MOVES_PULLS = 8, MOVES_UNSEEN = 16 };
+
+struct step {
+	const struct sh_node *node;
+	struct sh_place place;
+	sh_words words;       /* With the wrappers taken off. */
+	const char *program;  /* Its base name; "" for a bare assignment or redirection. */
+	sh_words variables;   /* The NAME=value words in force for it. */
+	strs git_config;      /* From `git -c`. */
+	const char *typed_in; /* The directory of its shell, before any option moved it. */
+	bool nested;          /* Inside eval or another shell. */
+	bool elsewhere;       /* An option or variable points git at a repository that we cannot name. */
+
+	const char *opaque;    /* Why it cannot be read, or NULL. */
+	const char *forbidden; /* The person's command that it is, or NULL. */
+	VEC(struct check) checks;
+	VEC(struct action) actions;
+	VEC(struct written) writes;
+	bool may_write; /* It may also write files that `writes` does not list. */
+	unsigned moves;
+};
+
+struct line {
+	VEC(struct step *) steps;
+	const char *opaque;
+	const char *over_limit;
+};
+
+/** What `git NAME` stands for in @p dir, or NULL. */
+typedef const char *alias_fn(scope *s, const char *dir, const char *name, void *arg);
+
+/** @param alias Optional. Asked only about names that are not git's own. */
+struct line line_read(scope *s, const struct policy *policy, const char *text, size_t len, alias_fn *alias,
+                      void *arg);
+/** The side effects that a host tool with this name and these arguments stands for, as a line of one step. */
+struct line line_of_tool(scope *s, const struct policy *policy, const char *name, const char *input);
+
+/** The command as it was typed. */
+const char *step_text(scope *s, const struct step *step);
+/** The value of a variable that the line sets for this command, or NULL. */
+const struct sh_word *step_variable(scope *s, const struct step *step, const char *name);
+
+/* The catalogue. Each adds to the step what it knows about its present words. */
+void match_policy(scope *s, struct step *step, const struct policy *policy);
+void match_checks(scope *s, struct step *step, const struct policy *policy);
+void match_actions(scope *s, struct step *step);
+void match_writes(scope *s, struct step *step);
+void match_movers(scope *s, struct step *step);
+void match_forbidden(scope *s, struct step *step);
+
+/** Whether any of these words asks for help, a version, a list or a dry run. */
+bool words_only_ask(sh_words words);
+
+#endif

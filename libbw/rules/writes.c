@@ -1,0 +1,189 @@
+/* Which files a command writes, and which commands write none. */
+#include "base/path.h"
+#include "rules/line.h"
+
+static const char readers[] = ": true false cd pushd popd pwd echo printf test [ set unset export local "
+                              "declare readonly shopt exit return "
+                              "break continue shift read wait sleep trap type which command hash alias ls "
+                              "cat head tail less more wc grep "
+                              "egrep fgrep rg ag fd tree stat file du df diff cmp comm cut tr nl tac rev "
+                              "paste column fold expand jq "
+                              "basename dirname realpath readlink date env printenv id whoami hostname uname "
+                              "uptime ps pgrep lsof seq "
+                              "expr yes od xxd hexdump strings base64 md5sum sha1sum sha256sum shasum cksum "
+                              "bat man nproc free mktemp kill";
+
+/* These leave the files of the worktree alone, whatever else they do. */
+static const struct form quiet[] = {
+	{ "git",
+	  "status|diff|log|show|add|commit|push|fetch|branch|tag|remote|rev-parse|rev-list|ls-files|ls-tree|"
+	  "ls-remote|grep|blame|describe|cat-file|config|reflog|shortlog|merge-base|show-ref|for-each-ref|"
+	  "symbolic-ref|check-ignore|diff-tree|name-rev|range-diff|cherry|notes|help|version" },
+	{ "git", "stash|worktree|submodule list|show|status" },
+	{ "gh",
+	  "pr|issue|run|release|repo|workflow|auth view|list|status|diff|checks|watch|create|comment|edit",
+	  "-R --repo" },
+	{ "gh", "api|search|status" },
+	{ "npm pnpm yarn", "ls|list|view|info|outdated|whoami|why" },
+	{ "go", "version|env|list|doc" },
+	{ "bw",
+	  "status|log|verify|policy|explain|check|check-command|check-completion|reconcile|doctor|changes|"
+	  "agents|help",
+	  "-C" },
+};
+
+enum operands { NONE, ALL, AFTER_SCRIPT, INTO_LAST, MOVES_INTO_LAST, OUTPUT_FIELD, ROOTS };
+enum { REMOVES = 1, AND_MORE = 2 /* It may write other files too. */ };
+
+static const struct writer {
+	struct form form; /* Its idle options mean that it writes nothing. */
+	enum operands operands;
+	unsigned flags;
+	const char *when;  /* Options without which the operands are only read. */
+	const char *paths; /* Options whose value is written. */
+} writers[] = {
+	{ { "rm rmdir unlink shred trash rimraf" }, ALL, REMOVES },
+	{ { "tee sponge" }, ALL },
+	{ { "touch mkdir truncate", NULL, "-r --reference -d --date -t -m --mode -s --size" }, ALL },
+	{ { "chmod chown chgrp chattr" }, ALL },
+	{ { "mv", NULL, "-t --target-directory -S" }, MOVES_INTO_LAST },
+	{ { "cp ln install", NULL, "-t --target-directory -S -m --mode -o -g" }, INTO_LAST },
+	{ { "rsync scp", NULL, "-e --exclude --include" }, INTO_LAST },
+	{ { "sed gsed", NULL, "-e --expression -f --file" }, AFTER_SCRIPT, 0, "-i -I --in-place" },
+	{ { "awk gawk", NULL, "-f -v -F -i" }, AFTER_SCRIPT, 0, "-i" },
+	{ { "yq" }, AFTER_SCRIPT, 0, "-i --inplace" },
+	{ { "perl ruby", NULL, "-e -E -I -M" }, AFTER_SCRIPT, AND_MORE, "-i" },
+	{ { "sd" }, AFTER_SCRIPT, AND_MORE },
+	{ { "prettier" }, ALL, AND_MORE, "-w --write" },
+	{ { "vi vim nvim nano ed ex emacs patch gzip bzip2 xz", NULL, "-i --input" }, ALL, AND_MORE },
+	{ { "dd" }, OUTPUT_FIELD },
+	{ { "sort uniq", NULL, "-o --output -k -t" }, NONE, 0, NULL, "-o --output" },
+	{ { "curl", NULL, "-o --output -D -c -d -H -X -u -w -F -A" }, NONE, 0, NULL, "-o --output -D -c" },
+	{ { "wget", NULL, "-O --output-document -P -o" },
+	  NONE,
+	  AND_MORE,
+	  NULL,
+	  "-O --output-document -P -o" },
+	{ { "tar", NULL, "-C --directory -f" }, NONE, AND_MORE, "-x --extract", "-C --directory" },
+	{ { "unzip", NULL, "-d" }, NONE, AND_MORE, NULL, "-d" },
+	{ { "find" }, ROOTS },
+	{ { "git", "rm", NULL, NULL, "--cached -n --dry-run" }, ALL, REMOVES },
+	{ { "git", "mv", NULL, NULL, "-n --dry-run" }, MOVES_INTO_LAST },
+	{ { "git", "checkout|restore|clean", "-b -B -s --source -e", NULL, "-n --dry-run" }, ALL, AND_MORE },
+	{ { "git", "diff|log|show", "--output" }, NONE, 0, NULL, "--output" },
+};
+
+static void add(scope *s, struct step *step, struct sh_word path, bool removes)
+{
+	PUSH(s, step->writes, (struct written){ path, step->place.dir, removes });
+}
+
+static void add_copies(scope *s, struct step *step, const struct args *args, bool moves)
+{
+	const struct sh_word *named = args_value(args, "-t --target-directory");
+	sh_words sources = args->operands;
+
+	if (!named && sources.len < 2)
+		return;
+	struct sh_word into = named ? *named : sources.at[--sources.len];
+
+	add(s, step, into, false);
+	EACH(source, sources) {
+		struct sh_word copy = into;
+
+		/* In case the destination is a folder. */
+		copy.text = path_join(s, into.text, path_base(path_clean(s, source->text)));
+		copy.dynamic |= source->dynamic;
+		add(s, step, copy, false);
+		if (moves)
+			add(s, step, *source, true);
+	}
+}
+
+static void add_roots(scope *s, struct step *step)
+{
+	bool changes = false;
+
+	for (size_t i = 1; i < step->words.len; i++) {
+		const char *text = step->words.at[i].text,
+		           *next = i + 1 < step->words.len ? step->words.at[i + 1].text : "";
+
+		changes |= str_eq(text, "-delete") ||
+		           (str_among(text, "-exec -execdir") && !str_among(path_base(next), readers));
+		if (str_among(text, "-fprint -fprintf -fls") && *next)
+			add(s, step, step->words.at[i + 1], false);
+	}
+	step->may_write = changes;
+	for (size_t i = 1; changes && i < step->words.len && !strchr("-(!", *step->words.at[i].text); i++)
+		add(s, step, step->words.at[i], false);
+}
+
+static void add_operands(scope *s, struct step *step, const struct writer *row, const struct args *args)
+{
+	bool script_first =
+	        row->operands == AFTER_SCRIPT && !args_value(args, "-e -E --expression -f --file");
+
+	if (row->operands == INTO_LAST || row->operands == MOVES_INTO_LAST)
+		add_copies(s, step, args, row->operands == MOVES_INTO_LAST);
+	if (row->operands == ROOTS)
+		add_roots(s, step);
+	EACH(operand, words_from(args->operands, script_first)) {
+		struct sh_word path = *operand;
+
+		if (row->operands == OUTPUT_FIELD && (path.text = str_after(path.text, "of=")))
+			add(s, step, path, false);
+		if (row->operands == ALL || row->operands == AFTER_SCRIPT)
+			add(s, step, path, row->flags & REMOVES);
+	}
+}
+
+/* Ways in which a program that usually only reads, or writes named files, writes others. */
+static bool writes_unnamed(const struct step *step, const struct args *args)
+{
+	const char *script = args->operands.len ? args->operands.at->text : "";
+
+	if (str_among(step->program, "awk gawk"))
+		return strchr(script, '>') || strstr(script, "system") || args_value(args, "-f");
+	if (str_eq(step->program, "uniq"))
+		return args->operands.len > 1;
+	return str_eq(step->program, "curl") && args_flag(args, "-O --remote-name");
+}
+
+static void match_writer(scope *s, struct step *step, const struct writer *row, const struct args *args)
+{
+	bool index_only = str_eq(args->verb, "restore") && args_flag(args, "-S --staged") &&
+	                  !args_flag(args, "-W --worktree");
+
+	step->may_write = false;
+	if (args_idle(args, &row->form) || index_only)
+		return;
+	step->may_write = (row->flags & AND_MORE) || writes_unnamed(step, args);
+	if (row->when && !args_flag(args, row->when))
+		return;
+	add_operands(s, step, row, args);
+	EACH(option, args->options)
+		if (option->value && str_among(option->name, row->paths) && !str_eq(option->value->text, "-"))
+			add(s, step, *option->value, false);
+}
+
+void match_writes(scope *s, struct step *step)
+{
+	struct args args;
+
+	EACH(redirect, step->node->redirects)
+		if ((*redirect)->kind == SH_WRITES)
+			PUSH(s, step->writes, (struct written){ (*redirect)->word, step->typed_in });
+	step->may_write = *step->program && !str_among(step->program, readers);
+	if (!step->may_write)
+		return;
+	EACH_ROW(row, writers)
+		if (args_match(&args, s, &row->form, step->program, step->words, ARGS_ALL)) {
+			match_writer(s, step, row, &args);
+			return;
+		}
+	EACH_ROW(form, quiet)
+		step->may_write &= !args_match(&args, s, form, step->program, step->words, ARGS_PREFIX);
+	/* A virtual environment's script only sets variables. */
+	step->may_write &= !str_eq(step->program, "activate");
+	step->may_write &= step->words.len != 2 || !str_among(step->words.at[1].text, "--version --help");
+}
