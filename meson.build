@@ -19,6 +19,7 @@ threads = dependency('threads')
 
 subdir('libbw')
 subdir('bw-hooks')
+subdir('bw-cli')
 
 if get_option('tests').allowed() and not meson.is_subproject()
   subdir('tests')

@@ -1,0 +1,78 @@
+public_headers = files(
+  'include/bw/bw.h',
+  'include/bw/effect.h',
+  'include/bw/error.h',
+  'include/bw/evidence.h',
+  'include/bw/gate.h',
+  'include/bw/ledger.h',
+  'include/bw/policy.h',
+  'include/bw/repo.h',
+  'include/bw/text.h',
+)
+public_include = include_directories('include')
+private_include = include_directories('.', 'include')
+
+base_sources = files(
+  'base/canonical.c',
+  'base/child.c',
+  'base/clock.c',
+  'base/error.c',
+  'base/file.c',
+  'base/hash.c',
+  'base/js.c',
+  'base/mask.c',
+  'base/path.c',
+  'base/platform.c',
+  'base/scope.c',
+  'base/str.c',
+  'base/text.c',
+)
+
+core_sources = files(
+  'shell/cursor.c',
+  'shell/flow.c',
+  'shell/grammar.c',
+  'shell/redirects.c',
+  'shell/words.c',
+
+  'policy/detect.c',
+  'policy/parse.c',
+  'policy/policy.c',
+  'policy/report.c',
+  'policy/schema.c',
+
+  'rules/actions.c',
+  'rules/args.c',
+  'rules/authority.c',
+  'rules/checks.c',
+  'rules/custom.c',
+  'rules/line.c',
+  'rules/movers.c',
+  'rules/targets.c',
+  'rules/targets_http.c',
+  'rules/unwrap.c',
+  'rules/unwrap_git.c',
+  'rules/writes.c',
+
+  'api/error.c',
+  'api/text.c',
+)
+
+# The insides are static libraries, so that the unit tests and fuzzers reach what is not exported.
+base = static_library('bw-base', base_sources, include_directories: private_include,
+  dependencies: [jansson, sodium], gnu_symbol_visibility: 'hidden')
+core = static_library('bw-core', core_sources, include_directories: private_include,
+  dependencies: [jansson, sodium, threads], gnu_symbol_visibility: 'hidden')
+core_dep = declare_dependency(link_with: [core, base], include_directories: private_include,
+  dependencies: [jansson, sodium, threads])
+
+libbw = shared_library('bw', link_whole: [core, base], dependencies: [jansson, sodium, threads],
+  version: meson.project_version(), install: true, link_depends: 'libbw.map',
+  link_args: darwin ? [] : ['-Wl,--version-script=' + meson.current_source_dir() / 'libbw.map'])
+libbw_dep = declare_dependency(link_with: libbw, include_directories: public_include)
+meson.override_dependency('libbw', libbw_dep)
+
+install_headers(public_headers, subdir: 'bw')
+install_data('policy/policy.schema.json', install_dir: get_option('datadir') / 'bw')
+import('pkgconfig').generate(name: 'libbw', libraries: ['-L${libdir}', '-lbw'],
+  description: 'Fresh evidence, at-most-once side effects and a policy for coding agents')
