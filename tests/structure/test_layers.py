@@ -1,0 +1,70 @@
+"""Includes point one way, as docs/architecture.md draws them."""
+import graphlib
+import re
+import unittest
+from collections import defaultdict
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.M)
+
+PARTS = {"rules", "policy", "ledger", "git", "probes"}
+# What each folder may include besides itself and the public headers.
+MAY_INCLUDE = {
+    "include": set(),
+    "base": set(),
+    "shell": {"base"},
+    **{part: PARTS | {"shell", "base"} for part in PARTS},
+    "gate": PARTS | {"shell", "base"},
+    "api": PARTS | {"gate", "shell", "base"},
+    "workflow": {"base"},
+    "bw-cli": set(),
+    "bw-hooks": set(),
+    "bindings": set(),
+}
+
+
+def layer(file):
+    parts = file.relative_to(ROOT).parts
+    return parts[1] if parts[0] == "libbw" else parts[0]
+
+
+def sources(*folders):
+    return [file for folder in folders for file in sorted((ROOT / folder).rglob("*.[ch]"))
+            if "node_modules" not in file.parts]
+
+
+def includes():
+    """Each (file, header) pair in the product, with the header found as the compiler might."""
+    for file in sources("libbw", "bw-cli", "bw-hooks", "bindings"):
+        folders = [folder for folder in file.parents if folder.is_relative_to(ROOT)]
+        for name in INCLUDE.findall(file.read_text(encoding="utf-8")):
+            places = (folder / name for folder in [*folders, ROOT / "libbw", ROOT / "libbw/include"])
+            header = next(filter(Path.is_file, places), None)
+            if header:
+                yield file, header.resolve()
+
+
+class Layers(unittest.TestCase):
+    def test_every_folder_has_its_place(self):
+        self.assertEqual({layer(file) for file in sources("libbw")} - MAY_INCLUDE.keys(), set())
+
+    def test_includes_point_down(self):
+        crossing = [(file, header) for file, header in includes() if layer(file) != layer(header)]
+        self.assertTrue(crossing, "no include was recognised")
+        wrong = [f"{file.relative_to(ROOT)} includes {header.relative_to(ROOT)}" for file, header in crossing
+                 if layer(header) not in MAY_INCLUDE[layer(file)] | {"include"}]
+        self.assertEqual(wrong, [])
+
+    def test_no_two_folders_depend_on_each_other(self):
+        graph = defaultdict(set)
+        for file, header in includes():
+            graph[layer(file)] |= {layer(header)} - {layer(file)}
+        try:
+            graphlib.TopologicalSorter(graph).prepare()
+        except graphlib.CycleError as cycle:
+            self.fail("these include each other in a circle: " + ", ".join(cycle.args[1]))
+
+    def test_the_library_knows_no_hosts_payload(self):
+        field = re.compile(r'"(hook_event_name|tool_input|tool_response|hookSpecificOutput)"')
+        self.assertEqual([file for file in sources("libbw") if field.search(file.read_text("utf-8"))], [])
