@@ -36,12 +36,13 @@ void clock_sleep(int ms)
 
 const char *clock_format(scope *s, int64_t ms)
 {
-	time_t seconds = (time_t)(ms / SECOND);
+	int fraction = (int)((ms % SECOND + SECOND) % SECOND);
+	time_t seconds = (time_t)((ms - fraction) / SECOND);
 	struct tm parts;
 	char text[40];
 
 	strftime(text, sizeof(text), "%Y-%m-%dT%H:%M:%S", gmtime_r(&seconds, &parts));
-	return str_fmt(s, "%s.%03dZ", text, (int)(ms % SECOND));
+	return str_fmt(s, "%s.%03dZ", text, fraction);
 }
 
 static bool skip(const char **text, const char *any)

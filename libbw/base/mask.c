@@ -22,16 +22,20 @@ static const struct {
 	{ "eyJ", 30 },    { "hf_", 30 },   { "dckr_pat_", 20 },
 };
 
-/* Options whose name says nothing, so the program must. `pair` values are secret only as user:password. */
+/* Options whose name says nothing, so the command must. `pair` values are secret only as user:password. */
 static const struct {
-	const char *programs, *options;
+	const char *programs, *verb, *options;
 	bool pair;
 } secret_options[] = {
-	{ "curl", "-u -U --user --proxy-user", true },
-	{ "curl", "-b", false },
-	{ "twine login sshpass poetry uv", "-p", false },
-	{ "uv", "-t", false },
+	{ "curl", NULL, "-u -U --user --proxy-user", true },
+	{ "curl", NULL, "-b", false },
+	{ "twine login sshpass", NULL, "-p", false },
+	{ "poetry uv", "publish", "-p -t", false },
+	{ "secret", "set", "-b --body", false },
 };
+
+/* Whoever knows the rest of such a URL may post to it. */
+static const char *const webhooks[] = { "hooks.slack.com/services/", "discord.com/api/webhooks/" };
 
 static bool in_name(char c)
 {
@@ -80,7 +84,9 @@ struct masker {
 	buf out;
 	const char *at;
 	char quote;        /* The shell quote that is open here. */
-	unsigned programs; /* A bit for each row of secret_options whose program was seen. */
+	unsigned programs; /* A bit for each row of secret_options whose program was seen, */
+	unsigned commands; /* and for each whose verb followed. */
+	bool request;      /* A program that takes headers was seen. */
 	bool one_word;     /* The text is a single word, so spaces end nothing. */
 };
 
@@ -123,8 +129,10 @@ static void hide_value(struct masker *m)
 /* After `name:`, as in a header or in JSON. */
 static void hide_field(struct masker *m)
 {
+	const char *unquoted_ends = *m->at == ' ' ? ",}\n;&|" : ",}\n;&| ";
+
 	copy(m, strspn(m->at, " "));
-	hide(m, value_length(m, m->quote || m->one_word ? ",}\n" : ",}\n;&|"));
+	hide(m, value_length(m, m->quote || m->one_word ? ",}\n" : unquoted_ends));
 }
 
 static void hide_credentials_in_url(struct masker *m)
@@ -136,18 +144,54 @@ static void hide_credentials_in_url(struct masker *m)
 		len--;
 	if (len && !str_starts(m->at, "git@"))
 		hide(m, len - 1);
+	EACH_ROW(webhook, webhooks)
+		if (str_starts(m->at, *webhook)) {
+			copy(m, strlen(*webhook));
+			hide(m, strcspn(m->at, " \t\n'\"\\;&|)"));
+		}
 }
 
 static bool takes_secret(const struct masker *m, const char *option, size_t len, const char *value,
                          size_t size)
 {
 	for (size_t i = 0; i < COUNT(secret_options); i++)
-		if ((m->programs >> i & 1) && str_among_n(option, len, secret_options[i].options))
+		if ((m->commands >> i & 1) && str_among_n(option, len, secret_options[i].options))
 			return !secret_options[i].pair || memchr(value, ':', size);
 	/* The last letter of a cluster, as in `curl -su name:word`. */
 	if (len > 2 && len < 8 && option[0] == '-' && option[1] != '-')
 		return takes_secret(m, (char[]){ '-', option[len - 1] }, 2, value, size);
 	return len > 2 && option[0] == '-' && *value != '-' && secret_name(option, len);
+}
+
+/* Bounded, so that a long text without spaces is not searched once for each name in it. */
+static size_t span_to_space(const char *text)
+{
+	size_t len = 0;
+
+	while (len < 256 && text[len] && text[len] != ' ')
+		len++;
+	return len;
+}
+
+static void note_command(struct masker *m, const char *name, size_t len)
+{
+	for (size_t i = 0; i < COUNT(secret_options); i++) {
+		const char *verb = secret_options[i].verb;
+
+		m->programs |= (unsigned)str_among_n(name, len, secret_options[i].programs) << i;
+		if (!verb || str_among_n(name, len, verb))
+			m->commands |= m->programs & 1U << i;
+	}
+	m->request |= str_among_n(name, len, "curl wget http xh api");
+}
+
+/* Whether the colon after a name starts its value. Those of `auth::login` and `fix-auth:main` do not. */
+static bool starts_field(const struct masker *m, size_t closing)
+{
+	const char *colon = m->at + closing;
+
+	return closing < 3 && colon[0] == ':' && colon[1] != ':' &&
+	       (closing || colon[1] == ' ' || m->quote || m->request);
 }
 
 static void read_name(struct masker *m)
@@ -161,8 +205,7 @@ static void read_name(struct masker *m)
 		hide(m, len);
 		return;
 	}
-	for (size_t i = 0; i < COUNT(secret_options); i++)
-		m->programs |= (unsigned)str_among_n(name, len, secret_options[i].programs) << i;
+	note_command(m, name, len);
 	if (len > 2 && str_starts(name, "-u") && name[len] == ':' && takes_secret(m, name, 2, ":", 1)) {
 		copy(m, 2);
 		hide_value(m);
@@ -171,14 +214,15 @@ static void read_name(struct masker *m)
 	copy(m, len);
 	size_t gap = strspn(m->at, " "), closing = strspn(m->at, "\\\"'");
 	const char *next = m->at + gap + (!gap && *m->at == '=');
-	bool option = (gap || *m->at == '=') && takes_secret(m, name, len, next, strcspn(next, " "));
+	bool option = (gap || *m->at == '=') && *name == '-' &&
+	              takes_secret(m, name, len, next, span_to_space(next));
 
 	if (str_starts(m->at, "://")) {
 		hide_credentials_in_url(m);
 	} else if (option || (*m->at == '=' && secret_name(name, len))) {
 		copy(m, (size_t)(next - m->at));
 		hide_value(m);
-	} else if (closing < 3 && m->at[closing] == ':' && secret_name(name, len)) {
+	} else if (starts_field(m, closing) && secret_name(name, len)) {
 		/* In JSON that no shell quote encloses, the name's own quote closes here. */
 		if (closing == 1 && *m->at == m->quote)
 			m->quote = '\0';
