@@ -33,6 +33,7 @@ core_sources = files(
   'shell/flow.c',
   'shell/grammar.c',
   'shell/redirects.c',
+  'shell/status.c',
   'shell/words.c',
 
   'policy/detect.c',

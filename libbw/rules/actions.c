@@ -4,15 +4,17 @@
 
 #define GH(valued) "-R --repo " valued, NULL, "-h"
 #define GH_TEXT "-t --title -b --body -F --body-file "
+#define GH_THINGS "label|gist|secret|variable|cache|ssh-key|gpg-key"
 #define CURL                                                                                                 \
 	"-X --request -d --data --data-raw --data-binary --data-ascii --data-urlencode --json -F --form "    \
 	"--form-string -T --upload-file -H --header -o --output -u --user -A --user-agent -b --cookie -c "   \
 	"--cookie-jar -D --dump-header -e --referer -m --max-time --connect-timeout -w --write-out -x "      \
-	"--proxy "                                                                                           \
-	"-K --config -E --cert --key --cacert --capath -r --range -C --retry --retry-delay "                 \
-	"--retry-max-time "                                                                                  \
-	"--url --resolve --connect-to --oauth2-bearer --limit-rate --max-redirs --unix-socket --output-dir " \
-	"--proto --noproxy --interface --aws-sigv4 --url-query -U -y -Y -z -Q -P -t"
+	"--proxy -K --config -E --cert --key --cacert --capath -r --range -C --retry --retry-delay "         \
+	"--retry-max-time --url --resolve --connect-to --oauth2-bearer --limit-rate --max-redirs "           \
+	"--unix-socket --output-dir --proto --noproxy --interface --aws-sigv4 --url-query -U -y -Y -z "      \
+	"-Q -P -t --stderr --trace --trace-ascii --netrc-file --max-filesize --keepalive-time --pass "       \
+	"--proxy-user --proxy-header --request-target --speed-limit --speed-time --tls-max --ciphers "       \
+	"--cert-type --key-type --continue-at --expect100-timeout --variable"
 #define WGET                                                                                                 \
 	"--method --post-data --post-file --body-data --body-file --header -O --output-document -o -a -T "   \
 	"--timeout -t --tries -w --wait -P --directory-prefix -U --user-agent --user --password -i -e -l "   \
@@ -56,31 +58,30 @@ static const struct {
 	{ { "gh", "issue create|new|comment|edit|close|reopen|delete|transfer|pin|unpin|lock|unlock",
 	    GH(GH_TEXT "-c --comment") },
 	  "gh-write" },
+	{ { "gh", "issue develop", "-R --repo -b -n", NULL, "-h -l --list" }, "gh-write" },
 	{ { "gh", "workflow run|enable|disable", GH("-f -F -r") }, "gh-write" },
 	{ { "gh", "run rerun|cancel|delete", GH("-j") }, "gh-write" },
 	{ { "gh", "repo create|new|delete|edit|fork|rename|archive|unarchive|sync", "-R --repo -d -h" },
 	  "gh-write" },
-	{ { "gh",
-	    "label|gist|secret|variable|cache|ssh-key|gpg-key "
-	    "create|new|edit|delete|remove|set|clone|add|rename",
-	    GH("-b --body -d") },
+	{ { "gh", "repo deploy-key|autolink add|create|delete", GH("-t") }, "gh-write" },
+	{ { "gh", "label clone", GH("") }, "gh-write" },
+	{ { "gh", GH_THINGS " create|new|edit|delete|remove|set|add|rename", GH("-b --body -d") },
 	  "gh-write" },
-	{ { "gh",
-	    "project "
-	    "create|edit|close|delete|copy|link|unlink|item-add|item-create|item-edit|item-delete|item-"
-	    "archive",
-	    GH("") },
-	  "gh-write" },
+	{ { "gh", "project create|edit|close|delete|copy|link|unlink", GH("") }, "gh-write" },
+	{ { "gh", "project item-add|item-create|item-edit|item-delete|item-archive", GH("") }, "gh-write" },
+	{ { "gh", "project field-create|field-delete|mark-template", GH("") }, "gh-write" },
 
-	{ { "npm", "publish", NPM, "--dry-run -h" }, "package-publish", target_npm },
+	{ { "npm", "publish|pub|publ|publi|publis", NPM, "--dry-run -h -v --version" },
+	  "package-publish",
+	  target_npm },
 	{ { "pnpm", "publish", PNPM, "--dry-run -h" }, "package-publish", target_npm },
 	{ { "yarn", "publish", YARN, "--dry-run -h" }, "package-publish", target_npm },
 	{ { "yarn", "npm publish", YARN, "--dry-run -n -h" }, "package-publish", target_npm },
 	{ { "bun", "publish", BUN, "--dry-run -h" }, "package-publish", target_npm },
 	{ { "yarn", "workspace|workspaces * publish", YARN, "--dry-run -h" }, "package-publish" },
 	{ { "yarn", "workspace|workspaces * npm publish", YARN, "--dry-run -h" }, "package-publish" },
-	{ { "npm", "unpublish|deprecate", NPM, "--dry-run -h" }, "package-publish" },
-	{ { "pnpm yarn bun", "changeset|lerna publish", PNPM }, "package-publish" },
+	{ { "npm pnpm", "unpublish|deprecate", NPM, "--dry-run -h" }, "package-publish" },
+	{ { "npm pnpm", "dist-tag|dist-tags add|rm", NPM, "-h" }, "package-publish" },
 	{ { "lerna changeset deno jsr vsce hatch flit pdm maturin", "publish", NULL, NULL, "--dry-run -h" },
 	  "package-publish" },
 	{ { "cargo", "publish", CARGO, "--dry-run -n -h" }, "package-publish", target_cargo },
@@ -92,13 +93,21 @@ static const struct {
 	{ { "uv", "publish", UV, "--dry-run -h" }, "package-publish", target_python },
 	{ { "poetry", "publish", POETRY, "--dry-run -h" }, "package-publish", target_python },
 	{ { "gem", "push", "-k --key --host --otp", NULL, "-h" }, "package-publish", target_gem },
-	{ { "docker podman buildah helm", "push", DOCKER, "-h" }, "package-publish" },
+	{ { "docker docker-compose podman buildah helm nuget", "push", DOCKER, "-h" }, "package-publish" },
 	{ { "docker podman", "image|manifest|compose push", DOCKER, "--dry-run -h" }, "package-publish" },
-	{ { "docker", "build|buildx|builder", DOCKER, "-h" }, "package-publish", target_image_build },
+	{ { "docker", "build|buildx|builder|compose", DOCKER, "-h --print --dry-run" },
+	  "package-publish",
+	  target_image_build },
 	{ { "dotnet", "nuget push" }, "package-publish" },
-	{ { "mvn mvnw", "deploy", MAVEN, NULL, true }, "package-publish" },
-	{ { "mvn mvnw", "clean deploy", MAVEN, NULL, true }, "package-publish" },
-	{ { "gradle gradlew", "publish", GRADLE, "-m --dry-run", true }, "package-publish" },
+	{ { "pod", "trunk push" }, "package-publish" },
+	{ { "dart flutter", "pub publish", NULL, NULL, "-n --dry-run -h" }, "package-publish" },
+	{ { "mix", "hex.publish", NULL, NULL, "--dry-run" }, "package-publish" },
+	{ { "semantic-release", NULL, NULL, NULL, "-d --dry-run --noop -h -v --version" },
+	  "package-publish" },
+	{ { "mvn mvnw", NULL, MAVEN, "-h", true }, "package-publish", target_goals },
+	{ { "gradle gradlew", NULL, GRADLE, "-m --dry-run -h --task", true },
+	  "package-publish",
+	  target_goals },
 
 	{ { "curl", NULL, CURL, NULL, "-h -V --version" }, "http-write", target_curl },
 	{ { "wget", NULL, WGET, NULL, "-h -V --version" }, "http-write", target_wget },

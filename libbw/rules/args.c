@@ -1,5 +1,7 @@
 #include "rules/args.h"
 
+#include "base/path.h"
+
 struct reader {
 	scope *s;
 	const struct form *form;
@@ -31,8 +33,10 @@ static void read_option(struct reader *r, const struct sh_word *word)
 	size_t len = strcspn(text, "=");
 	bool cluster = text[1] != '-' && !str_among_n(text, len, r->form->valued);
 
+	/* Maven's -DskipTests carries a value, but its -fae is no -f. */
 	if (cluster && r->form->whole)
-		cluster = str_among_n(text, 2, r->form->valued);
+		cluster = str_among_n(text, 2, r->form->valued) &&
+		          (len > 4 || text[2 + strspn(text + 2, "abcdefghijklmnopqrstuvwxyz")]);
 	if (!cluster) {
 		add_option(r, str_part(r->s, text, len),
 		           text[len] ? rest_of(r->s, word, text + len + 1) : NULL);
@@ -132,9 +136,14 @@ bool args_idle(const struct args *args, const struct form *form)
 
 const char *args_dir(scope *s, const struct args *args, const struct form *form, const char *dir)
 {
-	EACH(option, args->options)
-		if (option->value && str_among(option->name, form->dirs))
-			dir = sh_move(s, dir, option->value);
+	EACH(option, args->options) {
+		if (!option->value || !str_among(option->name, form->dirs))
+			continue;
+		dir = sh_move(s, dir, option->value);
+		/* `--manifest-path api/Cargo.toml` works in api. */
+		if (dir && str_among(strrchr(option->value->text, '.'), ".toml .json .xml"))
+			dir = path_parent(s, dir);
+	}
 	return dir;
 }
 

@@ -18,23 +18,23 @@ static const struct row {
 	{ { "npm", "run|run-script", NPM, "--if-present -v" }, FIRST_TARGET },
 	{ { "pnpm", "t|tst", PNPM, "--if-present" }, "test" },
 	{ { "pnpm", "run", PNPM, "--if-present" }, FIRST_TARGET },
-	{ { "pnpm", "nx", PNPM }, FIRST_TARGET },
-	{ { "pnpm", NULL, PNPM, "--if-present -v" }, FIRST_TARGET },
+	{ { "pnpm", NULL, PNPM, "--if-present" }, FIRST_TARGET },
 	{ { "yarn", "workspace * run", YARN }, FIRST_TARGET },
 	{ { "yarn", "workspace *", YARN }, FIRST_TARGET },
 	{ { "yarn", "workspaces foreach run", YARN }, FIRST_TARGET },
-	{ { "yarn", "run|nx", YARN }, FIRST_TARGET },
-	{ { "yarn", NULL, YARN, "-v" }, FIRST_TARGET },
+	{ { "yarn", "workspaces run", YARN }, FIRST_TARGET },
+	{ { "yarn", "run", YARN }, FIRST_TARGET },
+	{ { "yarn", NULL, YARN }, FIRST_TARGET },
 	{ { "bun", "run", BUN, "--if-present" }, FIRST_TARGET },
-	{ { "bun", NULL, BUN, "-v" }, FIRST_TARGET },
+	{ { "bun", NULL, BUN, "--if-present" }, FIRST_TARGET },
 	{ { "deno", "test", "-c --config", NULL, "--no-run" }, "test" },
 	{ { "deno", "lint", NULL, NULL, "--rules" }, "lint" },
 	{ { "deno", "check" }, "typecheck" },
 	{ { "deno", "task", "-c --config --cwd", "--cwd" }, FIRST_TARGET },
 	{ { "node tsx", NULL, "-r --require --import", NULL, "-v" }, "test", .needs = "--test" },
 	{ { "node", NULL, NULL, NULL, "-v" }, FIRST_TARGET, "--run" },
-	{ { "vitest", "list|init|bench" }, "" },
-	{ { "vitest", NULL, "-r --root -c -t", "-r --root", "-v" }, "test" },
+	{ { "vitest", "list|init|bench", "-r --root -c --config -t --project" }, "" },
+	{ { "vitest", NULL, "-r --root -c -t", "-r --root", "-v --clearCache" }, "test" },
 	{ { "jest", NULL, "-c -t -w", NULL, "-v --listTests --showConfig --clearCache --init" }, "test" },
 	{ { "mocha ava bats tap", NULL, "-g -r", NULL, "-V --list-reporters --count" }, "test" },
 	{ { "playwright", "test" }, "test" },
@@ -46,7 +46,8 @@ static const struct row {
 	    "-v --init --showConfig --listFilesOnly --noCheck --all --clean --dry", true },
 	  "typecheck" },
 	{ { "vite next astro nuxt", "build" }, "build" },
-	{ { "nx", "affected|run-many", "--base --head -p --projects --exclude -c" }, EACH_TARGET },
+	{ { "nx", "affected|run-many", "--base --head -p --projects --exclude -c", NULL, "--graph" },
+	  EACH_TARGET },
 	{ { "turbo lerna", "run", "-F --filter --scope", NULL, "--dry" }, EACH_TARGET },
 	{ { "nx ng turbo", NULL, "-F --filter", NULL, "--dry" }, FIRST_TARGET },
 
@@ -58,16 +59,18 @@ static const struct row {
 	{ { "go", "test", GO, "-list -c -n", true }, "test" },
 	{ { "go", "vet", GO, "-n", true }, "lint" },
 	{ { "go", "build", GO, "-n", true }, "build" },
+	{ { "gotestsum", "tool" }, "" },
 	{ { "gotestsum" }, "test" },
 	{ { "golangci-lint", "run", "-c --config", NULL, "--issues-exit-code" }, "lint" },
 	{ { "staticcheck", NULL, NULL, NULL, "-list-checks -explain", true }, "lint" },
 
 	{ { "pytest py.test", NULL, PYTEST,
-	    "-V --collect-only --co --fixtures --markers --setup-plan --setup-only" },
+	    "-V --collectonly --co --cache-show --fixtures-per-test --fixtures --markers --setup-plan "
+	    "--setup-only" },
 	  "test" },
 	{ { "unittest nose2" }, "test" },
 	{ { "manage.py django-admin", "test" }, "test" },
-	{ { "tox", "list|l|config|c|devenv|exec" }, "" },
+	{ { "tox", "list|l|config|c|devenv|exec|depends|quickstart", "-e -c" }, "" },
 	{ { "tox nox", NULL, "-e -s -c", NULL, "-l -a --listenvs --notest --showconfig" }, "test" },
 	{ { "ruff", "check", "--config", NULL, "--exit-zero -e --show-files --show-settings --fix-only" },
 	  "lint" },
@@ -81,10 +84,11 @@ static const struct row {
 	{ { "meson", "test", "-C --suite -t --setup", "-C" }, "test" },
 	{ { "meson", "compile", "-C -j", "-C" }, "build" },
 	{ { "ninja", NULL, "-C -f -j -k -t", "-C", "-n -t" }, EACH_TARGET },
-	{ { "cmake", NULL, "--build --preset --config -j", "--build", NULL, true },
+	{ { "cmake", NULL, "--build --preset --config -j", "--build", "--list-presets -n", true },
 	  "build",
 	  .needs = "--build" },
-	{ { "ctest", NULL, "--test-dir -R -E -L -C", "--test-dir", "-N --show-only --print-labels", true },
+	{ { "ctest", NULL, "--test-dir -R -E -L -C", "--test-dir",
+	    "-N --show-only --print-labels --list-presets", true },
 	  "test" },
 	{ { "bazel bazelisk" }, FIRST_TARGET },
 	{ { "shellcheck", NULL, "-s -e -f", NULL, "-V" }, "lint" },
@@ -92,14 +96,23 @@ static const struct row {
 	{ { "gradle gradlew", NULL, GRADLE, "-m -v", true }, EACH_TARGET },
 	{ { "dotnet", "test", "--filter -c", NULL, "-t --list-tests", true }, "test" },
 	{ { "dotnet", "build" }, "build" },
+	{ { "sbt lein cabal stack dune" }, FIRST_TARGET },
+	{ { "xcodebuild", NULL, "-scheme -target -configuration", NULL, "-dry-run -list", true },
+	  EACH_TARGET },
+	{ { "zig", "build test" }, "test" },
 	{ { "swift", "test list" }, "" },
 	{ { "swift", NULL, "--package-path -c", "--package-path", "-l --list-tests --show-bin-path" },
 	  FIRST_TARGET },
-	{ { "swiftlint rubocop standardrb phpcs", NULL, NULL, NULL, "-V --show-cops" }, "lint" },
-	{ { "rspec", NULL, "-e -t -f", NULL, "-v --init" }, "test" },
+	{ { "swiftlint", "version|rules|help|docs" }, "" },
+	{ { "swiftlint rubocop standardrb phpcs", NULL, NULL, NULL,
+	    "-V --show-cops -L --auto-gen-config -i" },
+	  "lint" },
+	{ { "rspec", NULL, "-e -t -f -r -I -o", NULL, "-v --init" }, "test" },
 	{ { "rake rails", NULL, "-C -f", "-C", "-n -T --tasks -D -P" }, EACH_TARGET },
-	{ { "phpunit pest", NULL, NULL, NULL, "--list-tests --list-groups --list-suites" }, "test" },
-	{ { "artisan mix zig flutter dart", "test", NULL, NULL, "--list-tests" }, "test" },
+	{ { "phpunit pest", NULL, NULL, NULL,
+	    "--list-tests --list-groups --list-suites --list-test-files --generate-configuration" },
+	  "test" },
+	{ { "artisan mix zig flutter dart hatch", "test", NULL, NULL, "--list-tests" }, "test" },
 	{ { "phpstan", "analyse|analyze" }, "typecheck" },
 	{ { "composer", "run|run-script", "-d --working-dir", "-d --working-dir", "-l" }, FIRST_TARGET },
 	{ { "composer", NULL, "-d --working-dir", "-d --working-dir" }, FIRST_TARGET },
@@ -124,8 +137,6 @@ static const struct {
 	{ "package verify install", "build test", "mvn mvnw" },
 	{ "build", "build test", "gradle gradlew" },
 	{ "compile assemble", "build", "mvn mvnw gradle gradlew" },
-	{ "vitest jest mocha", "test", "pnpm yarn bun" },
-	{ "eslint", "lint", "pnpm yarn bun" },
 	{ "lint", "lint" },
 	{ "typecheck type-check check-types check:types tsc", "typecheck" },
 	{ "build", "build" },
@@ -134,12 +145,15 @@ static const struct {
 /* `test:unit` is a test. `test:setup` and `test:watch` are not, so only known endings count. */
 #define VARIANTS "unit integration e2e ci all full fast run coverage cov race prod production release check"
 
+#define ONLY_ASKS                                                                                            \
+	"--help -h -help --version -version --dry-run --dryRun --list --listTests --list-tests "             \
+	"--collect-only --co --showConfig --print-config --no-run"
+
 bool words_only_ask(sh_words words)
 {
 	EACH(word, words)
-		if (str_among_n(word->text, strcspn(word->text, "="),
-		                "--help -h -help --version -version --dry-run --dryRun --list --collect-only "
-		                "--listTests"))
+		if (str_among_n(word->text, strcspn(word->text, "="), ONLY_ASKS) &&
+		    !str_ends(word->text, "=false"))
 			return true;
 	return false;
 }
@@ -159,8 +173,10 @@ static const char *kinds_of_target(const char *program, const char *name)
 	return NULL;
 }
 
-static bool skips_tests(const struct args *args)
+static bool skips_tests(const char *program, const struct args *args)
 {
+	if (!str_among(program, "mvn mvnw gradle gradlew"))
+		return false;
 	EACH(option, args->options) {
 		const char *value = str_or(word_text(option->value), "");
 
@@ -181,13 +197,17 @@ struct match {
 	const struct policy *policy;
 	const struct row *row;
 	struct args args;
+	const char *dir;
+	bool skips_tests;
 };
 
 static void add(struct match *m, const char *kind, const struct sh_word *target)
 {
-	struct check check = { kind, m->step->program, .inexact = policy_check(m->policy, kind)->exact };
+	struct check check = { kind, m->step->program, .dir = m->dir,
+		               .inexact = policy_check(m->policy, kind)->exact };
 
-	check.dir = args_dir(m->s, &m->args, &m->row->form, m->step->place.dir);
+	if (m->skips_tests && str_eq(kind, "test"))
+		return;
 	EACH(earlier, m->step->checks) {
 		if (!str_eq(earlier->kind, kind))
 			continue;
@@ -202,8 +222,7 @@ static void add(struct match *m, const char *kind, const struct sh_word *target)
 		if (!verb && !str_eq(word->text, "--") && !(whole && !strpbrk(word->text, ":-")))
 			PUSH(m->s, check.args, word->text);
 	}
-	if (!str_eq(kind, "test") || !skips_tests(&m->args))
-		PUSH(m->s, m->step->checks, check);
+	PUSH(m->s, m->step->checks, check);
 }
 
 static void add_targets(struct match *m)
@@ -229,6 +248,19 @@ static const char *kind_of_row(const struct match *m)
 	return str_among(name, "test check") ? "test" : str_among(name, "clean help") ? "" : "build";
 }
 
+/* A policy's prefix does not make `make test -n` a test, unless those are its very words. NULL is any kind.
+ */
+static void drop_policy_checks(struct step *step, const char *kind)
+{
+	size_t kept = 0;
+
+	EACH(check, step->checks)
+		if (check->cwds.len || (!check->args.len && !check->inexact) ||
+		    (kind && !str_eq(check->kind, kind)))
+			step->checks.at[kept++] = *check;
+	step->checks.len = kept;
+}
+
 void match_checks(scope *s, struct step *step, const struct policy *policy)
 {
 	struct match m = { s, step, policy };
@@ -239,15 +271,12 @@ void match_checks(scope *s, struct step *step, const struct policy *policy)
 			continue;
 		const char *kind = kind_of_row(&m);
 
+		m.dir = args_dir(s, &m.args, &m.row->form, step->place.dir);
+		m.skips_tests = skips_tests(step->program, &m.args);
+		if (m.skips_tests)
+			drop_policy_checks(step, "test");
 		if (args_idle(&m.args, &m.row->form) || str_eq(kind, "") || words_only_ask(step->words)) {
-			/* A policy's prefix does not make `make test -n` a test, unless those are its exact
-			 * words. */
-			size_t kept = 0;
-
-			EACH(check, step->checks)
-				if (check->cwds.len || (!check->args.len && !check->inexact))
-					step->checks.at[kept++] = *check;
-			step->checks.len = kept;
+			drop_policy_checks(step, NULL);
 		} else if (kind) {
 			add(&m, kind, NULL);
 		} else if (str_eq(step->program, "ninja") && !m.args.operands.len) {

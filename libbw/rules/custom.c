@@ -7,12 +7,14 @@ enum fit { NO, MAYBE /* Variables stand where the pattern has words. */, YES };
 static enum fit starts_with(sh_words words, const strs *pattern)
 {
 	enum fit fit = YES;
+	bool variable = false;
 
 	if (!str_eq(pattern->at[0], "*") && !str_eq(path_base(words.at->text), path_base(pattern->at[0])))
 		return NO;
 	for (size_t i = 1; i < pattern->len; i++) {
 		if (i >= words.len)
-			return fit == MAYBE ? MAYBE : NO; /* One variable may hold several words. */
+			return variable ? MAYBE : NO; /* One variable may hold several words. */
+		variable |= words.at[i].dynamic;
 		if (str_eq(pattern->at[i], "*") || str_eq(pattern->at[i], words.at[i].text))
 			continue;
 		if (!words.at[i].dynamic)

@@ -2,12 +2,15 @@
 #include "rules/line.h"
 
 #include "base/path.h"
+#include "base/text.h"
 #include "rules/unwrap.h"
 
 #include <fnmatch.h>
 
 /* Variables that change where a side effect goes. The line's other variables are not kept. */
 #define STEERING "GIT_DIR GH_REPO GH_HOST npm_config_registry NPM_CONFIG_REGISTRY npm_config_dry_run"
+
+enum { LONGEST_STEERING = 256, MOST_ALIASES = 32 };
 
 struct reader {
 	scope *s;
@@ -16,7 +19,8 @@ struct reader {
 	void *alias_arg;
 	struct line line;
 	sh_words exported;
-	size_t budget; /* Bytes of nested text that may still be read, which keeps the time linear. */
+	size_t budget;  /* Bytes and words that may still be read again, which keeps the time linear. */
+	size_t aliases; /* Looked up so far. Each may cost a process. */
 };
 
 static void read_text(struct reader *r, const char *text, size_t len, const struct step *outer, int depth);
@@ -64,10 +68,15 @@ static void note_exports(struct reader *r, const struct step *step)
 			continue;
 		EACH(earlier, r->exported)
 			same = strncmp(earlier->text, word->text, len + 1) == 0 ? earlier : same;
+		struct sh_word kept = *word;
+
+		/* Every later step may copy it. */
+		kept.text = str_clip(r->s, word->text, LONGEST_STEERING);
+		kept.dynamic |= kept.text != word->text;
 		if (same)
-			*same = *word;
+			*same = kept;
 		else
-			PUSH(r->s, r->exported, *word);
+			PUSH(r->s, r->exported, kept);
 	}
 }
 
@@ -83,6 +92,24 @@ static struct step *step_new(struct reader *r, const struct sh_node *node, struc
 	return step;
 }
 
+static const char *ask_alias(scope *s, const char *dir, const char *name, void *arg)
+{
+	struct reader *r = arg;
+
+	if (r->alias && ++r->aliases > MOST_ALIASES)
+		r->line.opaque = str_or(r->line.opaque, "it holds too many git aliases to look up");
+	return r->alias && r->aliases <= MOST_ALIASES ? r->alias(s, dir, name, r->alias_arg) : NULL;
+}
+
+static bool afford(struct reader *r, size_t cost)
+{
+	if (cost > r->budget)
+		r->line.over_limit = "it nests too much text in shells and wrappers";
+	else
+		r->budget -= cost;
+	return !r->line.over_limit;
+}
+
 static void read_step(struct reader *r, struct step *step, int depth);
 
 static void read_inner(struct reader *r, struct step *step, const struct unwrapped *inner, int depth)
@@ -93,17 +120,17 @@ static void read_inner(struct reader *r, struct step *step, const struct unwrapp
 		if (!inner->clear)
 			step->opaque = str_fmt(r->s, "it hands text to a shell through `%s`",
 			                       str_clip(r->s, step->program, 40));
-		if (len > r->budget)
-			r->line.over_limit = "its shells nest past the limit of 64 levels";
-		else
-			r->budget -= len, read_text(r, inner->script, len, step, depth + 1);
+		if (afford(r, len))
+			read_text(r, inner->script, len, step, depth + 1);
 	}
 	EACH(words, inner->commands) {
 		struct sh_node *node = NEW(r->s, struct sh_node);
 		struct step *each = step_new(r, node, step->place, step->nested);
 
-		*node = (struct sh_node){ .source = step->node->source,
-			                  .source_len = step->node->source_len };
+		node->source = text_quote_all(r->s, words_texts(r->s, *words).at);
+		node->source_len = strlen(node->source);
+		if (!afford(r, node->source_len))
+			return;
 		each->words = *words;
 		each->place.repeated = true;
 		each->place.veil = SH_CONDITIONAL;
@@ -122,13 +149,15 @@ static void read_step(struct reader *r, struct step *step, int depth)
 			r->line.over_limit = "its wrappers nest past the limit of 64 levels";
 			return;
 		}
+		if (!afford(r, step->words.len))
+			return;
 		step->program = program_name(step->words.at->text);
 		if (step->words.at->dynamic || (step->words.at->glob && strpbrk(step->program, "*?[")))
 			step->opaque =
 			        "the name of a command comes from a variable, a substitution or a pattern";
 		/* A policy may name any layer: `sh check.sh` as well as `check.sh`. */
 		match_policy(r->s, step, r->policy);
-		inner = str_eq(step->program, "git") ? unwrap_git(r->s, step, r->alias, r->alias_arg)
+		inner = str_eq(step->program, "git") ? unwrap_git(r->s, step, ask_alias, r)
 		                                     : unwrap(r->s, step);
 	}
 	if (!inner.script) {
@@ -137,7 +166,7 @@ static void read_step(struct reader *r, struct step *step, int depth)
 		match_forbidden(r->s, step);
 	}
 	match_writes(r->s, step);
-	step->may_write = (step->may_write && !inner.clear) || step->opaque;
+	step->may_write = (step->may_write && (!inner.clear || inner.writes_too)) || step->opaque;
 	match_movers(r->s, step);
 	note_exports(r, step);
 	read_inner(r, step, &inner, depth);
@@ -167,7 +196,7 @@ static void read_text(struct reader *r, const char *text, size_t len, const stru
 struct line line_read(scope *s, const struct policy *policy, const char *text, size_t len, alias_fn *alias,
                       void *arg)
 {
-	struct reader r = { s, policy, alias, arg, .budget = 4 * len + (1 << 16) };
+	struct reader r = { s, policy, alias, arg, .budget = 4 * len + (1 << 18) };
 
 	if (len > SH_LONGEST)
 		r.line.over_limit = "it is longer than the limit of 1 MiB";

@@ -1,8 +1,6 @@
 /* The targets of pushes, pull requests, releases and packages. targets_http.c has requests. */
 #include "rules/targets.h"
 
-#include "base/path.h"
-
 /* The text of a word that is part of the target. If a variable hides it, so is the target hidden. */
 static const char *literal(scope *s, struct action *action, const struct sh_word *word, const char *what)
 {
@@ -123,8 +121,6 @@ bool target_npm(scope *s, struct action *action, const struct step *step, const 
 
 bool target_cargo(scope *s, struct action *action, const struct step *step, const struct args *args)
 {
-	if (str_ends(action->dir, "Cargo.toml"))
-		action->dir = path_parent(s, action->dir);
 	js_set(s, action->target, "tool:s manifest:s package:S", step->program, "Cargo.toml",
 	       literal(s, action, args_value(args, "-p --package"), "package"));
 	return true;
@@ -157,9 +153,24 @@ bool target_gem(scope *s, struct action *action, const struct step *step, const 
 	return true;
 }
 
-bool target_image_build(scope *s, struct action *action, const struct step *step, const struct args *args)
+/* Maven and Gradle take any number of goals, in any order. */
+bool target_goals(scope *s, struct action *action, const struct step *step, const struct args *args)
 {
 	(void)s, (void)action;
+	EACH(goal, args->operands) {
+		const char *colon = strrchr(goal->text, ':'), *task = colon ? colon + 1 : goal->text;
+
+		if (str_starts(step->program, "mvn")
+		            ? str_among(task, "deploy deploy-file perform")
+		            : str_starts(task, "publish") && !str_ends(task, "Local"))
+			return true;
+	}
+	return false;
+}
+
+bool target_image_build(scope *s, struct action *action, const struct step *step, const struct args *args)
+{
+	literal(s, action, args_value(args, "-t --tag"), "tag");
 	EACH(word, step->words)
 		if (strstr(word->text, "type=registry") && !strstr(word->text, "ref="))
 			return true;

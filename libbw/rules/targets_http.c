@@ -35,15 +35,17 @@ static bool holds_mutation(const char *text)
 /* A GraphQL request reads, if we can see its whole query and that holds no mutation. */
 static bool is_query(const char *body, const struct step *step)
 {
-	const char *start = body + strspn(body, " \t\r\n");
-
-	if (str_eq(body, "@-") || str_eq(body, "-")) {
+	if (str_among(body, "@- -"))
 		EACH(redirect, step->node->redirects)
-			if ((*redirect)->kind == SH_TEXT)
-				return !holds_mutation((*redirect)->word.text) &&
-				       strchr((*redirect)->word.text, '{');
-	}
-	return *start != '@' && strchr(body, '{') && !strstr(body, "\"query\":\"$") && !holds_mutation(body);
+			body = (*redirect)->kind == SH_TEXT ? (*redirect)->word.text : body;
+	const char *field = strstr(body, "\"query\"");
+	const char *query = field ? field + strlen("\"query\"") : body;
+
+	query += strspn(query, " \t\r\n:\"");
+	/* Only `$(cat <<EOF` shows the text that it stands for. */
+	if (*query == '@' || *query == '`' || (*query == '$' && !strstr(query, "<<")))
+		return false;
+	return strchr(query, '{') && !holds_mutation(body);
 }
 
 static bool writes_to(scope *s, struct action *action, const char *method, const strs *urls)
@@ -84,6 +86,14 @@ bool target_wget(scope *s, struct action *action, const struct step *step, const
 	return writes_to(s, action, str_or(word_text(args_value(args, "--method")), implied), &urls);
 }
 
+/* `name=value`, `name:=json` and `name@file` are sent. `name==value` and `Header:value` only ask. */
+static bool is_body_item(const char *item)
+{
+	const char *mark = item + strcspn(item, ":=@");
+
+	return *mark == '@' || str_starts(mark, ":=") || (*mark == '=' && mark[1] != '=');
+}
+
 bool target_httpie(scope *s, struct action *action, const struct step *step, const struct args *args)
 {
 	sh_words rest = args->operands;
@@ -96,7 +106,7 @@ bool target_httpie(scope *s, struct action *action, const struct step *step, con
 		rest = words_from(rest, 1);
 	} else {
 		EACH(item, words_from(rest, 1))
-			if (strchr(item->text, '=') && !strstr(item->text, "=="))
+			if (is_body_item(item->text))
 				method = "POST";
 	}
 	if (rest.len)

@@ -1,5 +1,6 @@
 #include "rules/unwrap.h"
 
+#include "base/path.h"
 #include "rules/tools.h"
 
 enum {
@@ -8,8 +9,13 @@ enum {
 	DETACHES = 4, /* It may return before the command ends. */
 	PACKAGE = 8,  /* The command may carry @version. */
 	JOINS = 16,   /* It gives the rest of its words to a shell. */
-	TOOLS = 32    /* Tool versions come before `--`. */
+	TOOLS = 32,   /* Words of its own, such as tool versions, come before `--`. */
+	BINS = 64     /* It runs a script of that name, unless the name is one of NODE_BINS. */
 };
+
+#define NODE_BINS                                                                                            \
+	"vitest jest mocha ava playwright cypress eslint oxlint stylelint biome tsc vue-tsc tsgo vite "      \
+	"next astro nuxt nx ng turbo lerna changeset vsce semantic-release tsx rimraf prettier"
 
 static const struct wrapper {
 	struct form form;
@@ -41,7 +47,7 @@ static const struct wrapper {
 	{ { "su runuser script", NULL, "-c --command -s --shell -u" }, 0, 1, "-c --command" },
 	{ { "watch", NULL, "-n --interval" }, REPEATS | JOINS },
 	{ { "xargs gxargs", NULL,
-	    "-I -J -n -L -P -s -d -E -a --max-args --max-procs --delimiter --arg-file --max-chars" },
+	    "-I -J -n -L -P -s -d -E -R -S -a --max-args --max-procs --delimiter --arg-file --max-chars" },
 	  REPEATS },
 	{ { "parallel", NULL, "-I -j --jobs -n -N -a" }, REPEATS },
 	{ { "npx pnpx bunx", NULL, "-p --package -c --call -w --workspace --prefix --registry --cache",
@@ -53,6 +59,14 @@ static const struct wrapper {
 	{ { "pnpm", "exec|dlx", PNPM }, PACKAGE },
 	{ { "yarn", "exec|dlx", YARN }, PACKAGE },
 	{ { "bun", "x", BUN }, PACKAGE },
+	{ { "yarn", "workspace * exec", YARN } },
+	{ { "yarn", "workspace *", YARN }, BINS },
+	{ { "yarn", "run", YARN }, BINS },
+	{ { "yarn", NULL, YARN }, BINS },
+	{ { "pnpm", NULL, PNPM }, BINS },
+	{ { "bun", "run", BUN }, BINS },
+	{ { "bun", NULL, BUN }, BINS },
+	{ { "go", "tool" } },
 	{ { "uv", "run", UV } },
 	{ { "uv", "tool run", UV }, PACKAGE },
 	{ { "uvx", NULL, UV }, PACKAGE },
@@ -66,7 +80,11 @@ static const struct wrapper {
 	{ { "mise", "exec|x", MISE }, TOOLS, 0, "-c --command" },
 	{ { "coverage", "run", "--source --include --omit --rcfile --data-file" } },
 	{ { "nyc c8", NULL, "-r --reporter" } },
-	{ { "rtk", "proxy|err|summary" } },
+	{ { "dotenv", NULL, "-e -f -v -c" } },
+	{ { "dotenvx op doppler infisical", "run", "-f --env-file -p --project -c --config --env" } },
+	{ { "aws-vault", "exec" }, TOOLS, 0 },
+	{ { "volta fnm", "run|exec", "--node --npm --yarn --using" } },
+	{ { "rtk", "proxy|err|summary|test" } },
 	{ { "rtk" } },
 };
 
@@ -77,7 +95,7 @@ static const struct form interpreters[] = {
 	{ SHELLS, NULL, "-o -O --rcfile --init-file", NULL, "-n --version" },
 	{ "source ." },
 	{ "python", NULL, "-W -X", NULL, "-c -V --version -h" },
-	{ "node tsx ts-node", NULL, "-r --require --import --loader", NULL,
+	{ "node tsx ts-node", NULL, "-r --require --import --loader --env-file --test-reporter", NULL,
 	  "--test -e --eval -p --print -c --check --run" },
 	{ "ruby", NULL, "-I -r", NULL, "-e -c" },
 	{ "php", NULL, "-d", NULL, "-l -r" },
@@ -113,17 +131,23 @@ static sh_words filled_in(scope *s, sh_words words, const char *placeholder)
 	return filled;
 }
 
+/* @p words, of which there is at least one, with @p program for the first. */
+static sh_words renamed(scope *s, sh_words words, const char *program)
+{
+	sh_words copy = { 0 };
+
+	EACH(word, words)
+		PUSH(s, copy, word == words.at ? (struct sh_word){ program } : *word);
+	return copy;
+}
+
 static sh_words without_version(scope *s, sh_words words)
 {
-	const char *at = words.len && *words.at->text ? strpbrk(words.at->text + 1, "@=") : NULL;
-	sh_words plain = { 0 };
+	const char *name = words.at->text, *at = *name ? strpbrk(name + 1, "@=") : NULL;
 
-	if (!at)
+	if (!at || strcspn(name, "$`") < (size_t)(at - name))
 		return words;
-	EACH(word, words)
-		PUSH(s, plain, *word);
-	plain.at->text = str_part(s, words.at->text, (size_t)(at - words.at->text));
-	return plain;
+	return renamed(s, words, str_part(s, name, (size_t)(at - name)));
 }
 
 static const char *joined(scope *s, sh_words words)
@@ -148,8 +172,10 @@ static struct unwrapped take_off(scope *s, struct step *step, const struct wrapp
 	if (args_idle(args, &row->form))
 		return (struct unwrapped){ 0 };
 	step->place.dir = args_dir(s, args, &row->form, step->place.dir);
-	if (rest.len > 1 && str_among(rest.at->text, row->script))
-		return (struct unwrapped){ .script = rest.at[1].text };
+	/* As in `flock file -c TEXT` and `su - name -c TEXT`. */
+	for (size_t i = 0; row->operands && i < 2 && i + 1 < rest.len; i++)
+		if (str_among(rest.at[i].text, row->script) && (!i || str_eq(step->program, "su")))
+			return (struct unwrapped){ .script = rest.at[i + 1].text };
 	if (script)
 		return (struct unwrapped){ .script = str_fmt(s, "%s %s", script->text, joined(s, rest)) };
 	for (size_t i = 0;
@@ -185,13 +211,17 @@ static const char *text_on_input(const struct step *step)
 	return text;
 }
 
-static struct unwrapped interpret(struct step *step, const struct form *form, const struct args *args)
+static struct unwrapped interpret(scope *s, struct step *step, const struct form *form,
+                                  const struct args *args)
 {
 	sh_words rest = words_from(step->words, args->stop);
 	bool shell = str_among(step->program, SHELLS), sourced = str_among(step->program, "source .");
 
-	while (shell && rest.len > 1 && str_eq(rest.at->text, "+o"))
-		rest = words_from(rest, 2);
+	while (shell && rest.len && *rest.at->text == '+')
+		rest = words_from(rest, strpbrk(rest.at->text, "oO") ? 2 : 1);
+	/* More options follow a `+x`, so read again as if the shell's name stood in its place. */
+	if (shell && rest.len && rest.at > step->words.at + args->stop && *rest.at->text == '-')
+		return go_on_with(step, renamed(s, (sh_words){ rest.at - 1, rest.len + 1 }, step->program));
 	const char *first = rest.len ? rest.at->text : NULL;
 	bool from_input = !first || str_among(first, "- /dev/stdin") || (shell && args_flag(args, "-s"));
 
@@ -202,9 +232,12 @@ static struct unwrapped interpret(struct step *step, const struct form *form, co
 	if ((shell || sourced) && (from_input || str_starts(first, "<(")))
 		return (struct unwrapped){ .script = text_on_input(step) };
 	/* A script whose path is a variable is still a script, and we read none. */
-	if (from_input || rest.at->dynamic)
+	if (from_input || (rest.at->dynamic && strpbrk(path_base(first), "$`{}()")) || str_eq(first, "..."))
 		return (struct unwrapped){ 0 };
-	return go_on_with(step, rest);
+	bool module = str_eq(step->program, "python") && args_flag(args, "-m");
+
+	return go_on_with(step,
+	                  renamed(s, rest, module || strchr(first, '/') ? first : path_join(s, ".", first)));
 }
 
 static struct unwrapped find_commands(scope *s, const struct step *step)
@@ -242,21 +275,27 @@ struct unwrapped unwrap(scope *s, struct step *step)
 
 	if (str_eq(step->program, "eval"))
 		return (struct unwrapped){ .script = joined(s, rest) };
-	if (str_eq(step->program, "trap") && rest.len > 1) {
+	if (str_eq(step->program, "trap") && rest.len > 1 && !str_among(rest.at->text, "- -p")) {
 		step->place.veil = SH_CONDITIONAL;
 		step->place.dir = NULL;
 		return (struct unwrapped){ .script = rest.at[str_eq(rest.at->text, "--")].text,
 			                   .clear = true };
 	}
+	/* `python -mpytest` */
+	if (str_eq(step->program, "python") && rest.len && str_starts(rest.at->text, "-m") &&
+	    rest.at->text[2] && !rest.at->dynamic)
+		return go_on_with(step, renamed(s, rest, rest.at->text + 2));
 	if (str_eq(step->program, "find"))
 		return find_commands(s, step);
 	if (str_eq(step->program, "nix"))
 		return after_option(step, "-c --command");
 	EACH_ROW(row, wrappers)
-		if (args_match(&args, s, &row->form, step->program, step->words, ARGS_PREFIX))
+		if (args_match(&args, s, &row->form, step->program, step->words, ARGS_PREFIX) &&
+		    (!(row->flags & BINS) ||
+		     (args.stop < step->words.len && str_among(step->words.at[args.stop].text, NODE_BINS))))
 			return take_off(s, step, row, &args);
 	EACH_ROW(form, interpreters)
 		if (args_match(&args, s, form, step->program, step->words, ARGS_PREFIX))
-			return interpret(step, form, &args);
+			return interpret(s, step, form, &args);
 	return (struct unwrapped){ 0 };
 }

@@ -8,6 +8,7 @@ struct unwrapped {
 	bool again;             /* The step now holds the inner command. */
 	const char *script;     /* Shell text that it runs. */
 	bool clear;             /* That text is all there is to know, so the step is not opaque. */
+	bool writes_too;        /* Its own work counts beside that text's. */
 	VEC(sh_words) commands; /* What `find` runs. */
 	bool commands_roam;     /* They run in directories that we cannot name. */
 };

@@ -11,19 +11,14 @@ static const struct form globals = { "git", NULL,
 
 /* An alias cannot replace these, so they cost no look at the configuration. */
 static const char own_commands[] =
-        "status diff log add commit show push pull fetch checkout switch branch rev-parse stash merge rebase "
-        "reset "
-        "restore remote config tag worktree am annotate apply archive bisect blame bundle cat-file "
-        "check-attr "
-        "check-ignore cherry cherry-pick clean clone commit-tree count-objects describe diff-files "
-        "diff-index "
-        "diff-tree difftool for-each-ref format-patch fsck gc grep hash-object help init interpret-trailers "
-        "lfs "
-        "ls-files ls-remote ls-tree maintenance merge-base merge-file merge-tree mergetool mktree mv "
-        "name-rev notes "
-        "prune range-diff read-tree reflog repack replace rerere rev-list revert rm send-pack shortlog "
-        "show-branch "
-        "show-ref sparse-checkout submodule subtree symbolic-ref update-index update-ref var verify-commit "
+        "status diff log add commit show push pull fetch checkout switch branch rev-parse stash merge "
+        "rebase reset restore remote config tag worktree am annotate apply archive bisect blame bundle "
+        "cat-file check-attr check-ignore cherry cherry-pick clean clone commit-tree count-objects "
+        "describe diff-files diff-index diff-tree difftool for-each-ref format-patch fsck gc grep "
+        "hash-object help init interpret-trailers lfs ls-files ls-remote ls-tree maintenance merge-base "
+        "merge-file merge-tree mergetool mktree mv name-rev notes prune range-diff read-tree reflog "
+        "repack replace rerere rev-list revert rm send-pack shortlog show-branch show-ref "
+        "sparse-checkout submodule subtree symbolic-ref update-index update-ref var verify-commit "
         "verify-tag version whatchanged write-tree";
 
 static void follow_git_dir(scope *s, struct step *step, const struct sh_word *git_dir)
@@ -71,6 +66,25 @@ static const char *as_shell(scope *s, const char *script, sh_words rest)
 	return text.at;
 }
 
+/* What `git submodule foreach` or `git rebase --exec` runs, or NULL. */
+static const char *script_of(scope *s, struct step *step)
+{
+	static const struct form foreach = { "git", "submodule foreach" },
+	                         rebase = { "git", "rebase", "-x --exec --onto -s -X" };
+	const char *script = NULL;
+	struct args args;
+
+	if (args_match(&args, s, &foreach, step->program, step->words, ARGS_PREFIX) &&
+	    args.stop < step->words.len) {
+		script = as_shell(s, step->words.at[args.stop].text, words_from(step->words, args.stop + 1));
+		step->place.dir = NULL;
+	} else if (args_match(&args, s, &rebase, step->program, step->words, ARGS_ALL)) {
+		script = word_text(args_value(&args, "-x --exec"));
+	}
+	step->place.repeated |= script != NULL;
+	return script;
+}
+
 struct unwrapped unwrap_git(scope *s, struct step *step, alias_fn *alias, void *arg)
 {
 	struct args args;
@@ -99,7 +113,7 @@ struct unwrapped unwrap_git(scope *s, struct step *step, alias_fn *alias, void *
 
 	if (!value) {
 		follow_git_dir(s, step, step_variable(s, step, "GIT_DIR"));
-		return (struct unwrapped){ 0 };
+		return (struct unwrapped){ .script = script_of(s, step), .clear = true, .writes_too = true };
 	}
 	if (*value == '!')
 		return (struct unwrapped){ .script = as_shell(s, value + 1, words_from(rest, 1)),

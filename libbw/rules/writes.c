@@ -2,16 +2,14 @@
 #include "base/path.h"
 #include "rules/line.h"
 
-static const char readers[] = ": true false cd pushd popd pwd echo printf test [ set unset export local "
-                              "declare readonly shopt exit return "
-                              "break continue shift read wait sleep trap type which command hash alias ls "
-                              "cat head tail less more wc grep "
-                              "egrep fgrep rg ag fd tree stat file du df diff cmp comm cut tr nl tac rev "
-                              "paste column fold expand jq "
-                              "basename dirname realpath readlink date env printenv id whoami hostname uname "
-                              "uptime ps pgrep lsof seq "
-                              "expr yes od xxd hexdump strings base64 md5sum sha1sum sha256sum shasum cksum "
-                              "bat man nproc free mktemp kill";
+static const char readers[] =
+        ": true false cd pushd popd pwd echo printf test [ set unset export local declare readonly shopt "
+        "exit return break continue shift read wait sleep trap type which command hash alias ls cat head "
+        "tail less more wc grep egrep fgrep rg ag fd tree stat file du df diff cmp comm cut tr nl tac rev "
+        "paste column fold expand jq basename dirname realpath readlink date env printenv id whoami "
+        "hostname uname uptime ps pgrep lsof seq expr yes od xxd hexdump strings base64 md5 md5sum sha1sum "
+        "sha256sum shasum cksum bat man nproc free mktemp kill pkill uuidgen exec umask ulimit jobs "
+        "whereis ss netstat zcat json.tool";
 
 /* These leave the files of the worktree alone, whatever else they do. */
 static const struct form quiet[] = {
@@ -26,6 +24,8 @@ static const struct form quiet[] = {
 	{ "gh", "api|search|status" },
 	{ "npm pnpm yarn", "ls|list|view|info|outdated|whoami|why" },
 	{ "go", "version|env|list|doc" },
+	{ "docker podman kubectl", "ps|images|logs|inspect|info|version|get|describe" },
+	{ "pip pip3", "list|show|freeze" },
 	{ "bw",
 	  "status|log|verify|policy|explain|check|check-command|check-completion|reconcile|doctor|changes|"
 	  "agents|help",
@@ -55,17 +55,26 @@ static const struct writer {
 	{ { "perl ruby", NULL, "-e -E -I -M" }, AFTER_SCRIPT, AND_MORE, "-i" },
 	{ { "sd" }, AFTER_SCRIPT, AND_MORE },
 	{ { "prettier" }, ALL, AND_MORE, "-w --write" },
-	{ { "vi vim nvim nano ed ex emacs patch gzip bzip2 xz", NULL, "-i --input" }, ALL, AND_MORE },
+	{ { "vi vim nvim nano ed ex emacs patch", NULL, "-i --input" }, ALL, AND_MORE },
+	{ { "gzip bzip2 xz", NULL, NULL, NULL, "-c --stdout -l -t" }, ALL, AND_MORE },
 	{ { "dd" }, OUTPUT_FIELD },
 	{ { "sort uniq", NULL, "-o --output -k -t" }, NONE, 0, NULL, "-o --output" },
-	{ { "curl", NULL, "-o --output -D -c -d -H -X -u -w -F -A" }, NONE, 0, NULL, "-o --output -D -c" },
+	{ { "curl", NULL, "-o --output -D -c -d -H -X -u -w -F -A -b -e -m -T" },
+	  NONE,
+	  0,
+	  NULL,
+	  "-o --output -D -c" },
 	{ { "wget", NULL, "-O --output-document -P -o" },
 	  NONE,
 	  AND_MORE,
 	  NULL,
 	  "-O --output-document -P -o" },
-	{ { "tar", NULL, "-C --directory -f" }, NONE, AND_MORE, "-x --extract", "-C --directory" },
-	{ { "unzip", NULL, "-d" }, NONE, AND_MORE, NULL, "-d" },
+	{ { "tar", NULL, "-C --directory -f", NULL, "-t --list" },
+	  NONE,
+	  AND_MORE,
+	  "-x --extract",
+	  "-C --directory" },
+	{ { "unzip", NULL, "-d", NULL, "-l -p -t" }, NONE, AND_MORE, NULL, "-d" },
 	{ { "find" }, ROOTS },
 	{ { "git", "rm", NULL, NULL, "--cached -n --dry-run" }, ALL, REMOVES },
 	{ { "git", "mv", NULL, NULL, "-n --dry-run" }, MOVES_INTO_LAST },
@@ -88,13 +97,19 @@ static void add_copies(scope *s, struct step *step, const struct args *args, boo
 	struct sh_word into = named ? *named : sources.at[--sources.len];
 
 	add(s, step, into, false);
+	/* The work would grow with the square of the line's length. */
+	bool too_many = sources.len * strlen(into.text) > SH_LONGEST / 16;
+
+	step->may_write |= too_many;
 	EACH(source, sources) {
 		struct sh_word copy = into;
 
 		/* In case the destination is a folder. */
-		copy.text = path_join(s, into.text, path_base(path_clean(s, source->text)));
-		copy.dynamic |= source->dynamic;
-		add(s, step, copy, false);
+		if (!too_many) {
+			copy.text = path_join(s, into.text, path_base(path_clean(s, source->text)));
+			copy.dynamic |= source->dynamic;
+			add(s, step, copy, false);
+		}
 		if (moves)
 			add(s, step, *source, true);
 	}
@@ -108,6 +123,7 @@ static void add_roots(scope *s, struct step *step)
 		const char *text = step->words.at[i].text,
 		           *next = i + 1 < step->words.len ? step->words.at[i + 1].text : "";
 
+		/* What it runs is a step of its own, but that step cannot name the files. */
 		changes |= str_eq(text, "-delete") ||
 		           (str_among(text, "-exec -execdir") && !str_among(path_base(next), readers));
 		if (str_among(text, "-fprint -fprintf -fls") && *next)
@@ -166,6 +182,23 @@ static void match_writer(scope *s, struct step *step, const struct writer *row, 
 			add(s, step, *option->value, false);
 }
 
+/* `scripts/test` is the project's, not the shell's `test`. */
+static bool is_reader(const struct step *step)
+{
+	const char *path = step->words.len ? step->words.at->text : step->program;
+
+	return str_among(step->program, readers) &&
+	       (!strchr(path, '/') || (*path == '/' && strstr(path, "/bin/")));
+}
+
+static bool finder_runs(const struct step *step)
+{
+	EACH(word, step->words)
+		if (str_eq(step->program, "fd") && str_among(word->text, "-x -X --exec --exec-batch"))
+			return true;
+	return false;
+}
+
 void match_writes(scope *s, struct step *step)
 {
 	struct args args;
@@ -173,7 +206,7 @@ void match_writes(scope *s, struct step *step)
 	EACH(redirect, step->node->redirects)
 		if ((*redirect)->kind == SH_WRITES)
 			PUSH(s, step->writes, (struct written){ (*redirect)->word, step->typed_in });
-	step->may_write = *step->program && !str_among(step->program, readers);
+	step->may_write = *step->program && (!is_reader(step) || finder_runs(step));
 	if (!step->may_write)
 		return;
 	EACH_ROW(row, writers)
@@ -186,4 +219,6 @@ void match_writes(scope *s, struct step *step)
 	/* A virtual environment's script only sets variables. */
 	step->may_write &= !str_eq(step->program, "activate");
 	step->may_write &= step->words.len != 2 || !str_among(step->words.at[1].text, "--version --help");
+	step->may_write &= step->words.len != 2 || !str_eq(step->words.at[1].text, "-v") ||
+	                   !str_among(step->program, "node npm pnpm yarn bun ruby php");
 }

@@ -5,10 +5,11 @@
 #include "shell/flow.h"
 
 #include "base/path.h"
+#include "shell/status.h"
 
-#include <stdlib.h>
+#include <stdio.h>
 
-enum { LONGEST_DIR = 4096, MOST_FUNCTIONS = 256, MOST_CALLED = 20000 };
+enum { LONGEST_DIR = 1024, MOST_FUNCTIONS = 256, MOST_CALLED = 20000 };
 
 struct pushed {
 	const char *dir;
@@ -28,17 +29,10 @@ struct context {
 	bool sure;
 };
 
-struct function {
-	const char *name;
-	const struct sh_node *body;
-	bool certain; /* It hides the program of the same name for sure. */
-	bool called, running;
-};
-
 struct flow {
 	scope *s;
 	struct sh_line *line;
-	VEC(struct function *) functions;
+	sh_functions functions;
 	int subshells;
 	int calls;     /* Function calls in progress. */
 	size_t called; /* Work done inside them. A few nested calls can multiply it without end. */
@@ -82,82 +76,45 @@ static void walk_apart(struct flow *f, const struct sh_node *node, const struct 
 	f->subshells--;
 }
 
-const char *sh_move(scope *s, const char *dir, const struct sh_word *word)
+/* What follows a variable that starts @p text and stands for a whole directory, or NULL. */
+static const char *after_variable(const char *text, const char *const *spellings)
 {
-	bool home = word->home && (!word->text[1] || word->text[1] == '/');
+	for (; *spellings; spellings++) {
+		const char *rest = str_after(text, *spellings);
 
-	if (word->dynamic || word->glob || (*word->text == '~' && !home))
-		return NULL;
-	if (home || *word->text == '/')
-		dir = "";
-	if (!dir || strlen(dir) + strlen(word->text) > LONGEST_DIR)
-		return NULL;
-	const char *joined = path_join(s, dir, word->text);
-
-	/* Cleaning "~/.." would lose the home directory. */
-	return *joined == '~' ? joined : path_clean(s, joined);
-}
-
-/* The words of a simple command, after any `builtin` or `command`. */
-static sh_words own_words(const struct sh_node *node)
-{
-	sh_words words = node->kind == SH_SIMPLE ? node->words : (sh_words){ 0 };
-
-	while (words.len > 1 && str_among(words.at->text, "builtin command"))
-		words.at++, words.len--;
-	return words;
-}
-
-static struct function *function_named(const struct flow *f, const char *name)
-{
-	for (size_t i = f->functions.len; i--;)
-		if (str_eq(f->functions.at[i]->name, name))
-			return f->functions.at[i];
+		if (rest && (!*rest || *rest == '/') && !strpbrk(rest, "$`{("))
+			return rest;
+	}
 	return NULL;
 }
 
-static bool is_builtin(const struct flow *f, const struct sh_node *node, const char *names)
+const char *sh_move(scope *s, const char *dir, const struct sh_word *word)
 {
-	sh_words words = own_words(node);
+	const char *text = word->text;
+	const char *home = word->dynamic ? after_variable(text, LIST("$HOME", "${HOME}")) : NULL;
 
-	return words.len && str_among(words.at->text, names) && !function_named(f, node->words.at->text);
-}
+	if (word->home && !home)
+		home = after_variable(text, LIST("~"));
+	if (word->glob || strnlen(text, LONGEST_DIR) == LONGEST_DIR)
+		return NULL;
+	/* Cleaning "~/.." would lose the home directory. */
+	if (home)
+		return str_fmt(s, "~%s", home);
+	if (word->dynamic || *text == '~')
+		return NULL;
+	if (*text == '/')
+		return path_clean(s, text);
+	if (!dir || strlen(dir) + strlen(text) >= LONGEST_DIR)
+		return NULL;
+	char joined[2 * LONGEST_DIR];
 
-static bool exits_with_last_status(const struct flow *f, const struct sh_node *node)
-{
-	sh_words words = own_words(node);
+	snprintf(joined, sizeof(joined), "%s/%s", dir, text);
+	if (*dir == '~')
+		return str_copy(s, joined);
+	const char *clean = path_clean(s, joined);
 
-	return is_builtin(f, node, "exit") && !node->background && !node->assignments.len &&
-	       (words.len == 1 || (words.len == 2 && str_eq(words.at[1].text, "$?")));
-}
-
-enum ending { MAY_SUCCEED, FAILS, EXITS_FAILING };
-
-static enum ending ending_of(const struct flow *f, const struct sh_node *node)
-{
-	sh_words words = own_words(node);
-
-	if (is_builtin(f, node, "false"))
-		return FAILS;
-	if (is_builtin(f, node, "exit") && words.len == 2 && str_is_number(words.at[1].text))
-		return strtoul(words.at[1].text, NULL, 10) % 256 ? EXITS_FAILING : MAY_SUCCEED;
-	if (node->after_or && exits_with_last_status(f, node))
-		return EXITS_FAILING;
-	if (node->kind != SH_GROUP && node->kind != SH_SUBSHELL)
-		return MAY_SUCCEED;
-	enum ending last = MAY_SUCCEED;
-
-	EACH(part, node->parts.at[0]->parts) {
-		const struct sh_node *step = *part;
-
-		last = step->kind == SH_SIMPLE ? ending_of(f, step) : MAY_SUCCEED;
-		if (step->kind != SH_SIMPLE || step->background || !step->words.len ||
-		    function_named(f, step->words.at->text) ||
-		    (last == MAY_SUCCEED && is_builtin(f, step, "exit exec eval return break continue")))
-			return MAY_SUCCEED;
-	}
-	/* If a redirection fails, the command fails without exiting. */
-	return last == EXITS_FAILING && (node->kind == SH_SUBSHELL || node->redirects.len) ? FAILS : last;
+	/* A folder that is really called "~" must not pass for the home directory. */
+	return *clean == '~' ? NULL : clean;
 }
 
 static void change_dir(struct flow *f, sh_words words, struct shell *shell)
@@ -213,31 +170,47 @@ static bool mentions(sh_words words, const char *text)
 	return false;
 }
 
+static bool may_leave(sh_words words)
+{
+	return mentions(words, "exit") || mentions(words, "exec");
+}
+
+static void forget(const struct flow *f, sh_words words)
+{
+	EACH(word, words) {
+		struct sh_function *function = sh_function_named(&f->functions, word->text);
+
+		if (function)
+			function->certain = false;
+	}
+}
+
 static void run_builtin(struct flow *f, const struct sh_node *node, struct shell *shell, bool sure)
 {
-	sh_words words = own_words(node);
+	sh_words words = sh_own_words(node);
 	const char *name = words.at->text;
 
 	if (str_among(name, "cd pushd popd"))
 		change_dir(f, words, shell);
 	else if (str_eq(name, "set"))
-		set_options(words, shell, sure && !node->redirects.len);
+		set_options(words, shell, sure);
 	else if (str_eq(name, "exit"))
-		shell->left |= ending_of(f, node) == MAY_SUCCEED;
+		shell->left |= sh_ending_of(&f->functions, node) == SH_MAY_SUCCEED;
 	else if (str_eq(name, "exec"))
 		shell->left |= words.len > 1;
 	else if (str_eq(name, "trap"))
-		f->trapped |= mentions(words, "exit") || mentions(words, "exec") ||
-		              (words.len > 1 && function_named(f, words.at[1].text));
+		f->trapped |= may_leave(words);
+	else if (str_eq(name, "unset"))
+		forget(f, words);
 	if (str_among(name, "eval shopt"))
 		shell->pipefail &= !mentions(words, "pipefail");
 	if (str_eq(name, "eval")) {
-		shell->left |= mentions(words, "exit") || mentions(words, "exec");
+		shell->left |= may_leave(words);
 		shell->dir = mentions(words, "cd") || mentions(words, "pushd") ? NULL : shell->dir;
 	}
 }
 
-static void call(struct flow *f, struct function *function, struct shell *shell, struct context at)
+static void call(struct flow *f, struct sh_function *function, struct shell *shell, struct context at)
 {
 	if (function->running || f->calls >= SH_DEEPEST / 8) {
 		f->line->problem = str_or(f->line->problem, "its functions call each other too deeply");
@@ -247,12 +220,12 @@ static void call(struct flow *f, struct function *function, struct shell *shell,
 	f->calls++;
 	walk(f, function->body, shell, veiled(at, SH_CONDITIONAL));
 	f->calls--;
+	function->leaves |= shell->left;
 	function->running = false;
 }
 
 static void expand(struct flow *f, const struct sh_word *word, const struct shell *shell, struct context at)
 {
-	at = veiled(at, SH_SUBSTITUTED);
 	f->called += f->calls ? strlen(word->text) / 16 + 1 : 0;
 	EACH(inner, word->inner)
 		walk_apart(f, *inner, shell, at);
@@ -268,7 +241,8 @@ static void emit(struct flow *f, const struct sh_node *node, const struct shell 
 
 static void walk_simple(struct flow *f, const struct sh_node *node, struct shell *shell, struct context at)
 {
-	struct function *function = node->words.len ? function_named(f, node->words.at->text) : NULL;
+	struct sh_function *function =
+	        node->words.len ? sh_function_named(&f->functions, node->words.at->text) : NULL;
 
 	if (function) {
 		struct sh_node *redirections = NEW(f->s, struct sh_node);
@@ -295,8 +269,9 @@ static void walk_list(struct flow *f, const struct sh_node *node, struct shell *
 			continue;
 		}
 		if (part[1])
-			here = veiled(at, at.sure && exits_with_last_status(f, part[1]) ? SH_DECIDES
-			                                                                : SH_FOLLOWED);
+			here = veiled(at, at.sure && sh_hands_on(f->s, &f->functions, part + 1)
+			                          ? SH_DECIDES
+			                          : SH_FOLLOWED);
 		here.sure = at.sure;
 		walk(f, *part, shell, here);
 	}
@@ -310,13 +285,13 @@ static struct context *chain_contexts(struct flow *f, const struct sh_node *node
 
 	for (size_t i = node->parts.len; i--;) {
 		const struct sh_node *part = node->parts.at[i];
-		enum ending ending = part->after_or ? ending_of(f, part) : FAILS;
+		enum sh_ending ending = part->after_or ? sh_ending_of(&f->functions, part) : SH_FAILS;
 
 		each[i] = part->after_or ? veiled(left, SH_CONDITIONAL) : left;
 		each[i].sure = each[i].place.veil == SH_DECIDES || (!i && at.sure);
-		if (ending == MAY_SUCCEED)
+		if (ending == SH_MAY_SUCCEED)
 			left = veiled(left, SH_EXCUSED);
-		else if (ending == EXITS_FAILING && at.sure)
+		else if (ending == SH_EXITS_FAILING && at.sure)
 			left = veiled(left, SH_DECIDES);
 	}
 	return each;
@@ -330,7 +305,7 @@ static void walk_chain(struct flow *f, const struct sh_node *node, struct shell 
 	for (size_t i = 0; i < node->parts.len; i++) {
 		const struct sh_node *part = node->parts.at[i];
 		const char *before = shell->dir;
-		bool exits = part->after_or && ending_of(f, part) == EXITS_FAILING;
+		bool exits = part->after_or && sh_ending_of(&f->functions, part) == SH_EXITS_FAILING;
 
 		if (part->after_or && doubt)
 			shell->dir = NULL;
@@ -359,17 +334,45 @@ static void walk_pipeline(struct flow *f, const struct sh_node *node, struct she
 	}
 }
 
+/* The condition of `if a; then ...; else exit 1; fi` or of `if ! a; then exit 1; fi`, as it must succeed. */
+static const struct sh_node *demanded(struct flow *f, const struct sh_node *node, struct context at)
+{
+	if (node->kind != SH_BRANCH || node->words.len || node->parts.len < 2)
+		return NULL;
+	const struct sh_node *condition = node->parts.at[0];
+	const struct sh_node *only = condition->parts.len == 1 ? condition->parts.at[0] : condition;
+	bool negated = only->negated && !only->background;
+
+	if (!negated && node->parts.len != 3)
+		return NULL;
+	enum sh_ending otherwise = sh_ending_of(&f->functions, node->parts.at[negated ? 1 : 2]);
+
+	if (otherwise == SH_MAY_SUCCEED || !(otherwise == SH_FAILS ? at.place.veil == SH_DECIDES : at.sure))
+		return NULL;
+	if (!negated)
+		return condition;
+	struct sh_node *plain = NEW(f->s, struct sh_node);
+
+	*plain = *only;
+	plain->negated = false;
+	return plain;
+}
+
 static void walk_maybe(struct flow *f, const struct sh_node *node, struct shell *shell, struct context at)
 {
 	size_t first = f->line->commands.len;
 	const char *start = shell->dir;
+	const struct sh_node *condition = demanded(f, node, at);
 
 	at = veiled(at, SH_CONDITIONAL);
 	at.place.repeated |= node->kind == SH_LOOP;
 	EACH(part, node->parts) {
 		const char *before = shell->dir;
 
-		walk(f, *part, shell, at);
+		if (condition && part == node->parts.at)
+			walk(f, condition, shell, veiled(at, SH_DECIDES));
+		else
+			walk(f, *part, shell, at);
 		if (shell->dir != before)
 			shell->dir = NULL, shell->stack = NULL;
 	}
@@ -380,13 +383,13 @@ static void walk_maybe(struct flow *f, const struct sh_node *node, struct shell 
 
 static void define(struct flow *f, const struct sh_node *node, bool sure)
 {
-	struct function *function = NEW(f->s, struct function);
+	struct sh_function *function = NEW(f->s, struct sh_function);
 
 	if (f->functions.len == MOST_FUNCTIONS)
 		f->line->problem = str_or(f->line->problem, "it defines too many functions");
 	if (!node->parts.len || f->functions.len == MOST_FUNCTIONS)
 		return;
-	*function = (struct function){ node->words.at->text, node->parts.at[0], sure && !f->subshells };
+	*function = (struct sh_function){ node->words.at->text, node->parts.at[0], sure && !f->subshells };
 	PUSH(f->s, f->functions, function);
 }
 
@@ -396,12 +399,17 @@ static void walk(struct flow *f, const struct sh_node *node, struct shell *shell
 		f->line->problem = str_or(f->line->problem, "its functions are called too often to follow");
 		return;
 	}
+	struct context inside = veiled(at, SH_SUBSTITUTED);
+
+	f->called += f->calls ? node->source_len / 16 : 0;
 	EACH(word, node->assignments)
-		expand(f, word, shell, at);
+		expand(f, word, shell, sh_only_captures(node) ? at : inside);
 	EACH(word, node->words)
-		expand(f, word, shell, at);
+		expand(f, word, shell, inside);
 	EACH(redirect, node->redirects)
-		expand(f, &(*redirect)->word, shell, at);
+		expand(f, &(*redirect)->word, shell, inside);
+	/* If its redirection fails, a compound command is skipped and the line goes on. */
+	at.sure &= !node->redirects.len || at.place.veil == SH_DECIDES;
 	if (node->kind != SH_SIMPLE && node->redirects.len)
 		emit(f, node, shell, at);
 	EACH(redirect, node->redirects)
@@ -424,8 +432,6 @@ static void walk(struct flow *f, const struct sh_node *node, struct shell *shell
 		walk_apart(f, node->parts.at[0], shell, at);
 		break;
 	case SH_GROUP:
-		/* If its redirection fails, the group is skipped and the line goes on. */
-		at.sure &= !node->redirects.len || at.place.veil == SH_DECIDES;
 		walk(f, node->parts.at[0], shell, at);
 		break;
 	case SH_BRANCH:
@@ -440,26 +446,37 @@ static void walk(struct flow *f, const struct sh_node *node, struct shell *shell
 	}
 }
 
-/* A function that was defined under a condition, or named to `trap` or `eval`, may run unseen. */
-static void call_mentioned(struct flow *f, struct context at)
+/* Whether a function may be run by `trap`, by `eval`, by a child shell or through a variable. */
+static bool is_mentioned(const struct flow *f, const char *name, size_t commands)
+{
+	for (size_t i = 0; i < commands; i++) {
+		sh_words words = sh_own_words(f->line->commands.at[i].node);
+
+		if (words.len && (words.at->dynamic ||
+		                  (str_among(words.at->text, "trap eval export") && mentions(words, name))))
+			return true;
+	}
+	return false;
+}
+
+/* Read the functions that may run unseen, and say whether one of them may exit with 0. */
+static bool call_mentioned(struct flow *f, struct context at)
 {
 	size_t seen = f->line->commands.len;
+	bool leaves = false;
 
 	at.place.repeated = true;
 	for (size_t i = 0; i < f->functions.len; i++) {
-		struct function *function = f->functions.at[i];
-		bool mentioned = function_named(f, function->name)->called;
+		struct sh_function *function = f->functions.at[i];
+		const struct sh_function *latest = sh_function_named(&f->functions, function->name);
+		/* A later definition may have been skipped. */
+		bool unseen = (latest != function && latest->called) || is_mentioned(f, function->name, seen);
 
-		for (size_t j = 0; j < seen && !function->called && !mentioned; j++) {
-			sh_words words = own_words(f->line->commands.at[j].node);
-
-			mentioned = words.len &&
-			            (words.at->dynamic || str_among(words.at->text, "trap eval export")) &&
-			            (words.at->dynamic || mentions(words, function->name));
-		}
-		if (mentioned && !function->called)
+		if (unseen && !function->called)
 			call(f, function, &(struct shell){ 0 }, at);
+		leaves |= unseen && function->leaves;
 	}
+	return leaves;
 }
 
 struct sh_line sh_read(scope *s, const char *text, size_t len, struct sh_place place, int depth)
@@ -470,9 +487,10 @@ struct sh_line sh_read(scope *s, const char *text, size_t len, struct sh_place p
 	struct context at = { place, place.veil == SH_DECIDES };
 
 	walk(&f, tree.root, &(struct shell){ .dir = place.dir }, at);
-	call_mentioned(&f, at);
+	bool leaves_unseen = call_mentioned(&f, at);
+
 	EACH(command, line.commands)
-		if (line.problem && command->place.veil == SH_DECIDES)
+		if ((line.problem || leaves_unseen) && command->place.veil == SH_DECIDES)
 			command->place.veil = SH_BYPASSED;
 	return line;
 }

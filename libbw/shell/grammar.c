@@ -324,7 +324,7 @@ static struct sh_node *parse_pipeline(struct sh_parser *p)
 
 	for (;;) {
 		if (take_keyword(p, "!"))
-			node->negated = true;
+			node->negated = !node->negated;
 		else if (take_keyword(p, "time"))
 			take_keyword(p, "-p"), take_keyword(p, "--");
 		else

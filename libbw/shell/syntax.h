@@ -14,8 +14,9 @@ struct sh_word {
 	bool dynamic;     /* Its value depends on a variable, a substitution or braces. */
 	bool glob;        /* It has an unquoted wildcard. */
 	bool quoted;
-	bool home;      /* It starts with an unquoted ~. */
-	sh_nodes inner; /* The substitutions that run when it is expanded. */
+	bool home;        /* It starts with an unquoted ~. */
+	sh_nodes inner;   /* The substitutions that run when it is expanded. */
+	bool substitutes; /* It has a $(...) or backquotes that no other expansion encloses. */
 };
 typedef VEC(struct sh_word) sh_words;
 

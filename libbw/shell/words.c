@@ -9,6 +9,7 @@ struct builder {
 	struct sh_parser *p;
 	struct sh_word word;
 	buf text;
+	int enclosed; /* Expansions open around this point. */
 };
 
 static void read_dollar(struct builder *b, bool in_quotes);
@@ -106,6 +107,7 @@ static void read_backquotes(struct builder *b, bool in_quotes)
 	}
 	expect(p, "`", "a ` quote is never closed");
 	PUSH(p->s, b->word.inner, sh_parse_text(p, buf_text(&inside)));
+	b->word.substitutes |= !b->enclosed;
 	keep_as_typed(b, b->text.len, start);
 }
 
@@ -116,6 +118,7 @@ static void read_nested(struct builder *b, char open, char close, bool single_qu
 
 	if (!sh_descend(p))
 		return;
+	b->enclosed++;
 	for (size_t level = 1; level && !p->stuck;) {
 		if (!*p->at) {
 			sh_give_up(p, "a bracket is never closed");
@@ -134,6 +137,7 @@ static void read_nested(struct builder *b, char open, char close, bool single_qu
 			keep(b, *p->at == '\\' && p->at[1] ? 2 : 1);
 		}
 	}
+	b->enclosed--;
 	p->depth--;
 }
 
@@ -177,6 +181,7 @@ static void read_dollar(struct builder *b, bool in_quotes)
 		/* Read already. */
 	} else if (sh_take(p, "(")) {
 		PUSH(p->s, b->word.inner, sh_parse_substitution(p));
+		b->word.substitutes |= !b->enclosed;
 	} else if (sh_take(p, "{")) {
 		/* From bash 5.3, `${ command; }` runs a command. */
 		if (*p->at && strchr(" \t\n|", *p->at))
