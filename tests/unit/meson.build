@@ -1,0 +1,18 @@
+unit_support = static_library('unit-support', 'rows.c', 'lines.c', dependencies: [core_dep, cmocka])
+
+# Each NAME is test_NAME.c, and the test unit-NAME.
+foreach name : [
+  'actions',
+  'authority',
+  'base',
+  'checks',
+  'mask',
+  'policy',
+  'shell',
+  'wrappers',
+  'writes',
+]
+  program = executable('test_' + name, 'test_@0@.c'.format(name), link_with: unit_support,
+    dependencies: [core_dep, cmocka])
+  test('unit-' + name, program, suite: 'unit')
+endforeach

@@ -1,0 +1,63 @@
+/* The person's commands and files. */
+#include "lines.h"
+#include "rules/authority.h"
+
+static const char *forbidden_in(scope *s, const char *given)
+{
+	struct line line = line_under(s, NULL, given);
+
+	EACH(step, line.steps)
+		if ((*step)->forbidden)
+			return (*step)->forbidden;
+	return line.opaque ? "opaque" : "";
+}
+
+static const struct row commands[] = {
+	{ "bw init", "bw init" },
+	{ "bw -C status --json approve a1", "bw approve" },
+	{ "sudo /opt/bw/bin/bw repair --yes", "bw repair" },
+	{ "bw run --kind test -- make --help", "bw run" },
+	{ "bw reconcile --outcome failed a1", "bw reconcile" },
+	{ "bw reconcile --ask", "bw reconcile" },
+	{ "bw attest HEAD", "bw attest" },
+	{ "bw review waive r1", "bw waive" },
+	{ "sh -c 'bw again a1'", "bw again" },
+	{ "node bin/bw.mjs init", "bw.mjs init" },
+	{ "npx @better-workflows/core@1 init", "bw init" },
+	{ "libexec/bw/bw-hook-claude < event", "bw-hook-claude" },
+	{ "claude plugin disable bw@libbw", "claude disable" },
+	{ "bw \"$verb\"", "opaque" },
+	{ "bw init --help", "" },
+	{ "bw help init", "" },
+	{ "bw reconcile --json", "" },
+	{ "bw attest verify HEAD", "" },
+	{ "bw check test", "" },
+	{ "bw explain bw init", "" },
+	{ "bw -C init status", "" },
+	{ "claude plugin disable other", "" },
+	{ "grep -rn bw init", "" },
+	{ "npm run bw", "" },
+	{ "git commit -m 'bw init'", "" },
+};
+
+static const char *guarded_as(scope *s, const char *given)
+{
+	(void)s;
+	return str_or(guarded_name(given), "");
+}
+
+static const struct row paths[] = {
+	{ ".better-workflows", "the policy" },
+	{ "/srv/app/.Better-Workflows/policy.json", "the policy" },
+	{ ".git/better-workflows/ledger.jsonl", "bw's ledger" },
+	{ "/home/a/.claude/settings.json", "where hooks are registered" },
+	{ ".better-workflows-notes", "" },
+	{ "docs/not.better-workflows", "" },
+	{ ".git/info/exclude", "" },
+	{ ".claude/commands/ship.md", "" },
+};
+
+int main(void)
+{
+	return RUN_ROWS(commands, forbidden_in) + RUN_ROWS(paths, guarded_as) > 0;
+}
