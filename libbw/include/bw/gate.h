@@ -86,6 +86,8 @@ typedef struct {
 	int deadline_ms; /**< Answer within about this long. 0 selects 100 seconds. */
 	bw_recall_fn recall;
 	void *recall_arg;
+	/** Before a tool: what `recall` will be given in place of `call`. It is stored, so keep secrets out. */
+	const char *recall_key;
 } bw_event;
 
 typedef struct bw_verdict bw_verdict;
