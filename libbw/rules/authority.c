@@ -20,6 +20,9 @@ static const struct {
 	{ ".gemini/settings.json", "where hooks are registered" },
 	{ ".qwen/settings.json", "where hooks are registered" },
 	{ ".pi/extensions/bw.ts", "bw's extension" },
+	{ ".pi/agent/extensions/bw.ts", "bw's extension" },
+	{ ".pi/settings.json", "where extensions are switched off" },
+	{ ".pi/agent/settings.json", "where extensions are switched off" },
 	{ ".config/bw/keys", "the person's signing key" },
 };
 
