@@ -21,6 +21,7 @@ base_sources = files(
   'base/hash.c',
   'base/js.c',
   'base/mask.c',
+  'base/patch.c',
   'base/path.c',
   'base/platform.c',
   'base/scope.c',

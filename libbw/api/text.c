@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include "base/clock.h"
+#include "base/patch.h"
 
 #include <bw/text.h>
 
@@ -44,6 +45,11 @@ void bw_text_mend_json(char *json, size_t len)
 const char *bw_text_nearest(const char *word, const char *const *names)
 {
 	return text_nearest(word, names);
+}
+
+const char *bw_text_patch_path(size_t *len, const char *patch)
+{
+	return patch_path(len, patch);
 }
 
 int bw_text_parse_time(long long *ms, const char *text)

@@ -1,4 +1,5 @@
 /* Which files a command writes, and which commands write none. */
+#include "base/patch.h"
 #include "base/path.h"
 #include "rules/line.h"
 
@@ -32,7 +33,7 @@ static const struct form quiet[] = {
 	  "-C" },
 };
 
-enum operands { NONE, ALL, AFTER_SCRIPT, INTO_LAST, MOVES_INTO_LAST, OUTPUT_FIELD, ROOTS };
+enum operands { NONE, ALL, AFTER_SCRIPT, INTO_LAST, MOVES_INTO_LAST, OUTPUT_FIELD, ROOTS, PATCHED };
 enum { REMOVES = 1, AND_MORE = 2 /* It may write other files too. */ };
 
 static const struct writer {
@@ -76,6 +77,7 @@ static const struct writer {
 	  "-C --directory" },
 	{ { "unzip", NULL, "-d", NULL, "-l -p -t" }, NONE, AND_MORE, NULL, "-d" },
 	{ { "find" }, ROOTS },
+	{ { "apply_patch applypatch" }, PATCHED, AND_MORE },
 	{ { "git", "rm", NULL, NULL, "--cached -n --dry-run" }, ALL, REMOVES },
 	{ { "git", "mv", NULL, NULL, "-n --dry-run" }, MOVES_INTO_LAST },
 	{ { "git", "checkout|restore|clean", "-b -B -s --source -e", NULL, "-n --dry-run" }, ALL, AND_MORE },
@@ -134,6 +136,14 @@ static void add_roots(scope *s, struct step *step)
 		add(s, step, step->words.at[i], false);
 }
 
+static void add_patched(scope *s, struct step *step, const char *patch)
+{
+	size_t len = 0;
+
+	for (const char *path = patch; (path = patch_path(&len, path + len));)
+		add(s, step, (struct sh_word){ .text = str_fmt(s, "%.*s", (int)len, path) }, false);
+}
+
 static void add_operands(scope *s, struct step *step, const struct writer *row, const struct args *args)
 {
 	bool script_first =
@@ -143,11 +153,16 @@ static void add_operands(scope *s, struct step *step, const struct writer *row, 
 		add_copies(s, step, args, row->operands == MOVES_INTO_LAST);
 	if (row->operands == ROOTS)
 		add_roots(s, step);
+	EACH(redirect, step->node->redirects)
+		if (row->operands == PATCHED && (*redirect)->kind == SH_TEXT)
+			add_patched(s, step, (*redirect)->word.text);
 	EACH(operand, words_from(args->operands, script_first)) {
 		struct sh_word path = *operand;
 
 		if (row->operands == OUTPUT_FIELD && (path.text = str_after(path.text, "of=")))
 			add(s, step, path, false);
+		if (row->operands == PATCHED)
+			add_patched(s, step, path.text);
 		if (row->operands == ALL || row->operands == AFTER_SCRIPT)
 			add(s, step, path, row->flags & REMOVES);
 	}

@@ -36,6 +36,13 @@ BW_API const char *bw_text_nearest(const char *word, const char *const *names);
 BW_API char *bw_text_quote(const char *const *words);
 
 /**
+ * The first path that @p patch, in the format of `apply_patch`, adds, updates, deletes or moves to.
+ * It points into @p patch and has *@p len bytes; pass its end to get the next. NULL if there is none.
+ * @since 0.1
+ */
+BW_API const char *bw_text_patch_path(size_t *len, const char *patch);
+
+/**
  * Read an ISO 8601 date, or date and time, as milliseconds since 1970. A date alone is midnight
  * UTC; a time without an offset is local. Anything ambiguous is refused.
  * @return 0 or BW_EINVAL.
