@@ -15,6 +15,7 @@ hook_common = static_library('bw-hook-common',
     'common/hook.c',
     'common/installed.c',
     'common/payload.c',
+    'common/tool.c',
     'common/transcript.c',
   ),
   c_args: [
@@ -26,6 +27,10 @@ hook_common = static_library('bw-hook-common',
 # Each host adds its sources here, and installs its own plugin files.
 hook_sources = {}
 subdir('claude')
+subdir('codex')
+subdir('gemini')
+subdir('pi')
+subdir('qwen')
 
 hooks = {}
 foreach name, sources : hook_sources

@@ -1,5 +1,5 @@
 # lint [PATH...]
-# Run clang-format, clang-tidy, shellcheck and flake8
+# Run clang-format, clang-tidy, shellcheck, flake8, tsc and Biome
 
 need build test lint
 # clang-tidy reads the compiler's flags, and any generated header, from a build.
@@ -28,6 +28,18 @@ check '^dev$|^\.ci/run$|\.sh$' 50 shellcheck
 check '\.py$' 500 flake8
 # One file to a process: the analyser's va_list checks misfire on every file after the first.
 check '\.c$' 1 clang-tidy -p build --quiet
+
+if grep -q '^bw-hooks/pi/.*\.ts$' <<<"$sources"; then
+	step "tsc and Biome: the Pi extension"
+	(
+		cd bw-hooks/pi || exit
+		if [ ! node_modules/complete -nt package.json ]; then
+			quietly npm install --no-audit --no-fund --no-package-lock --ignore-scripts || exit
+			touch node_modules/complete
+		fi
+		node_modules/.bin/tsc && quietly node_modules/.bin/biome ci --error-on-warnings extension.ts files
+	) || failed="$failed tsc/Biome"
+fi
 
 [ -z "$failed" ] || die "these linters found faults:$failed"
 echo "Lint is clean."

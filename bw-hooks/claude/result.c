@@ -3,18 +3,6 @@
 
 #include <signal.h>
 
-static void ended(bw_event *event, const char *detail)
-{
-	event->result = BW_RESULT_ENDED;
-	event->detail = detail;
-}
-
-static void exited(bw_event *event, int code)
-{
-	event->result = BW_RESULT_EXITED;
-	event->exit_code = code;
-}
-
 /* Only the first line is surely the host's; the command's output follows it. */
 static void shell_failure(bw_event *event, const char *error)
 {
@@ -23,11 +11,11 @@ static void shell_failure(bw_event *event, const char *error)
 	bool killed = code == 128 + SIGTERM || code == 128 + SIGKILL;
 
 	if (!rest || code == 0 || (*rest && *rest != '\n'))
-		ended(event, "failed without an exit code");
+		hook_ended(event, "failed without an exit code");
 	else if (killed && hook_after(rest, "\nCommand timed out after "))
-		ended(event, "killed at its timeout");
+		hook_ended(event, "killed at its timeout");
 	else
-		exited(event, code);
+		hook_exited(event, code);
 }
 
 const char *claude_task(const json_t *response)
@@ -44,20 +32,20 @@ static void shell_response(bw_event *event, const json_t *response)
 		if (json_object_get(response, "timedOutAfterMs"))
 			event->detail = "moved to the background at its timeout";
 	} else if (json_is_true(json_object_get(response, "interrupted"))) {
-		ended(event, "interrupted");
+		hook_ended(event, "interrupted");
 	} else if (json_is_object(response)) {
 		/* Exit 1 is reported as a success, with this note, when the line ends in grep, diff or test.
 		 */
-		exited(event, hook_text(response, "returnCodeInterpretation") ? 1 : 0);
+		hook_exited(event, hook_text(response, "returnCodeInterpretation") ? 1 : 0);
 	}
 }
 
 void claude_result(bw_event *event, const json_t *payload, bool failure)
 {
 	if (json_is_true(json_object_get(payload, "is_interrupt")))
-		ended(event, "interrupted");
+		hook_ended(event, "interrupted");
 	else if (event->tool != BW_TOOL_SHELL)
-		exited(event, failure ? 1 : 0);
+		hook_exited(event, failure ? 1 : 0);
 	else if (failure)
 		shell_failure(event, json_string_value(json_object_get(payload, "error")));
 	else

@@ -24,6 +24,10 @@ static bool choose(struct hook *hook, const struct hook_host *host, const char *
 
 static void translate_common(bw_event *event, const json_t *payload)
 {
+	const json_t *sent_back = json_object_get(payload, "stop_hook_active");
+
+	if (json_is_boolean(sent_back))
+		event->turn = json_is_true(sent_back) ? BW_TURN_SENT_BACK : BW_TURN_FIRST;
 	event->session = hook_text(payload, "session_id");
 	event->agent = hook_text(payload, "agent_id");
 	event->agent_type = hook_text(payload, "agent_type");
@@ -46,6 +50,7 @@ int hook_main(const struct hook_host *host, int argc, char **argv)
 {
 	/* Static, because a signal handler may read the event until the process is gone. */
 	static struct hook hook = { .event.size = sizeof(bw_event) };
+	const char *pid = getenv(host->pid_variable ? host->pid_variable : "BW_HOST_PID");
 	char sniffed[64];
 	size_t len;
 
@@ -65,6 +70,10 @@ int hook_main(const struct hook_host *host, int argc, char **argv)
 		hook_fail("the payload has no hook_event_name");
 	if ((hook.name && strcmp(hook.name, name) == 0) || choose(&hook, host, name)) {
 		translate_common(&hook.event, hook.payload);
+		hook.event.pid = pid ? strtol(pid, NULL, 10) : 0;
+		hook.kept = json_array();
+		if (hook.event.type == BW_EVENT_BEFORE_TOOL || hook.event.type == BW_EVENT_AFTER_TOOL)
+			hook_read_tool(&hook, host->tools);
 		host->handle(&hook);
 	}
 	return 0;
@@ -78,4 +87,12 @@ bw_verdict *hook_decide(struct hook *hook)
 	if (bw_gate_handle(&verdict, &hook->event, &err) != 0)
 		hook_fail(err ? bw_error_message(err) : "out of memory");
 	return verdict;
+}
+
+void hook_respond(struct hook *hook)
+{
+	bw_verdict *verdict = hook_decide(hook);
+
+	hook_answer(hook, verdict);
+	bw_verdict_free(verdict);
 }

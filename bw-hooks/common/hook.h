@@ -1,6 +1,6 @@
 /*
- * What every hook executable shares. A host supplies a table of its events and one function, which
- * completes hook->event, asks hook_decide() and prints the answer.
+ * What every hook executable shares. A host supplies tables of its events and its tools, and one
+ * function, which completes hook->event and calls hook_respond().
  */
 #ifndef BW_HOOK_H
 #define BW_HOOK_H
@@ -20,20 +20,37 @@ static inline void hook_drop_json(json_t **json)
 struct hook_moment {
 	const char *name;
 	bw_event_type type;
-	int seconds; /* The hook gives up after this long. Keep it under the timeout that the host is given.
-	              */
+	int seconds; /* When the hook gives up. Keep it under the timeout that the host is given. */
 };
 
 struct hook {
 	const char *name; /* The host's word for the event. */
 	json_t *payload;
-	bw_event event; /* Arrives with the fields that all hosts spell alike. Strings are borrowed. */
+	const json_t *input; /* A tool's arguments. */
+	bw_event event;      /* Arrives with the fields that all hosts spell alike. Strings are borrowed. */
+	json_t *kept;
+	const char **paths;
+	size_t path_count, path_room;
+};
+
+/* A shell or edit tool of a host, and the names of its arguments. */
+struct hook_tool {
+	const char *name;
+	bw_tool kind;
+	const char *key;        /* The command, or the file. */
+	const char *dir;        /* Optional: where the command starts. */
+	const char *background; /* Optional: true if the tool returns before the command ends. */
+	bool watches;           /* It always does. */
+	/* Optional: calls hook_writes() for each file that the value at `key` stands for. */
+	void (*read)(struct hook *hook, const char *value);
 };
 
 struct hook_host {
 	const char *name;
 	const struct hook_moment *moments; /* Ended by a row without a name. Other events are ignored. */
+	const struct hook_tool *tools;     /* Likewise. Other tools are judged by name. */
 	void (*handle)(struct hook *hook);
+	const char *pid_variable; /* Holds the host's process id. NULL selects BW_HOST_PID. */
 };
 
 /* hook.c */
@@ -46,6 +63,27 @@ int hook_main(const struct hook_host *host, int argc, char **argv);
 
 /* The gate's verdict on hook->event. Fails the hook if there is none. */
 bw_verdict *hook_decide(struct hook *hook);
+
+/* Print hook_decide()'s verdict with hook_answer(). */
+void hook_respond(struct hook *hook);
+
+/* tool.c */
+
+/* Describe the payload's tool call in the event. Fails the hook if a listed tool lacks its argument. */
+void hook_read_tool(struct hook *hook, const struct hook_tool *tools);
+
+/* Make the event an edit, and add @path to its files. */
+void hook_writes(struct hook *hook, const char *path);
+
+/* Take over the JSON string @text and return its value. NULL fails the hook. */
+const char *hook_keep(struct hook *hook, json_t *text);
+
+/* @path, made absolute against the event's cwd. */
+const char *hook_resolve(struct hook *hook, const char *path);
+
+/* The call ended with @code, or without any. */
+void hook_exited(bw_event *event, int code);
+void hook_ended(bw_event *event, const char *detail);
 
 /* failure.c */
 
@@ -81,9 +119,6 @@ const char *hook_text(const json_t *object, const char *key);
 /* Whether the string at @key is @want. */
 bool hook_is(const json_t *object, const char *key, const char *want);
 
-/* Make the event a shell call of @command. False if that is not a string. */
-bool hook_shell(bw_event *event, const json_t *command);
-
 /* What follows @prefix in @text, or NULL if @text is NULL or starts otherwise. */
 const char *hook_after(const char *text, const char *prefix);
 
@@ -106,6 +141,9 @@ void hook_answer(const struct hook *hook, const bw_verdict *verdict);
  */
 void hook_scan(const char *path, const char *needle, void (*visit)(const json_t *record, void *arg),
                void *arg);
+
+/* The JSON in a regular file, or NULL. */
+json_t *hook_load(const char *path);
 
 /* installed.c */
 

@@ -113,16 +113,6 @@ bool hook_is(const json_t *object, const char *key, const char *want)
 	return text && strcmp(text, want) == 0;
 }
 
-bool hook_shell(bw_event *event, const json_t *command)
-{
-	if (!json_is_string(command))
-		return false;
-	event->tool = BW_TOOL_SHELL;
-	event->command = json_string_value(command);
-	event->command_len = json_string_length(command);
-	return true;
-}
-
 const char *hook_after(const char *text, const char *prefix)
 {
 	size_t len = strlen(prefix);

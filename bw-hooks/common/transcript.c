@@ -43,3 +43,14 @@ void hook_scan(const char *path, const char *needle, void (*visit)(const json_t 
 	free(line);
 	fclose(file);
 }
+
+json_t *hook_load(const char *path)
+{
+	FILE *file = open_regular(path);
+
+	if (!file)
+		return NULL;
+	json_t *json = json_loadf(file, JSON_ALLOW_NUL, NULL);
+	fclose(file);
+	return json;
+}

@@ -1,0 +1,118 @@
+/* bw-hook-codex: Codex CLI's hook payloads in, the gate's verdicts out. */
+#include "hook.h"
+
+#include <bw/text.h>
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
+
+/* files/hooks.json gives each event a little longer. The host allows SessionEnd 3 seconds. */
+static const struct hook_moment moments[] = {
+	{ "PreToolUse", BW_EVENT_BEFORE_TOOL, 110 },
+	{ "PostToolUse", BW_EVENT_AFTER_TOOL, 110 },
+	{ "UserPromptSubmit", BW_EVENT_PROMPT, 110 },
+	{ "Stop", BW_EVENT_STOP, 110 },
+	{ "SessionStart", BW_EVENT_SESSION_START, 110 },
+	{ "SubagentStart", BW_EVENT_AGENT_START, 110 },
+	{ "SubagentStop", BW_EVENT_AGENT_STOP, 110 },
+	{ "SessionEnd", BW_EVENT_SESSION_END, 2 },
+	{ NULL },
+};
+
+static void read_patch(struct hook *hook, const char *patch)
+{
+	size_t len = 0;
+
+	for (const char *path = patch; (path = bw_text_patch_path(&len, path + len));)
+		hook_writes(hook, hook_keep(hook, json_stringn(path, len)));
+	if (!hook->event.paths)
+		hook_fail("the patch has no Add File, Update File or Delete File line");
+}
+
+static const struct hook_tool tools[] = {
+	{ "Bash", BW_TOOL_SHELL, "command" },
+	{ "apply_patch", BW_TOOL_EDIT, "command", .read = read_patch },
+	{ NULL },
+};
+
+static void read_item(bw_event *found, const json_t *item)
+{
+	const json_t *code = json_object_get(item, "exit_code");
+	json_int_t value = json_is_integer(code) ? json_integer_value(code) : -1;
+
+	if (hook_is(item, "status", "declined"))
+		found->result = BW_RESULT_NOT_RUN;
+	else if (hook_is(item, "type", "McpToolCall"))
+		hook_exited(found, hook_is(item, "status", "completed") ? 0 : 1);
+	/* The code is -1 for a command that was killed with its session. */
+	else if (value >= 0 && value <= UCHAR_MAX && (value != 0 || hook_is(item, "status", "completed")))
+		hook_exited(found, (int)value);
+	else
+		found->result = BW_RESULT_ENDED;
+}
+
+/* A command's own output always follows a header of the host's, so these starts are the host's words. */
+static bool refused(const char *output)
+{
+	return hook_after(output, "exec_command failed: CreateProcess { message: \"Rejected(") ||
+	       hook_after(output, "Command blocked by PreToolUse hook: ");
+}
+
+static void visit(const json_t *record, void *arg)
+{
+	bw_event *found = arg;
+	const json_t *payload = json_object_get(record, "payload"), *item = json_object_get(payload, "item");
+
+	if (hook_is(payload, "type", "item_completed") && hook_is(item, "id", found->call))
+		read_item(found, item);
+	else if (found->result == BW_RESULT_UNKNOWN && hook_is(payload, "type", "function_call_output") &&
+	         hook_is(payload, "call_id", found->call) && refused(hook_text(payload, "output")))
+		found->result = BW_RESULT_NOT_RUN;
+}
+
+static bw_result recall(int *exit_code, const char *call, const char *transcript, void *arg)
+{
+	bw_event found = { .call = call };
+
+	(void)arg;
+	if (call && transcript)
+		hook_scan(transcript, call, visit, &found);
+	*exit_code = found.exit_code;
+	return found.result;
+}
+
+/* PostToolUse follows a failure too, and holds only the output. The exit code is in the transcript. */
+static void read_result(struct hook *hook)
+{
+	bw_event *event = &hook->event;
+	const json_t *response = json_object_get(hook->payload, "tool_response");
+
+	if (event->tool != BW_TOOL_SHELL) {
+		hook_exited(event, json_is_true(json_object_get(response, "isError")) ? 1 : 0);
+		return;
+	}
+	event->result = recall(&event->exit_code, event->call, event->transcript, NULL);
+	if (event->result != BW_RESULT_EXITED)
+		hook_ended(event, "Codex kept no exit code, as with --ephemeral");
+}
+
+static void handle(struct hook *hook)
+{
+	static char session_dir[PATH_MAX];
+
+	/* Codex takes "ask" for a failed hook, and runs the command. */
+	hook->event.cannot_ask = true;
+	hook->event.recall = recall;
+	/* The payload's cwd is the command's own. */
+	hook->event.session_dir = getcwd(session_dir, sizeof(session_dir));
+	if (hook->event.type == BW_EVENT_AFTER_TOOL)
+		read_result(hook);
+	hook_respond(hook);
+}
+
+int main(int argc, char **argv)
+{
+	static const struct hook_host codex = { "codex", moments, tools, handle };
+
+	return hook_main(&codex, argc, argv);
+}

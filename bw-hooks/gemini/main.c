@@ -1,0 +1,98 @@
+/* bw-hook-gemini: Gemini CLI's hook payloads in, the gate's verdicts out. */
+#include "gemini.h"
+
+#include <string.h>
+#include <unistd.h>
+
+/* A send-back comes round again as a prompt, and must not be taken for a new turn. */
+#define SEND_BACK_MARK "[bw sent this back] "
+
+/* files/settings.json gives each event a little longer. */
+static const struct hook_moment moments[] = {
+	{ "BeforeTool", BW_EVENT_BEFORE_TOOL, 110 },
+	{ "AfterTool", BW_EVENT_AFTER_TOOL, 110 },
+	{ "BeforeAgent", BW_EVENT_PROMPT, 110 },
+	{ "AfterAgent", BW_EVENT_STOP, 110 },
+	{ "SessionStart", BW_EVENT_SESSION_START, 110 },
+	{ "SessionEnd", BW_EVENT_SESSION_END, 2 },
+	{ NULL },
+};
+
+static bool exists(struct hook *hook, const char *path)
+{
+	return access(hook_resolve(hook, path), F_OK) == 0;
+}
+
+/* The host drops a leading @ that names nothing. */
+static void read_write(struct hook *hook, const char *path)
+{
+	hook_writes(hook, *path == '@' && !exists(hook, path) ? path + strspn(path, "@/") : path);
+}
+
+/* Where the path names nothing, `replace` edits any one file of the project whose path ends that way. */
+static void read_replace(struct hook *hook, const char *path)
+{
+	static const char *const reachable[] = {
+		BW_POLICY_PATH,      ".gemini/settings.json", ".qwen/settings.json",
+		".codex/hooks.json", ".claude/settings.json", ".claude/settings.local.json",
+	};
+
+	read_write(hook, path);
+	path = hook->paths[0];
+	for (size_t i = 0; i < sizeof(reachable) / sizeof(*reachable); i++) {
+		size_t len = strlen(reachable[i]), tail = strlen(path);
+
+		if (tail < len && strcmp(reachable[i] + len - tail, path) == 0 && !exists(hook, path) &&
+		    exists(hook, reachable[i]))
+			hook_writes(hook, reachable[i]);
+	}
+}
+
+static const struct hook_tool tools[] = {
+	{ "run_shell_command", BW_TOOL_SHELL, "command", .dir = "dir_path", .background = "is_background" },
+	{ "write_file", BW_TOOL_EDIT, "file_path", .read = read_write },
+	{ "replace", BW_TOOL_EDIT, "file_path", .read = read_replace },
+	{ NULL },
+};
+
+static void respond(struct hook *hook)
+{
+	bw_verdict *verdict = hook_decide(hook);
+	const char *reason = bw_verdict_reason(verdict);
+	bool stop = hook->event.type == BW_EVENT_STOP;
+
+	if (reason)
+		hook_print(json_pack("{s:s, s:s+, s:s*}", "decision", stop ? "block" : "deny", "reason",
+		                     stop ? SEND_BACK_MARK : "", reason, "systemMessage",
+		                     bw_verdict_notice(verdict)));
+	else
+		hook_answer(hook, verdict);
+	bw_verdict_free(verdict);
+}
+
+static void handle(struct hook *hook)
+{
+	bw_event *event = &hook->event;
+	const char *prompt = hook_text(hook->payload, "prompt");
+
+	/* Without a terminal, "ask" ends the whole process, and no payload says whether there is one. */
+	event->cannot_ask = true;
+	/* stop_hook_active is false again after any tool call. */
+	if (event->turn == BW_TURN_FIRST)
+		event->turn = BW_TURN_UNKNOWN;
+	event->session_dir = hook_text(hook->payload, "cwd");
+	event->recall = gemini_recall;
+	if (event->type == BW_EVENT_BEFORE_TOOL && event->tool == BW_TOOL_SHELL)
+		event->recall_key = gemini_recall_key(hook);
+	if (event->type == BW_EVENT_AFTER_TOOL)
+		gemini_result(event, json_object_get(hook->payload, "tool_response"));
+	if (event->type != BW_EVENT_PROMPT || !prompt || !strstr(prompt, SEND_BACK_MARK))
+		respond(hook);
+}
+
+int main(int argc, char **argv)
+{
+	static const struct hook_host gemini = { "gemini", moments, tools, handle };
+
+	return hook_main(&gemini, argc, argv);
+}

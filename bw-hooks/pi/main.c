@@ -1,0 +1,62 @@
+/* bw-hook-pi: the events that extension.ts passes on from inside Pi, and the gate's verdicts for it. */
+#include "hook.h"
+
+#include <stdlib.h>
+
+/* extension.ts waits a little longer. */
+static const struct hook_moment moments[] = {
+	{ "tool_call", BW_EVENT_BEFORE_TOOL, 110 },
+	{ "tool_result", BW_EVENT_AFTER_TOOL, 110 },
+	{ "before_agent_start", BW_EVENT_PROMPT, 110 },
+	{ "turn_end", BW_EVENT_STOP, 110 },
+	{ "session_start", BW_EVENT_SESSION_START, 110 },
+	{ "session_shutdown", BW_EVENT_SESSION_END, 2 },
+	{ NULL },
+};
+
+/* Pi drops a leading @, and expands ~. */
+static void read_path(struct hook *hook, const char *path)
+{
+	const char *bare = path + (*path == '@'), *home = getenv("HOME");
+	bool at_home = home && hook_after(bare, "~/");
+
+	hook_writes(hook, at_home ? hook_keep(hook, json_sprintf("%s%s", home, bare + 1)) : bare);
+}
+
+static const struct hook_tool tools[] = {
+	{ "bash", BW_TOOL_SHELL, "command" },
+	{ "write", BW_TOOL_EDIT, "path", .read = read_path },
+	{ "edit", BW_TOOL_EDIT, "path", .read = read_path },
+	{ NULL },
+};
+
+/* Pi reports no error for a command that a signal killed, so a shell call needs its exit code. */
+static void read_result(bw_event *event, const json_t *payload)
+{
+	const json_t *code = json_object_get(payload, "exit_code"),
+	             *error = json_object_get(payload, "is_error");
+
+	if (json_is_true(json_object_get(payload, "refused")))
+		event->result = BW_RESULT_NOT_RUN;
+	else if (event->tool != BW_TOOL_SHELL)
+		hook_exited(event, json_is_false(error) ? 0 : 1);
+	else if (json_is_integer(code))
+		hook_exited(event, (int)json_integer_value(code));
+	else
+		hook_ended(event, "timed out, killed or ended without an exit code");
+}
+
+static void handle(struct hook *hook)
+{
+	hook->event.cannot_ask = !json_is_true(json_object_get(hook->payload, "has_ui"));
+	if (hook->event.type == BW_EVENT_AFTER_TOOL)
+		read_result(&hook->event, hook->payload);
+	hook_respond(hook);
+}
+
+int main(int argc, char **argv)
+{
+	static const struct hook_host pi = { "pi", moments, tools, handle };
+
+	return hook_main(&pi, argc, argv);
+}
