@@ -9,6 +9,7 @@ extern const struct command check_command;
 extern const struct command check_command_command;
 extern const struct command check_completion_command;
 extern const struct command demo_command;
+extern const struct command doctor_command;
 extern const struct command explain_command;
 extern const struct command help_command;
 extern const struct command hook_command;
@@ -24,8 +25,8 @@ extern const struct command uninstall_command;
 extern const struct command verify_command;
 
 const struct command_group command_groups[] = {
-	{ "Set up",
-	  COMMANDS(&demo_command, &init_command, &policy_command, &install_command, &uninstall_command) },
+	{ "Set up", COMMANDS(&demo_command, &init_command, &policy_command, &install_command,
+	                     &uninstall_command, &doctor_command) },
 	{ "Checks", COMMANDS(&status_command, &check_command, &check_completion_command, &run_command) },
 	{ "Side effects", COMMANDS(&explain_command, &check_command_command, &reconcile_command,
 	                           &again_command, &approve_command) },

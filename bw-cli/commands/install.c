@@ -1,42 +1,63 @@
-#include "command.h"
+#include "doctor/doctor.h"
 #include "document.h"
-#include "hosts/host.h"
-#include "output.h"
 #include "prefix.h"
 
-static int install_into(const struct host *host, bw_repo *repo)
+static void advise(const json_t *findings)
+{
+	EACH_JSON(finding, findings) {
+		if (level_of(finding) == FINE)
+			continue;
+		put_mark(WARN);
+		say(PLAIN, "%s", text_at(finding, "detail"));
+		say_lines(PLAIN, 2, text_at(finding, "fix"));
+	}
+}
+
+static int install_into(const struct host *host, const struct site *site)
 {
 	/* A registration whose hook is missing would refuse every command. */
 	AUTO(free_text) char *hook = libexec_path(host->hook);
+	json_auto_t *findings = must(json_array());
 
-	return hook ? host->install(repo) : EXIT_NO;
+	if (!hook || host->install(host, site))
+		return EXIT_NO;
+	examine_version(host, findings);
+	if (host->obstacles)
+		host->obstacles(host, site, findings);
+	advise(findings);
+	return EXIT_OK;
 }
 
-static int install_named(const char *name, bw_repo *repo)
+static int install_named(const char *name, const struct site *site)
 {
 	const struct host *host = host_named(name);
 
 	if (!host)
 		return EXIT_USAGE;
-	if (!host_present(host))
-		return fail(EXIT_NO,
-		            "`%s` is not on PATH. Install %s or add it to PATH, then run `bw install %s`.",
-		            host->program, host->title, host->name);
-	return install_into(host, repo);
+	if (host_present(host))
+		return install_into(host, site);
+	/* An editor's extension may bring its own copy of the host, which reads the same files. */
+	if (host->files) {
+		note("`%s` is not on PATH, so its version and its trust in this folder are not checked.",
+		     host->program);
+		return host->install(host, site);
+	}
+	return fail(EXIT_NO, "`%s` is not on PATH. Install %s or add it to PATH, then run `bw install %s`.",
+	            host->program, host->title, host->name);
 }
 
-static int install_present(bw_repo *repo)
+static int install_present(const struct site *site)
 {
-	int code = EXIT_OK, found = 0;
+	int code = EXIT_OK, present = 0;
 
 	for (size_t i = 0; hosts[i]; i++) {
 		if (!host_present(hosts[i]))
 			continue;
-		found++;
-		if (install_into(hosts[i], repo))
+		present++;
+		if (install_into(hosts[i], site))
 			code = EXIT_NO;
 	}
-	if (found)
+	if (present)
 		return code;
 
 	AUTO(free_text) char *names = host_names();
@@ -45,42 +66,31 @@ static int install_present(bw_repo *repo)
 	            names);
 }
 
-static int advise_on_policy(bw_repo *repo)
-{
-	bw_policy *policy;
-	bw_error *err = NULL;
-
-	if (bw_policy_open(&policy, repo, &err))
-		return fail_with(err);
-
-	json_auto_t *rules = document(bw_policy_json(policy));
-
-	if (bw_policy_error(policy)) {
-		put_mark(WARN);
-		say(PLAIN, "Every side effect is denied until the policy is valid:");
-		say_lines(PLAIN, 2, bw_policy_error(policy));
-	} else if (text_is(rules, "source", "default")) {
-		put_mark(WARN);
-		say(PLAIN, "There is no policy yet. Run `bw init` to write one with this project's checks.");
-	}
-	bw_policy_free(policy);
-	return EXIT_OK;
-}
-
 static int run(const struct call *call)
 {
-	int code = call->arg_count ? install_named(call->args[0], call->repo) : install_present(call->repo);
+	AUTO(site_close) struct site site = { 0 };
+	json_auto_t *findings = must(json_array());
+	int code = site_open(&site, call);
 
-	return code ? code : advise_on_policy(call->repo);
+	if (!code)
+		code = call->arg_count ? install_named(call->args[0], &site) : install_present(&site);
+	if (code)
+		return code;
+	if (site.repo)
+		examine_policy(site.repo, findings);
+	examine_node_tool(site.repo, findings);
+	advise(findings);
+	return EXIT_OK;
 }
 
 const struct command install_command = {
 	.name = "install",
 	.summary = "Put the gate into a coding agent, for this repository",
-	.usage = "[HOST]",
-	.help = "Without HOST, installs into every agent that is on PATH. Nothing is written that gets "
+	.usage = "[--user | --tracked] [HOST]",
+	.help = "HOST is claude-code, codex, gemini, qwen or pi. Without it, installs into every agent that "
+	        "is on PATH. Other settings are kept, and without --tracked nothing is written that gets "
 	        "committed. It is harmless to repeat, and must be repeated after bw has been moved.",
+	.options = site_options,
 	.max_args = 1,
-	.needs_repo = true,
 	.run = run,
 };

@@ -1,17 +1,15 @@
-#include "command.h"
 #include "hosts/host.h"
 
 static int run(const struct call *call)
 {
-	int code = EXIT_OK;
+	const struct host *named = call->arg_count ? host_named(call->args[0]) : NULL;
+	AUTO(site_close) struct site site = { 0 };
+	int code = call->arg_count && !named ? EXIT_USAGE : site_open(&site, call);
 
-	if (call->arg_count) {
-		const struct host *host = host_named(call->args[0]);
-
-		return host ? host->uninstall(call->repo) : EXIT_USAGE;
-	}
+	if (code)
+		return code;
 	for (size_t i = 0; hosts[i]; i++)
-		if (hosts[i]->uninstall(call->repo))
+		if ((!named || named == hosts[i]) && hosts[i]->uninstall(hosts[i], &site))
 			code = EXIT_NO;
 	return code;
 }
@@ -19,9 +17,10 @@ static int run(const struct call *call)
 const struct command uninstall_command = {
 	.name = "uninstall",
 	.summary = "Take the gate out of a coding agent, for this repository",
-	.usage = "[HOST]",
-	.help = "Without HOST, takes it out of every agent. The policy and the ledger are kept.",
+	.usage = "[--user | --tracked] [HOST]",
+	.help = "Without HOST, takes it out of every agent. Other settings, the policy and the ledger are "
+	        "kept.",
+	.options = site_options,
 	.max_args = 1,
-	.needs_repo = true,
 	.run = run,
 };

@@ -1,9 +1,8 @@
-/* Claude Code: a plugin from our local marketplace, enabled for one clone through the client's own commands.
- */
+/* Claude Code: a plugin from our local marketplace, enabled through the client's own commands. */
 #include "child.h"
-#include "command.h"
+#include "doctor/findings.h"
 #include "document.h"
-#include "hosts/host.h"
+#include "hosts/settings.h"
 #include "output.h"
 #include "prefix.h"
 
@@ -12,8 +11,8 @@
 
 #define MARKETPLACE "libbw"
 #define PLUGIN "bw@libbw"
+#define MARKETPLACES "plugins/known_marketplaces.json"
 #define SETTINGS ".claude/settings.local.json"
-#define FIRST_FAILING_CLOSED "2.1.295" /* The first version with `onFailure`. */
 #define CLAUDE(...) ((const char *const[]){ "claude", __VA_ARGS__, NULL })
 
 enum { CLIENT_TIMEOUT_MS = 120000 };
@@ -22,13 +21,9 @@ enum { CLIENT_TIMEOUT_MS = 120000 };
  * The client keeps local settings in the main worktree, and uninstalls only from the directory where it
  * installed. So every command runs there.
  */
-static char *main_worktree(bw_repo *repo)
+static char *client_dir(const struct host *host, const struct site *site)
 {
-	const char *git_dir = bw_repo_git_dir(repo), *name = strrchr(git_dir, '/');
-
-	if (name && name > git_dir && !strcmp(name, "/.git"))
-		return text_format("%.*s", (int)(name - git_dir), git_dir);
-	return text_format("%s", bw_repo_root(repo));
+	return site->repo ? site_root(host, site->repo) : text_format(".");
 }
 
 /* Run the client. Returns its output to release with free(), or reports its failure and returns NULL. */
@@ -60,74 +55,33 @@ static bool tell_client(const char *root, const char *const *argv)
 	return output;
 }
 
-static bool older(const char *version, const char *than)
+static char *settings_path(const struct host *host, const struct site *site)
 {
-	for (;;) {
-		char *rest, *other_rest;
-		long part = strtol(version, &rest, 10), other = strtol(than, &other_rest, 10);
-
-		if (part != other || *rest != '.' || *other_rest != '.')
-			return rest != version && part < other;
-		version = rest + 1;
-		than = other_rest + 1;
-	}
+	return site_path(host, site, site->user ? "settings.json" : "settings.local.json");
 }
 
-/* NULL if the file is missing or not JSON. */
-static json_t *read_settings(const char *root, const char *name)
+static int install(const struct host *host, const struct site *site)
 {
-	AUTO(free_text) char *path = text_format("%s/%s", root, name);
-
-	return json_load_file(path, JSON_ALLOW_NUL, NULL);
-}
-
-/* The local file overrides the project's. */
-static void warn_if_switched_off(const char *root)
-{
-	static const char *const files[] = { SETTINGS, ".claude/settings.json" };
-
-	for (size_t i = 0; i < COUNT(files); i++) {
-		json_auto_t *settings = read_settings(root, files[i]);
-
-		if (!member(settings, "disableAllHooks"))
-			continue;
-		if (true_at(settings, "disableAllHooks"))
-			note("%s sets disableAllHooks, so the gate will not run until you remove that.",
-			     files[i]);
-		return;
-	}
-}
-
-static int install(bw_repo *repo)
-{
-	AUTO(free_text) char *root = main_worktree(repo);
-	AUTO(free_text) char *marketplace = share_path("claude-code");
+	AUTO(free_text) char *root = client_dir(host, site), *settings = settings_path(host, site);
+	AUTO(free_text) char *marketplace = share_path(host->name);
 
 	if (!marketplace)
 		return EXIT_NO;
-	if (is_tracked(root, SETTINGS))
+	if (site->tracked)
+		return fail(EXIT_NO, "Claude Code's plugin lives on this machine, so it cannot be shared. "
+		                     "Leave out --tracked.");
+	if (!site->user && is_tracked(root, SETTINGS))
 		return fail(EXIT_NO,
 		            "git tracks " SETTINGS ", and the plugin is enabled there for you alone.\n"
 		            "Run `git rm --cached " SETTINGS "`, then install again.");
-
-	AUTO(free_text) char *version = ask_client(root, CLAUDE("--version"));
-
-	if (!version)
-		return EXIT_NO;
 	if (!tell_client(root, CLAUDE("plugin", "marketplace", "add", marketplace)) ||
-	    !tell_client(root, CLAUDE("plugin", "install", PLUGIN, "--scope", "local")))
+	    !tell_client(root, CLAUDE("plugin", "install", PLUGIN, "--scope", site->user ? "user" : "local")))
 		return EXIT_NO;
 
 	put_mark(GOOD);
-	say(PLAIN, "Claude Code: the gate is enabled in %s/" SETTINGS ".", root);
+	say(PLAIN, "Claude Code: the gate is enabled in %s.", settings);
 	say(PLAIN, "  It applies from the next session, once the folder is trusted.");
-	if (older(version, FIRST_FAILING_CLOSED))
-		note("Claude Code %.*s runs a command even when its hook is missing or late, so do not rely "
-		     "on "
-		     "the gate yet.\nRun `claude update` to get " FIRST_FAILING_CLOSED " or later.",
-		     (int)strcspn(version, " \n"), version);
-	warn_if_switched_off(root);
-	return keep_untracked(repo, root, SETTINGS);
+	return site->user ? EXIT_OK : keep_untracked(site->repo, root, SETTINGS);
 }
 
 /* Removing the marketplace would switch the gate off in every repository, so only the last one does it. */
@@ -144,21 +98,61 @@ static bool remove_unused_marketplace(const char *root)
 	return tell_client(root, CLAUDE("plugin", "marketplace", "remove", MARKETPLACE));
 }
 
-static int uninstall(bw_repo *repo)
+static int uninstall(const struct host *host, const struct site *site)
 {
-	AUTO(free_text) char *root = main_worktree(repo);
-	json_auto_t *settings = read_settings(root, SETTINGS);
+	AUTO(free_text) char *root = client_dir(host, site), *path = settings_path(host, site);
+	json_auto_t *settings = settings_load(path);
 
-	if (!json_object_get(member(settings, "enabledPlugins"), PLUGIN)) {
+	if (!member(settings, "enabledPlugins." PLUGIN)) {
 		put_mark(PLAIN);
 		say(PLAIN, "Claude Code: the gate is not enabled here.");
 		return EXIT_OK;
 	}
-	if (!tell_client(root, CLAUDE("plugin", "uninstall", PLUGIN, "--scope", "local")))
-		return fail(EXIT_NO, "to do it by hand, remove \"" PLUGIN "\" from %s/" SETTINGS ".", root);
+	if (!tell_client(root,
+	                 CLAUDE("plugin", "uninstall", PLUGIN, "--scope", site->user ? "user" : "local")))
+		return fail(EXIT_NO, "to do it by hand, remove \"" PLUGIN "\" from %s.", path);
 	put_mark(GOOD);
 	say(PLAIN, "Claude Code: the gate is removed. The policy and the ledger are kept.");
 	return remove_unused_marketplace(root) ? EXIT_OK : EXIT_NO;
+}
+
+/* Each overrides those after it. */
+static const char *const project_files[] = { "settings.local.json", "settings.json", NULL };
+
+static bool examine(const struct host *host, bw_repo *repo, json_t *findings, json_t *lines)
+{
+	const struct site site = { .repo = repo };
+	AUTO(free_text) char *where = NULL;
+	json_auto_t *enabled = setting_in_force(&where, host, &site, project_files, "enabledPlugins." PLUGIN);
+
+	if (!enabled)
+		return false;
+
+	AUTO(free_text) char *known = site_path(host, &(struct site){ .user = true }, MARKETPLACES);
+	AUTO(free_text) char *hook = libexec_path(host->hook), *ours = share_path(host->name);
+	json_auto_t *marketplaces = settings_load(known);
+
+	if (!hook || !ours) {
+		found(findings, FAILURE, host->name, "Install bw again.",
+		      "bw's own files for %s are missing.", host->title);
+	} else if (!json_is_true(enabled)) {
+		found(findings, FAILURE, host->name, "Run `claude plugin enable " PLUGIN "`.",
+		      "%s switches the plugin off.", where);
+	} else if (!text_is(marketplaces, MARKETPLACE ".source.path", ours)) {
+		found(findings, FAILURE, host->name, "Run `bw install claude-code`.",
+		      "The plugin is enabled, but %s does not lead to this copy of bw.", known);
+	} else {
+		AUTO(free_text) char *line = hook_line(host, hook, host->before_tool);
+
+		found(findings, FINE, host->name, NULL, "Enabled in %s.", where);
+		json_array_append_new(lines, json_text(line));
+	}
+	return true;
+}
+
+static void obstacles(const struct host *host, const struct site *site, json_t *findings)
+{
+	check_switch(host, site, findings, project_files, "disableAllHooks", true);
 }
 
 const struct host claude_code_host = {
@@ -166,6 +160,16 @@ const struct host claude_code_host = {
 	.title = "Claude Code",
 	.program = "claude",
 	.hook = "bw-hook-claude",
+	.oldest = "2.1.295", /* The first with `onFailure`. */
+	.update = "claude update",
+	.before_tool = "PreToolUse",
+	.shell_tool = "Bash",
+	.folder = ".claude",
+	.user_folder = ".claude",
+	.user_variable = "CLAUDE_CONFIG_DIR",
+	.reads_main_worktree = true,
 	.install = install,
 	.uninstall = uninstall,
+	.examine = examine,
+	.obstacles = obstacles,
 };

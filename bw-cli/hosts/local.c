@@ -1,12 +1,17 @@
 /* Keeping a host's settings out of commits. */
 #include "child.h"
 #include "command.h"
+#include "hosts/disk.h"
 #include "hosts/host.h"
 #include "output.h"
 
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
+
+/* The first newline ends a last line that may lack one. */
+#define EXCLUSION "\n# Added by bw install\n/%s\n"
 
 static bool git_agrees(const char *root, const char *command, const char *flag, const char *path)
 {
@@ -29,8 +34,7 @@ int keep_untracked(bw_repo *repo, const char *root, const char *path)
 	AUTO(free_text) char *folder = text_format("%s/info", bw_repo_git_dir(repo));
 	AUTO(free_text) char *exclude = text_format("%s/exclude", folder);
 	FILE *file = mkdir(folder, 0777) && errno != EEXIST ? NULL : fopen(exclude, "a");
-	/* The first newline ends a last line that may lack one. */
-	bool written = file && fprintf(file, "\n/%s\n", path) > 0;
+	bool written = file && fprintf(file, EXCLUSION, path) > 0;
 
 	if ((file && fclose(file)) || !written)
 		return fail(EXIT_NO, "cannot add %s to %s: %s. Take care not to commit it.", path, exclude,
@@ -38,4 +42,22 @@ int keep_untracked(bw_repo *repo, const char *root, const char *path)
 	if (!git_agrees(root, "check-ignore", "--quiet", path))
 		note("a .gitignore file brings %s back in. Take care not to commit it.", path);
 	return EXIT_OK;
+}
+
+void allow_tracking(bw_repo *repo, const char *path)
+{
+	AUTO(free_text) char *linked = text_format("%s/worktrees", bw_repo_git_dir(repo));
+	AUTO(free_text) char *exclude = text_format("%s/info/exclude", bw_repo_git_dir(repo));
+	AUTO(free_text) char *text = disk_read(exclude), *ours = text_format(EXCLUSION, path);
+	const char *at = text ? strstr(text, ours) : NULL;
+
+	if (!at)
+		return;
+
+	const char *rest = at + strlen(ours), *joint = *rest && *rest != '\n' ? "\n" : "";
+	AUTO(free_text) char *without = text_format("%.*s%s%s", (int)(at - text), text, joint, rest);
+
+	/* Every worktree shares this file, and another may still need the line. */
+	if (!access(linked, F_OK) || !disk_write(exclude, without))
+		note("%s still makes git ignore %s.", exclude, path);
 }

@@ -6,9 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-extern const struct host claude_code_host;
+extern const struct host claude_code_host, codex_host, gemini_host, qwen_host, pi_host;
 
-const struct host *const hosts[] = { &claude_code_host, NULL };
+const struct host *const hosts[] = {
+	&claude_code_host, &codex_host, &gemini_host, &qwen_host, &pi_host, NULL
+};
 
 char *host_names(void)
 {
@@ -38,10 +40,17 @@ const struct host *host_named(const char *name)
 	return NULL;
 }
 
-bool host_present(const struct host *host)
+char *find_program(const char *name)
 {
 	AUTO(child_release) struct child shell = { .capture = true };
 
-	shell.argv = (const char *[]){ "/bin/sh", "-c", "command -v \"$0\"", host->program, NULL };
-	return child_run(&shell) == 0;
+	shell.argv = (const char *[]){ "/bin/sh", "-c", "command -v \"$0\"", name, NULL };
+	return child_run(&shell) ? NULL : text_format("%.*s", (int)strcspn(shell.out, "\n"), shell.out);
+}
+
+bool host_present(const struct host *host)
+{
+	AUTO(free_text) char *path = find_program(host->program);
+
+	return path;
 }

@@ -1,0 +1,56 @@
+/* Gemini CLI: hooks in its settings. */
+#include "doctor/findings.h"
+#include "document.h"
+#include "hosts/host.h"
+#include "output.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const settings[] = { "settings.json", NULL };
+
+/* The lists of the project and of the person add up. */
+static void check_disabled(const struct host *host, const struct site *site, json_t *findings)
+{
+	AUTO(free_text) char *where = NULL;
+	json_auto_t *names = setting_in_force(&where, host, site, settings, "hooksConfig.disabled");
+
+	EACH_JSON(name, names)
+		if (json_is_string(name) && !strcmp(json_string_value(name), "bw"))
+			found(findings, FAILURE, host->name, "Type `/hooks enable bw` in Gemini CLI.",
+			      "%s lists bw under hooksConfig.disabled, so the gate does not run.", where);
+}
+
+static void obstacles(const struct host *host, const struct site *site, json_t *findings)
+{
+	const char *trusting = getenv("GEMINI_CLI_TRUST_WORKSPACE");
+	json_auto_t *project = setting_in_force(NULL, host, site, settings, "hooksConfig.disabled");
+	json_auto_t *own =
+	        setting_in_force(NULL, host, &(struct site){ 0 }, settings, "hooksConfig.disabled");
+
+	check_switch(host, site, findings, settings, "hooksConfig.enabled", false);
+	check_disabled(host, site, findings);
+	if (!json_equal(project, own))
+		check_disabled(host, &(struct site){ 0 }, findings);
+	if (!trusting || strcmp(trusting, "true") != 0)
+		check_folder_trust(host, site, findings, true);
+}
+
+const struct host gemini_host = {
+	.name = "gemini",
+	.title = "Gemini CLI",
+	.program = "gemini",
+	.hook = "bw-hook-gemini",
+	.oldest = "0.61.0",
+	.update = "npm install -g @google/gemini-cli",
+	.before_tool = "BeforeTool",
+	.shell_tool = "run_shell_command",
+	.folder = ".gemini",
+	.user_folder = ".gemini",
+	.home_variable = "GEMINI_CLI_HOME",
+	.files = (const struct host_file[]){ { "settings.json", FILE_SETTINGS }, { 0 } },
+	.install = files_install,
+	.uninstall = files_uninstall,
+	.examine = files_examine,
+	.obstacles = obstacles,
+};
