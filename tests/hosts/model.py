@@ -10,6 +10,17 @@ from typing import Callable, Optional
 THINKING_SECONDS = 0.3
 
 
+def words(content):
+    """The text of a message, which is a string or a list of blocks."""
+    if isinstance(content, str):
+        return content
+    return "\n".join(words(block.get("text") or block.get("content") or "") for block in content)
+
+
+def events(*documents):
+    return "".join(f"data: {json.dumps(document)}\n\n" for document in documents)
+
+
 class Step:
     told = None  # what the host said next; None if it ended the session instead
 

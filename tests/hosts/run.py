@@ -5,6 +5,7 @@ The host is a private npm copy, run with a temporary HOME, a dummy key and none 
 import argparse
 import importlib
 import os
+import shutil
 import subprocess
 import sys
 import unittest
@@ -21,6 +22,22 @@ def parse_arguments():
     parser.add_argument("--cache", required=True, type=Path, help="where to keep the host's private copy")
     parser.add_argument("-k", dest="words", action="append", metavar="WORD", help="only stories so named")
     return parser.parse_args()
+
+
+def provide_node(host, cache):
+    """Puts a private Node first on PATH if the system's is too old for the host."""
+    found = subprocess.run(["node", "-p", "parseInt(process.versions.node)"], capture_output=True, check=True)
+    if int(found.stdout) >= host.node:
+        return
+    folder = cache.resolve() / f"node-{host.node}"
+    if not (folder / "bin/node").exists():
+        if not shutil.which("micromamba"):
+            sys.exit(f"{host.package} needs Node {host.node}, and this is Node {int(found.stdout)}. "
+                     "Put a newer one on PATH, or install micromamba so that a private copy can be fetched.")
+        print(f"Installing Node {host.node} from conda-forge into {folder}", flush=True)
+        subprocess.run(["micromamba", "create", "-qy", "-p", folder, "-c", "conda-forge",
+                        f"nodejs={host.node}"], check=True)
+    os.environ["PATH"] = f"{folder / 'bin'}{os.pathsep}{os.environ['PATH']}"
 
 
 def private_client(host, cache):
@@ -48,9 +65,10 @@ def main():
     base = importlib.import_module("stage").HostStory
     base.Host = adapter.Host
     try:
+        provide_node(adapter.Host, arguments.cache)
         base.client = private_client(adapter.Host, arguments.cache)
     except (OSError, subprocess.CalledProcessError) as fault:
-        sys.exit(f"npm could not install {adapter.Host.package}: {fault}")
+        sys.exit(f"Could not install {adapter.Host.package}: {fault}")
 
     loader = unittest.TestLoader()
     loader.testNamePatterns = [f"*{word}*" for word in arguments.words or [""]]

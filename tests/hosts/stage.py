@@ -3,8 +3,12 @@
 An adapter, adapters/NAME.py, holds a class `Host` that is made with the repository, and has:
 
     name, package, program, hook   the name for `bw install`, the npm package, its command, our executable
+    node                           the oldest major version of Node that runs it
+    registration                   the file in the repository that `bw install` writes
+    reaches_subfolders             whether a session that starts in a subfolder reads that file
+    offers_approve                 whether a headless `ask` becomes a refusal that `bw approve` lifts
     configure(url)                 write its settings under HOME; return the environment that it needs
-    argv(prompt)                   the arguments for one headless session
+    argv(prompt, steps)            the arguments for one headless session
     serves(path)                   whether a request to this path is for the model
     told(request)                  what is new since the model last spoke; None for a side request
     reply(step, request, serial)   the event stream that makes the model take the step
@@ -58,8 +62,8 @@ class HostStory(Story):
             self.install()
         return repo
 
-    def install(self, bw=BW, **options):
-        done = self.scene.run([bw, "install", self.host.name], **options)
+    def install(self, *flags, bw=BW, **options):
+        done = self.scene.run([bw, "install", self.host.name, *flags], **options)
         self.assertExit(done, 0)
         return done
 
@@ -71,13 +75,13 @@ class HostStory(Story):
                 target = prefix / path.relative_to(source)
                 target.parent.mkdir(parents=True, exist_ok=True)
                 (shutil.copytree if path.is_dir() else shutil.copy)(path, target)
-        self.install(prefix / "bin/bw")
+        self.install(bw=prefix / "bin/bw")
         return prefix
 
     def play(self, *steps, cwd="."):
         """One session, which must reach every step. Returns what the client printed."""
         self.model.load(steps)
-        argv = [Path(self.scene.home, "bin", self.host.program), *self.host.argv("Do the work.")]
+        argv = [Path(self.scene.home, "bin", self.host.program), *self.host.argv("Do the work.", steps)]
         # A file, not a pipe, because a command may outlive the client.
         with tempfile.TemporaryFile("w+", errors="replace") as output:
             self.process = subprocess.Popen(argv, cwd=self.scene.dir / cwd, env=self.scene.env,

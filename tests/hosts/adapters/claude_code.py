@@ -5,23 +5,21 @@ import sys
 from pathlib import Path
 
 from harness import policy
-from model import Finish, Meanwhile, Shell, Tool, Write
+from model import Finish, Meanwhile, Shell, Tool, Write, words
 from stage import HostStory, wait_until
 
 USAGE = {"input_tokens": 100, "output_tokens": 10}
-
-
-def words(content):
-    if isinstance(content, str):
-        return content
-    return "\n".join(words(block.get("text") or block.get("content") or "") for block in content)
 
 
 class Host:
     name = "claude-code"
     package = "@anthropic-ai/claude-code@2.1.328"
     program = "claude"
+    node = 18
     hook = "bw-hook-claude"
+    registration = ".claude/settings.local.json"
+    reaches_subfolders = True
+    offers_approve = False
 
     def __init__(self, repo):
         self.repo = repo
@@ -35,7 +33,7 @@ class Host:
                 "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "DISABLE_AUTOUPDATER": "1",
                 "CLAUDE_CODE_TMPDIR": scratch, "XDG_RUNTIME_DIR": scratch}
 
-    def argv(self, prompt):
+    def argv(self, prompt, steps):
         return ["-p", prompt]
 
     def serves(self, path):

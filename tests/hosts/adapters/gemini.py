@@ -1,0 +1,63 @@
+"""Gemini CLI: the generateContent API, and the stories that only this host has."""
+import json
+
+from model import Finish, Shell, Write, events
+
+SETTINGS = "../.gemini/settings.json"
+
+
+class Host:
+    name = program = "gemini"
+    package = "@google/gemini-cli@0.61.0"
+    node = 20
+    hook = "bw-hook-gemini"
+    registration = ".gemini/settings.json"
+    reaches_subfolders = False
+    offers_approve = True
+
+    def __init__(self, repo):
+        self.repo = repo
+
+    def configure(self, url):
+        self.repo.write(SETTINGS, {
+            "security": {"auth": {"selectedType": "gemini-api-key"}},
+            "privacy": {"usageStatisticsEnabled": False},
+            "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False}})
+        return {"GEMINI_API_KEY": "dummy", "GOOGLE_GEMINI_BASE_URL": url,
+                "GEMINI_CLI_TRUST_WORKSPACE": "true", "GEMINI_TELEMETRY_ENABLED": "false",
+                "GEMINI_CLI_NO_RELAUNCH": "true"}
+
+    def argv(self, prompt, steps):
+        # The shell's timeout is a setting of the session, not an argument of the call.
+        for step in steps:
+            if isinstance(step, Shell) and step.timeout:
+                tools = {"shell": {"inactivityTimeout": step.timeout}}
+                self.repo.write(SETTINGS, {**json.loads(self.repo.read(SETTINGS)), "tools": tools})
+        return ["-m", "gemini-2.5-pro", "--approval-mode", "yolo", "-p", prompt]
+
+    def serves(self, path):
+        return ":streamGenerateContent" in path
+
+    def told(self, request):
+        if not request.get("tools"):
+            return None
+        news = []
+        for content in request["contents"]:
+            parts = [part.get("text") or "\n".join(map(str, part["functionResponse"]["response"].values()))
+                     for part in content["parts"] if content["role"] != "model"]
+            news = [*news, *parts] if parts else []
+        return "\n".join(news)
+
+    def call(self, step):
+        if isinstance(step, Shell):
+            return "run_shell_command", {"command": step.command, "is_background": step.background}
+        if isinstance(step, Write):
+            return "write_file", {"file_path": step.path, "content": step.content}
+        return step.name, step.arguments
+
+    def reply(self, step, request, serial):
+        part = ({"text": step.text} if isinstance(step, Finish)
+                else {"functionCall": dict(zip(("name", "args"), self.call(step)))})
+        usage = {"promptTokenCount": 100, "candidatesTokenCount": 10, "totalTokenCount": 110}
+        return events({"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}],
+                       "usageMetadata": usage})
