@@ -193,18 +193,30 @@ static void drop_dir(void *slot)
 		closedir(*(DIR **)slot);
 }
 
-strs dir_list(scope *s, const char *path)
+int dir_read(strs *out, scope *s, const char *path)
 {
 	DIR **dir = scope_hold(s, sizeof(DIR *), drop_dir);
-	strs names = { 0 };
+	const struct dirent *entry;
 
-	if (!(*dir = opendir(path)) && errno == ENOMEM)
-		scope_out_of_memory(s);
-	for (const struct dirent *entry; *dir && (entry = readdir(*dir));)
+	*out = (strs){ 0 };
+	*dir = opendir(path);
+	while (*dir && (errno = 0, entry = readdir(*dir)))
 		if (!str_eq(entry->d_name, ".") && !str_eq(entry->d_name, ".."))
-			PUSH(s, names, str_copy(s, entry->d_name));
+			PUSH(s, *out, str_copy(s, entry->d_name));
+
+	bool whole = !errno || errno == ENOENT || errno == ENOTDIR || errno == EACCES;
+	int code = whole ? 0 : fail_errno(s, "list", path);
+
 	scope_release(s, (void *)dir);
-	strs_sort(&names);
+	strs_sort(out);
+	return code;
+}
+
+strs dir_list(scope *s, const char *path)
+{
+	strs names;
+
+	dir_read(&names, s, path);
 	return names;
 }
 

@@ -37,7 +37,9 @@ int file_replace(scope *s, const char *path, const void *bytes, size_t len, unsi
 
 /** Make @p path and any missing parent. */
 int dir_make(scope *s, const char *path, mode_t mode);
-/** The sorted names in a folder; none if it cannot be read. */
+/** The sorted names in a folder; none if it is missing or closed to us. */
+int dir_read(strs *out, scope *s, const char *path);
+/** The same, where a failure may pass for an empty folder. */
 strs dir_list(scope *s, const char *path);
 /** Remove a file or a whole folder, as far as that is possible. */
 void file_remove(const char *path);

@@ -1,0 +1,84 @@
+/* One pass over a worktree. Private to the files that make a snapshot. */
+#ifndef BW_GIT_SCAN_H
+#define BW_GIT_SCAN_H
+
+#include "git/snapshot.h"
+
+#include <time.h>
+
+/** What git's configuration and attributes make it do with files. */
+enum habit {
+	HABIT_SHA256 = 1,
+	HABIT_SPARSE = 2,
+	HABIT_LOOSE_NAMES = 4, /* The index, not the disk, decides a file's mode, type or spelling. */
+	HABIT_CONVERTS_CR = 8,
+	HABIT_CONVERTS_ALL = 16,
+	HABIT_FILTERS = 32 /* A program of the user's decides the content, so nothing may be cached. */
+};
+
+/** All outside the worktree's own files on which the tree id depends. */
+struct surroundings {
+	uint64_t sum; /* Of the watched files' contents and git's variables. */
+	uint64_t index_stamp, index_shape;
+	uint64_t habits;
+};
+
+struct scan {
+	const struct repo *repo;
+	const char *home;      /* Where objects and caches go. */
+	strs ignore, excluded; /* The policy's patterns; those and our own. */
+	struct store store;
+	struct timespec began; /* By the file system's clock. */
+
+	struct nodes nodes;
+	struct surroundings around;
+	strs watched;
+	strs fixed;  /* Hidden edits to NODE_FIXED files, which the cache keeps. */
+	strs hidden; /* The others, found anew each time. */
+
+	bool seeding; /* Git has just read the files, and the nodes come from its index. */
+	bool doubt;   /* Only git can give this answer: the cache must be neither used nor kept. */
+	bool moved;   /* The cache on disk is out of date. */
+	strs unsure;  /* While seeding: files whose content is not what git took it to be. */
+};
+
+/* look.c */
+/** Compare every node of a packed tree with the disk. */
+int scan_look(scope *s, struct scan *scan);
+/** The same for one node; @p st is NULL if it is missing. */
+void scan_compare(const struct scan *scan, struct node *node, const struct stat *st);
+/** The stamp to remember: STAMP_UNSURE if the file could change again without it showing. */
+uint64_t scan_stamp(const struct scan *scan, const struct stat *st);
+
+/* refresh.c */
+/** Read again what has changed. */
+int scan_refresh(scope *s, struct scan *scan);
+
+/* surroundings.c */
+int surroundings_learn(git_config *config, scope *s, struct scan *scan);
+/** Add the habits that come from attributes, once the nodes show where those are. */
+void surroundings_learn_attributes(scope *s, struct scan *scan, const git_config *config);
+/** Whether git may convert files, in which case the content of its index matters too. */
+bool surroundings_convert(const struct scan *scan);
+/** Whether all is as it was when the cache was made. */
+bool surroundings_hold(scope *s, struct scan *scan);
+
+/* cache.c */
+bool cache_load(scope *s, struct scan *scan);
+void cache_save(scope *s, const struct scan *scan);
+void cache_forget(scope *s, const struct scan *scan);
+
+/* recipe.c */
+/** Let git read the files, and make the nodes from what it found. */
+int recipe_run(scope *s, struct scan *scan);
+int recipe_of_revision(scope *s, struct scan *scan, const char *revision);
+
+/* store.c */
+/** The variables that make git write objects under @p home and still find the repository's own. */
+strs store_environment(scope *s, const struct repo *repo, const char *home);
+
+/* snapshot.c */
+/** Note what is uncommitted in the repository at @p path, which the tree knows as @p commit, if at all. */
+int scan_nested(scope *s, struct scan *scan, const struct repo *inner, const char *path, const char *commit);
+
+#endif

@@ -1,0 +1,162 @@
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/path.h"
+#include "base/platform.h"
+#include "git/scan.h"
+
+#include <stdlib.h>
+
+/* Ticking a box must not undo the proof that it stands for. */
+#define PROGRESS_DOCUMENTS                                                                                   \
+	"odd/tasks openspec/changes/*/tasks.md openspec/changes/*/apply-progress.md "                        \
+	"openspec/changes/*/verify-report.md"
+
+/* Touching a file reads the clock that stamps files, which is coarser than ours and may be another machine's.
+ */
+static int move_in(scope *s, struct scan *scan, const char *home)
+{
+	const char *cache = path_join(s, home, "cache");
+	struct stat ours, theirs;
+	file *f;
+
+	scan->home = home;
+	scan->store.dir = path_join(s, home, "objects");
+	TRY(dir_make(s, scan->store.dir, 0700));
+	TRY(dir_make(s, cache, 0700));
+	TRY(file_open(&f, s, path_join(s, cache, "clock"), O_WRONLY | O_CREAT));
+	if (futimens(f->fd, NULL) < 0 || fstat(f->fd, &ours) < 0 || stat(scan->repo->root, &theirs) < 0)
+		return fail_errno(s, "write", f->path);
+	scope_release(s, f);
+	scan->began = PLATFORM_CTIME(&ours);
+	scan->began.tv_sec -= ours.st_dev == theirs.st_dev ? 0 : 2;
+	return 0;
+}
+
+static int open_scan(scope *s, struct scan *scan, const struct repo *repo, const strs *ignore)
+{
+	*scan = (struct scan){ repo, .ignore = *ignore, .excluded = strs_split(s, PROGRESS_DOCUMENTS, " ") };
+	strs_add_all(s, &scan->excluded, ignore->at);
+	if (move_in(s, scan, repo->state_dir) == 0)
+		return 0;
+	/* A repository that we cannot write to can still be judged. */
+	return move_in(s, scan, file_scratch_name(s, path_join(s, str_or(getenv("TMPDIR"), "/tmp"), "bw")));
+}
+
+static struct snapshot *conclude(scope *s, struct scan *scan)
+{
+	struct snapshot *snapshot = NEW(s, struct snapshot);
+
+	nodes_seal(s, &scan->nodes, &scan->store);
+	*snapshot = (struct snapshot){ hash_hex(s, NODE(&scan->nodes, 0)->oid, scan->store.oid_len),
+		                       scan->hidden, scan->nodes, scan->store.oid_len };
+	strs_add_all(s, &snapshot->hidden, scan->fixed.at);
+	strs_sort(&snapshot->hidden);
+	return snapshot;
+}
+
+static int take(struct snapshot **out, scope *s, struct scan *scan)
+{
+	struct scan blank = *scan;
+	uint64_t mark = scope_mark(s);
+	bool warm = cache_load(s, scan) && surroundings_hold(s, scan);
+
+	if (warm) {
+		TRY(scan_look(s, scan));
+		TRY(scan_refresh(s, scan));
+	}
+	if (!warm || scan->doubt) {
+		scope_rewind(s, mark);
+		*scan = blank;
+		TRY(recipe_run(s, scan));
+	}
+	*out = conclude(s, scan);
+	if (scan->doubt)
+		cache_forget(s, scan);
+	else if (scan->moved || scan->seeding)
+		cache_save(s, scan);
+	return 0;
+}
+
+int snapshot_take(struct snapshot **out, scope *s, const struct repo *repo, const strs *ignore)
+{
+	struct scan scan;
+
+	TRY(open_scan(s, &scan, repo, ignore));
+	return take(out, s, &scan);
+}
+
+int snapshot_of_revision(struct snapshot **out, scope *s, const struct repo *repo, const strs *ignore,
+                         const char *revision)
+{
+	struct scan scan;
+
+	TRY(open_scan(s, &scan, repo, ignore));
+	TRY(recipe_of_revision(s, &scan, revision));
+	*out = conclude(s, &scan);
+	return 0;
+}
+
+int scan_nested(scope *s, struct scan *scan, const struct repo *inner, const char *path, const char *commit)
+{
+	struct scan below = { inner, scan->home, .store.dir = scan->store.dir, .began = scan->began };
+	struct snapshot *snapshot;
+
+	EACH(pattern, scan->ignore) {
+		const char *rest = **pattern == '*' ? *pattern : str_after(str_after(*pattern, path), "/");
+
+		if (rest)
+			PUSH(s, below.ignore, rest);
+	}
+	below.excluded = below.ignore;
+	TRY(take(&snapshot, s, &below));
+
+	const char *hidden = snapshot_hidden_digest(s, snapshot, &(strs){ 0 });
+	const char *clean =
+	        commit ? git_ask(s, inner->root,
+	                         LIST("rev-parse", "-q", "--verify", str_fmt(s, "%s^{tree}", commit)))
+	               : NULL;
+
+	if (hidden || !str_eq(clean, snapshot->tree))
+		PUSH(s, scan->hidden, str_fmt(s, "%s%s %s", snapshot->tree, str_or(hidden, ""), path));
+	return 0;
+}
+
+const char *snapshot_id_of(scope *s, const struct snapshot *snapshot, const char *path)
+{
+	const struct node *node = nodes_find(s, &snapshot->nodes, path);
+
+	return node ? hash_hex(s, node->oid, snapshot->oid_len) : NULL;
+}
+
+static strs hidden_within(scope *s, const struct snapshot *snapshot, const strs *within)
+{
+	strs found = { 0 };
+
+	EACH(edit, snapshot->hidden) {
+		const char *path = strchr(*edit, ' ') + 1;
+		bool touches = !within->len;
+
+		EACH(place, *within)
+			touches |= path_inside(path, *place) || path_inside(*place, path);
+		if (touches)
+			PUSH(s, found, *edit);
+	}
+	return found;
+}
+
+strs snapshot_hidden_paths(scope *s, const struct snapshot *snapshot, const strs *within)
+{
+	strs paths = hidden_within(s, snapshot, within);
+
+	EACH(path, paths)
+		*path = strchr(*path, ' ') + 1;
+	return paths;
+}
+
+const char *snapshot_hidden_digest(scope *s, const struct snapshot *snapshot, const strs *within)
+{
+	strs edits = hidden_within(s, snapshot, within);
+
+	return edits.len ? hash_name(s, edits.at) : NULL;
+}

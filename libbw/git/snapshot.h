@@ -1,0 +1,34 @@
+/* The id of a worktree's files as they are on disk. docs/performance.md explains the cache in front of git.
+ */
+#ifndef BW_GIT_SNAPSHOT_H
+#define BW_GIT_SNAPSHOT_H
+
+#include "git/nodes.h"
+#include "git/repo.h"
+
+struct snapshot {
+	const char *tree;
+	strs hidden; /* "ID PATH" for each edit that the tree id does not show. */
+	struct nodes nodes;
+	size_t oid_len;
+};
+
+/** @param ignore The policy's evidence.ignore. The workflow's progress documents are always left out. */
+int snapshot_take(struct snapshot **out, scope *s, const struct repo *repo, const strs *ignore);
+/** What a clean checkout of @p revision would give. */
+int snapshot_of_revision(struct snapshot **out, scope *s, const struct repo *repo, const strs *ignore,
+                         const char *revision);
+
+/** The id of a file or folder, or NULL if it is absent. */
+const char *snapshot_id_of(scope *s, const struct snapshot *snapshot, const char *path);
+/** The paths of the hidden edits that touch @p within, or of all if that is empty. */
+strs snapshot_hidden_paths(scope *s, const struct snapshot *snapshot, const strs *within);
+/** A digest of those edits; NULL if there are none. */
+const char *snapshot_hidden_digest(scope *s, const struct snapshot *snapshot, const strs *within);
+
+/** The files that differ between two snapshots. False if one of them has been pruned. */
+bool snapshot_changes(strs *out, scope *s, const struct repo *repo, const char *from, const char *to);
+/** Remove old snapshots and other disposable files, at most once an hour. */
+void snapshot_prune(scope *s, const struct repo *repo);
+
+#endif

@@ -1,0 +1,140 @@
+#include "ledger/search.h"
+
+#include "base/text.h"
+#include "ledger/state.h"
+
+static int newest_first(scope *s, const struct ledger *ledger, const strs *needles, line_fn *each, void *arg)
+{
+	int code = lines_backward_in(s, ledger->unsaved.at, ledger->unsaved.len, ledger->size, needles, each,
+	                             arg);
+
+	return code ? code : lines_backward(s, ledger->file, ledger->size, needles, each, arg);
+}
+
+struct hunt {
+	json_t *wanted; /* Slot to value, for the slots that are still in question. */
+	json_t *judged; /* The ids whose newest record has been seen. */
+	json_t *maybe;  /* Slots that an action of unknown outcome may have filled. */
+	json_t *found;
+	bool is_new;
+};
+
+static int weigh(scope *s, const struct text_line *line, void *arg)
+{
+	struct hunt *hunt = arg;
+	const json_t *record = record_parse(s, line->text, line->len), *data = js_get(record, "data");
+	const char *type = js_str(record, "type"), *id = js_str(data, "id");
+	bool again = str_eq(type, "action.again"), done = js_says(data, "outcome", "success");
+
+	if (!str_starts(type, "action.") || !id || js_get(hunt->judged, id))
+		return 0;
+	js_put(s, hunt->judged, id, json_true());
+	EACH_JSON(effect, js_get(data, "effects")) {
+		const char *slot = str_or(js_str(effect, "slot"), "");
+		bool same = json_equal(js_get(hunt->wanted, slot), js_get(effect, "value"));
+
+		if (!js_get(hunt->wanted, slot) || js_says(data, "outcome", "failed"))
+			continue;
+		if (same && !again && !js_get(hunt->found, "id"))
+			js_set(s, hunt->found, "id:s at:s", id, js_str(record, "at"));
+		if (same && !again && !done)
+			js_put(s, hunt->maybe, slot, json_true());
+		hunt->is_new |= (again || (done && !same)) && !js_get(hunt->maybe, slot);
+		if (again || done || same)
+			json_object_del(hunt->wanted, slot);
+	}
+	return hunt->is_new || !json_object_size(hunt->wanted);
+}
+
+int search_precedent(struct precedent *out, scope *s, const struct ledger *ledger, const json_t *effects)
+{
+	struct hunt hunt = { js_object(s, ""), js_object(s, ""), js_object(s, ""), js_object(s, "") };
+	strs needles = { 0 };
+
+	*out = (struct precedent){ 0 };
+	EACH_JSON(effect, effects) {
+		js_put(s, hunt.wanted, js_str(effect, "slot"), js_get(effect, "value"));
+		PUSH(s, needles, str_fmt(s, "\"slot\":\"%s\"", js_str(effect, "slot")));
+	}
+	if (needles.len)
+		TRY(newest_first(s, ledger, &needles, weigh, &hunt));
+	if (!hunt.is_new && !json_object_size(hunt.wanted))
+		*out = (struct precedent){ js_str(hunt.found, "id"), js_str(hunt.found, "at"),
+			                   !json_object_size(hunt.maybe) };
+	return 0;
+}
+
+static void replay(scope *s, json_t *actions, const json_t *record)
+{
+	const char *type = js_str(record, "type"), *id = js_str(js_get(record, "data"), "id");
+
+	if (!id || js_int(record, "v") > LEDGER_VERSION)
+		return;
+	if (str_eq(type, "action.begun") && js_str(js_get(record, "data"), "kind"))
+		js_put(s, actions, id, action_new(s, record_data(s, record)));
+	else if (js_get(actions, id))
+		action_apply(s, js_get(actions, id), type, js_get(record, "data"));
+}
+
+struct gathering {
+	const char *prefix;
+	json_t *records;
+};
+
+static int gather(scope *s, const struct text_line *line, void *arg)
+{
+	struct gathering *g = arg;
+	json_t *record = record_parse(s, line->text, line->len), *data = js_get(record, "data");
+	const char *id = js_str(data, "id"),
+	           *first = js_str(js_get(json_array_get(g->records, 0), "data"), "id");
+
+	if (!str_starts(js_str(record, "type"), "action.") || !str_starts(id, g->prefix))
+		return 0;
+	if (first && !str_eq(first, id))
+		return fail(s, BW_EINVAL, "both %s and %s start with %s; type more of the id",
+		            text_brief(s, first, 60), text_brief(s, id, 60), g->prefix);
+	js_add(s, g->records, record);
+	return str_eq(id, g->prefix) && js_says(record, "type", "action.begun");
+}
+
+int search_action(json_t **out, scope *s, const struct ledger *ledger, const char *prefix)
+{
+	const char *typed = str_lower(s, str_trim(s, prefix));
+	struct gathering g = { str_fmt(s, "act_%s", str_or(str_after(typed, "act_"), typed)), js_array(s) };
+	json_t *actions = js_object(s, "");
+	strs needles = { 0 };
+
+	if (!g.prefix[4])
+		return fail(s, BW_EINVAL,
+		            "give an action's id; `bw status` and `bw log --type action` show them");
+	PUSH(s, needles, str_fmt(s, "\"id\":\"%s", g.prefix));
+	TRY(newest_first(s, ledger, &needles, gather, &g));
+	for (size_t i = json_array_size(g.records); i--;)
+		replay(s, actions, json_array_get(g.records, i));
+	*out = json_object_iter_value(json_object_iter(actions));
+	return *out ? 0
+	            : fail(s, BW_ENOTFOUND,
+	                   "no action has the id %s; `bw status` and `bw log --type action` show them",
+	                   text_brief(s, prefix, 60));
+}
+
+static int replay_legacy(scope *s, const struct text_line *line, void *actions)
+{
+	static const char needle[] = "\"type\":\"action.";
+	const json_t *record = memmem(line->text, line->len, needle, strlen(needle))
+	                               ? record_parse(s, line->text, line->len)
+	                               : NULL;
+	const json_t *data = js_get(record, "data");
+
+	if (!js_get(data, "effects"))
+		replay(s, actions, record);
+	else if (js_str(data, "id"))
+		json_object_del(actions, js_str(data, "id"));
+	return 0;
+}
+
+int search_legacy(json_t **out, scope *s, const file *f, int64_t size)
+{
+	*out = js_object(s, "");
+	return lines_forward(s, f, 0, size, replay_legacy, *out);
+}
