@@ -23,12 +23,14 @@ static const struct {
 static const struct {
 	const char *files, *run, *forms[4];
 } runners[] = {
-	{ "justfile Justfile .justfile", "just", { "%s:", "@%s:", "%s *" } },
-	{ "mise.toml .mise.toml", "mise run", { "[tasks.%s]", "[tasks.\"%s\"]" } },
+	{ "justfile Justfile .justfile", "just", { "%s:", "@%s:", "%s ", "@%s " } },
+	{ "mise.toml .mise.toml", "mise run", { "[tasks.%s]", "[tasks.\"%s\"]", "%s = " } },
 	{ "Taskfile.yml Taskfile.yaml", "task", { "  %s:" } },
 	{ "Makefile makefile GNUmakefile", "make", { "%s:", "%s :" } },
-	{ "deno.json deno.jsonc", "deno task", { "    \"%s\":", "\t\t\"%s\":" } },
+	{ "deno.json deno.jsonc", "deno task", { "    \"%s\": \"", "\t\t\"%s\": \"" } },
 };
+
+#define CMAKE_TEST "cmake -B build && cmake --build build && ctest --test-dir build"
 
 /* A file whose name matches and that holds `needle`, if there is one, means that `run` works. */
 static const struct {
@@ -45,24 +47,31 @@ static const struct {
 	{ "conftest.py", NULL, "test", "pytest" },
 	{ "setup.cfg", "pytest", "test", "pytest" },
 	{ "requirements*.txt", "pytest", "test", "pytest" },
+	{ "Pipfile", "pytest", "test", "pytest" },
 	{ "tox.ini", "[testenv", "test", "tox" },
 	{ "manage.py", NULL, "test", "python3 manage.py test" },
 	{ "pyproject.toml", "[tool.ruff", "lint", "ruff check ." },
+	{ "*ruff.toml", NULL, "lint", "ruff check ." },
+	{ "mypy.ini", NULL, "typecheck", "mypy ." },
 	{ "pyproject.toml", "[tool.mypy", "typecheck", "mypy ." },
-	{ "meson.build", NULL, "test", "meson test -C build" },
-	{ "CMakeLists.txt", "enable_testing", "test", "cmake --build build && ctest --test-dir build" },
-	{ "CMakeLists.txt", "include(CTest)", "test", "cmake --build build && ctest --test-dir build" },
+	{ "meson.build", NULL, "test", "meson setup build && meson test -C build" },
+	{ "CMakeLists.txt", "enable_testing", "test", CMAKE_TEST },
+	{ "CMakeLists.txt", "include(CTest)", "test", CMAKE_TEST },
 	{ "mvnw", NULL, "test", "./mvnw test" },
 	{ "pom.xml", NULL, "test", "mvn test" },
 	{ "gradlew", NULL, "test", "./gradlew test" },
 	{ "build.gradle*", NULL, "test", "gradle test" },
-	{ "*.sln", NULL, "test", "dotnet test" },
+	{ "*.sln*", NULL, "test", "dotnet test" },
 	{ "*.csproj", "Test.Sdk", "test", "dotnet test" },
 	{ "Package.swift", "testTarget", "test", "swift test" },
 	{ "Gemfile", "rspec", "test", "bundle exec rspec" },
+	{ "Rakefile", "Rails.application", "test", "bin/rails test" },
 	{ "Rakefile", "TestTask", "test", "bundle exec rake test" },
+	{ "composer.json", "\"test\":", "test", "composer test" },
 	{ "artisan", NULL, "test", "php artisan test" },
 	{ "phpunit.xml*", NULL, "test", "vendor/bin/phpunit" },
+	{ "build.sbt", NULL, "test", "sbt test" },
+	{ "build.zig", "addTest", "test", "zig build test" },
 	{ "mix.exs", NULL, "test", "mix test" },
 	{ "deno.json*", NULL, "test", "deno test" },
 };
@@ -75,6 +84,7 @@ static const struct {
 	              { "bun.lockb", "bun" } },
   python_managers[] = { { "uv.lock", "uv run " },
 	                { "poetry.lock", "poetry run " },
+	                { "pdm.lock", "pdm run " },
 	                { "Pipfile.lock", "pipenv run " } };
 
 static void found(struct project *p, const char *kind, const char *run, const char *where)
@@ -95,10 +105,12 @@ static const char *text_of(const struct project *p, const char *name)
 static void look_at_package(struct project *p)
 {
 	const char *text = text_of(p, "package.json"), *manager = "npm";
-	const json_t *scripts = js_get(js_parse_foreign(p->s, text, strlen(text)), "scripts");
+	const json_t *package = js_parse_foreign(p->s, text, strlen(text)),
+	             *scripts = js_get(package, "scripts");
 
 	EACH_ROW(row, node_managers)
-		if (strs_has(&p->names, row->lock))
+		if (strs_has(&p->names, row->lock) ||
+		    str_starts(js_str(package, "packageManager"), row->prefix))
 			manager = row->prefix;
 	EACH_ROW(target, targets) {
 		strs names = strs_split(p->s, target->names, " ");
@@ -121,10 +133,11 @@ static bool defines(scope *s, const char *text, const char *const forms[4], cons
 	for (size_t i = 0; i < 4 && forms[i]; i++) {
 		const char *hole = strstr(forms[i], "%s");
 		const char *line = str_fmt(s, "\n%.*s%s%s", (int)(hole - forms[i]), forms[i], name, hole + 2);
-		const char *at = strstr(text, line);
 
-		if (at && at[strlen(line)] != '=')
-			return true;
+		/* `test := x` sets a variable. */
+		for (const char *at = text; (at = strstr(at, line));)
+			if (at += strlen(line), at[strspn(at, " :")] != '=')
+				return true;
 	}
 	return false;
 }
@@ -153,19 +166,19 @@ static const char *python_prefix(const struct project *p)
 	return "";
 }
 
-static void look_for_python_tests(struct project *p)
+static void look_for_python_tests(struct project *p, const char *folder)
 {
-	strs files = dir_list(p->s, path_join(p->s, p->root, "tests"));
+	strs files = dir_list(p->s, path_join(p->s, p->root, folder));
 
 	EACH(name, files) {
 		if (fnmatch("test_*.py", *name, 0) != 0)
 			continue;
-		bool unittest = strstr(text_of(p, path_join(p->s, "tests", *name)), "unittest.TestCase");
+		bool unittest = strstr(text_of(p, path_join(p->s, folder, *name)), "unittest.TestCase");
+		const char *run =
+		        unittest ? str_fmt(p->s, "python3 -m unittest discover %s", folder) : "pytest";
 
-		found(p, "test",
-		      str_fmt(p->s, "%s%s", python_prefix(p),
-		              unittest ? "python3 -m unittest discover tests" : "pytest"),
-		      "tests");
+		found(p, "test", str_fmt(p->s, "%s%s", python_prefix(p), run),
+		      path_clean(p->s, path_join(p->s, folder, *name)));
 		return;
 	}
 }
@@ -188,7 +201,8 @@ json_t *policy_detect(scope *s, const char *root)
 				found(&p, sign->kind,
 				      str_fmt(s, "%s%s", python ? python_prefix(&p) : "", sign->run), *name);
 	}
-	look_for_python_tests(&p);
+	for (const char *const *folder = LIST("tests", "test", "."); *folder; folder++)
+		look_for_python_tests(&p, *folder);
 	return p.checks;
 }
 

@@ -6,6 +6,7 @@ foreach name : [
   'authority',
   'base',
   'checks',
+  'detect',
   'mask',
   'policy',
   'shell',
