@@ -19,3 +19,4 @@ cmocka = dependency('cmocka', required: get_option('tests'))
 if cmocka.found() and import('fs').exists('unit/meson.build')
   subdir('unit')
 endif
+subdir('fuzz')
