@@ -3,7 +3,7 @@ python = import('python').find_installation()
 
 # Every test_NAME.py in these folders is the test NAME, in a suite named after its folder. A new file is
 # found at the next configuration, which `./dev test` always runs.
-foreach suite : ['stories', 'structure']
+foreach suite : ['stories', 'structure', 'tree']
   folder = meson.current_source_dir() / suite
   found = run_command(python, '-c',
     'import pathlib, sys; print(*sorted(f.stem[5:] for f in pathlib.Path(sys.argv[1]).glob("test_*.py")))',
@@ -14,6 +14,8 @@ foreach suite : ['stories', 'structure']
         folder / 'test_@0@.py'.format(name)])
   endforeach
 endforeach
+
+subdir('tree')
 
 cmocka = dependency('cmocka', required: get_option('tests'))
 if cmocka.found() and import('fs').exists('unit/meson.build')

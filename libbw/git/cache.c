@@ -1,4 +1,4 @@
-/* The stat cache on disk: a header, the nodes, their names and two lists. Any flaw means "no cache". */
+/* The stat cache on disk: a header, the nodes, their names and three lists. Any flaw means "no cache". */
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
@@ -7,7 +7,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 
-enum { NODES, NAMES, WATCHED, FIXED, PARTS };
+enum { NODES, NAMES, WATCHED, FIXED, BASE, PARTS };
 
 struct header {
 	uint64_t sum;
@@ -60,6 +60,7 @@ bool cache_load(scope *s, struct scan *scan)
 		                      parts[NAMES] };
 	scan->watched = strs_fields(s, &parts[WATCHED]);
 	scan->fixed = strs_fields(s, &parts[FIXED]);
+	scan->base = strs_fields(s, &parts[BASE]);
 	scan->around = header.around;
 	scan->store.oid_len = scan->around.habits & HABIT_SHA256 ? OID_SHA256 : OID_SHA1;
 	return true;
@@ -81,7 +82,8 @@ static int save(scope *s, const struct scan *scan)
 	const buf parts[PARTS] = { { (char *)nodes.all.at, nodes.all.len * sizeof(struct node) },
 		                   nodes.names,
 		                   fields_of(s, &scan->watched),
-		                   fields_of(s, &scan->fixed) };
+		                   fields_of(s, &scan->fixed),
+		                   fields_of(s, &scan->base) };
 	struct header header = { .around = scan->around };
 	file *f;
 

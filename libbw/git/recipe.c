@@ -141,11 +141,16 @@ int recipe_run(scope *s, struct scan *scan)
 	return 0;
 }
 
+const char *git_tree_of(scope *s, const struct repo *repo, const char *revision)
+{
+	return git_ask(
+	        s, repo->root,
+	        LIST("rev-parse", "-q", "--verify", "--end-of-options", str_fmt(s, "%s^{tree}", revision)));
+}
+
 int recipe_of_revision(scope *s, struct scan *scan, const char *revision)
 {
-	const char *tree = git_ask(
-	        s, scan->repo->root,
-	        LIST("rev-parse", "-q", "--verify", "--end-of-options", str_fmt(s, "%s^{tree}", revision)));
+	const char *tree = git_tree_of(s, scan->repo, revision);
 	struct recipe r = { s, scan };
 	struct child child;
 	git_config config;

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "git/scan.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <unistd.h>
 
@@ -60,13 +61,23 @@ static int stat_node(struct walk *w, uint32_t at, const char *path)
 	return 0;
 }
 
+/* Git keeps out of its index what some file system would take for .git, and a link called .gitmodules. */
+static bool may_be_refused(const char *name)
+{
+	const char *tilde = strrchr(name, '~');
+
+	return strcasestr(name, ".git") || strcasestr(name, "git~") ||
+	       (tilde && isdigit((unsigned char)tilde[1]));
+}
+
 /* Whether git could store something else for this file than its bytes under its own mode. */
 static bool needs_git(const struct walk *w, uint32_t at, bool has_cr, uint16_t mode)
 {
+	const char *name = node_name(w->nodes, at);
 	uint64_t habits = w->scan->around.habits;
 
-	return name_holds_rules(node_name(w->nodes, at)) || (habits & HABIT_CONVERTS_ALL) ||
-	       ((habits & HABIT_CONVERTS_CR) && has_cr) ||
+	return name_holds_rules(name) || (mode == MODE_LINK && may_be_refused(name)) ||
+	       (habits & HABIT_CONVERTS_ALL) || ((habits & HABIT_CONVERTS_CR) && has_cr) ||
 	       ((habits & HABIT_LOOSE_NAMES) && mode != NODE(w->nodes, at)->mode);
 }
 
@@ -97,11 +108,15 @@ static int refresh_file(struct walk *w, uint32_t dir, uint32_t at)
 	} else if (node->kind == NODE_FIXED) {
 		if (!same)
 			hide(w, &scan->fixed, hash_hex(w->s, oid, store.oid_len));
-	} else if (scan->seeding && node->mode) {
+	} else if (scan->seeding && !node->mode) {
+		/* Git refused it, or it came just after git had looked. */
+		hide(w, &scan->hidden, hash_hex(w->s, oid, store.oid_len));
+		scan->doubt = true;
+	} else if (scan->seeding) {
 		if (!same)
 			hide(w, &scan->unsure, hash_hex(w->s, oid, store.oid_len));
 	} else if (!same || mode != node->mode || has_cr) {
-		scan->doubt |= scan->seeding || needs_git(w, at, has_cr, mode);
+		scan->doubt |= needs_git(w, at, has_cr, mode);
 		memcpy(node->oid, oid, sizeof(oid));
 		node->mode = mode;
 		NODE(w->nodes, dir)->dirty = true;
@@ -265,8 +280,11 @@ static int admit(struct walk *w, const struct newcomer *newcomer, bool ignored)
 	ignored = (ignored && !(tracked && !w->scan->doubt)) ||
 	          path_matches_any(dir ? str_fmt(w->s, "%s/", newcomer->path) : newcomer->path,
 	                           &w->scan->excluded);
-	w->scan->doubt |=
-	        !w->scan->seeding && (rules || (!ignored && (w->scan->around.habits & HABIT_LOOSE_NAMES)));
+
+	bool loose =
+	        (w->scan->around.habits & HABIT_LOOSE_NAMES) || may_be_refused(path_base(newcomer->path));
+
+	w->scan->doubt |= !w->scan->seeding && (rules || (!ignored && loose));
 	if (!node->disk_mode)
 		node->kind = NODE_GONE;
 	else if (!dir && !is_file(node->disk_mode))

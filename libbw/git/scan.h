@@ -33,8 +33,10 @@ struct scan {
 	struct nodes nodes;
 	struct surroundings around;
 	strs watched;
-	strs fixed;  /* Hidden edits to NODE_FIXED files, which the cache keeps. */
-	strs hidden; /* The others, found anew each time. */
+	strs fixed;         /* Hidden edits to NODE_FIXED files, which the cache keeps. */
+	strs hidden;        /* The others, found anew each time. */
+	const char *commit; /* Of a submodule: what the outer tree holds for it. */
+	strs base;          /* That commit and its tree, which the cache keeps. */
 
 	bool seeding; /* Git has just read the files, and the nodes come from its index. */
 	bool doubt;   /* Only git can give this answer: the cache must be neither used nor kept. */
@@ -72,6 +74,8 @@ void cache_forget(scope *s, const struct scan *scan);
 /** Let git read the files, and make the nodes from what it found. */
 int recipe_run(scope *s, struct scan *scan);
 int recipe_of_revision(scope *s, struct scan *scan, const char *revision);
+/** NULL if there is no such revision. */
+const char *git_tree_of(scope *s, const struct repo *repo, const char *revision);
 
 /* store.c */
 /** The variables that make git write objects under @p home and still find the repository's own. */

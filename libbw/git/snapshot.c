@@ -55,6 +55,19 @@ static struct snapshot *conclude(scope *s, struct scan *scan)
 	return snapshot;
 }
 
+/* Asking git for each submodule in each snapshot would cost more than looking at their files. */
+static void learn_base(scope *s, struct scan *scan)
+{
+	if (!scan->commit || (scan->base.len && str_eq(scan->base.at[0], scan->commit)))
+		return;
+	const char *tree = git_tree_of(s, scan->repo, scan->commit);
+
+	scan->base.len = 0;
+	if (tree)
+		strs_add_all(s, &scan->base, LIST(scan->commit, tree));
+	scan->moved = true;
+}
+
 static int take(struct snapshot **out, scope *s, struct scan *scan)
 {
 	struct scan blank = *scan;
@@ -71,6 +84,7 @@ static int take(struct snapshot **out, scope *s, struct scan *scan)
 		TRY(recipe_run(s, scan));
 	}
 	*out = conclude(s, scan);
+	learn_base(s, scan);
 	if (scan->doubt)
 		cache_forget(s, scan);
 	else if (scan->moved || scan->seeding)
@@ -99,7 +113,8 @@ int snapshot_of_revision(struct snapshot **out, scope *s, const struct repo *rep
 
 int scan_nested(scope *s, struct scan *scan, const struct repo *inner, const char *path, const char *commit)
 {
-	struct scan below = { inner, scan->home, .store.dir = scan->store.dir, .began = scan->began };
+	struct scan below = { inner, scan->home, .store.dir = scan->store.dir, .began = scan->began,
+		              .commit = commit };
 	struct snapshot *snapshot;
 
 	EACH(pattern, scan->ignore) {
@@ -112,10 +127,7 @@ int scan_nested(scope *s, struct scan *scan, const struct repo *inner, const cha
 	TRY(take(&snapshot, s, &below));
 
 	const char *hidden = snapshot_hidden_digest(s, snapshot, &(strs){ 0 });
-	const char *clean =
-	        commit ? git_ask(s, inner->root,
-	                         LIST("rev-parse", "-q", "--verify", str_fmt(s, "%s^{tree}", commit)))
-	               : NULL;
+	const char *clean = commit && below.base.len ? below.base.at[1] : NULL;
 
 	if (hidden || !str_eq(clean, snapshot->tree))
 		PUSH(s, scan->hidden, str_fmt(s, "%s%s %s", snapshot->tree, str_or(hidden, ""), path));
