@@ -1,9 +1,13 @@
 #include "shell/parser.h"
 
+void sh_doubt(struct sh_parser *p, const char *problem)
+{
+	p->tree->problem = str_or(p->tree->problem, problem);
+}
+
 void sh_give_up(struct sh_parser *p, const char *problem)
 {
-	if (!p->tree->problem)
-		p->tree->problem = problem;
+	sh_doubt(p, problem);
 	p->stuck = true;
 }
 

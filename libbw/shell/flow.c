@@ -446,23 +446,29 @@ static void walk(struct flow *f, const struct sh_node *node, struct shell *shell
 	}
 }
 
-/* Whether a function may be run by `trap`, by `eval`, by a child shell or through a variable. */
-static bool is_mentioned(const struct flow *f, const char *name, size_t commands)
+/* The text through which `trap`, `eval` or a child shell may run a function. NULL if a variable may run any.
+ */
+static const char *indirect_text(const struct flow *f)
 {
-	for (size_t i = 0; i < commands; i++) {
-		sh_words words = sh_own_words(f->line->commands.at[i].node);
+	buf text = { 0 };
 
-		if (words.len && (words.at->dynamic ||
-		                  (str_among(words.at->text, "trap eval export") && mentions(words, name))))
-			return true;
+	EACH(command, f->line->commands) {
+		sh_words words = sh_own_words(command->node);
+
+		if (words.len && words.at->dynamic)
+			return NULL;
+		if (!words.len || !str_among(words.at->text, "trap eval export"))
+			continue;
+		for (size_t i = 1; i < words.len; i++)
+			buf_fmt(f->s, &text, "%s ", words.at[i].text);
 	}
-	return false;
+	return buf_text(&text);
 }
 
 /* Read the functions that may run unseen, and say whether one of them may exit with 0. */
 static bool call_mentioned(struct flow *f, struct context at)
 {
-	size_t seen = f->line->commands.len;
+	const char *indirect = f->functions.len ? indirect_text(f) : NULL;
 	bool leaves = false;
 
 	at.place.repeated = true;
@@ -470,7 +476,8 @@ static bool call_mentioned(struct flow *f, struct context at)
 		struct sh_function *function = f->functions.at[i];
 		const struct sh_function *latest = sh_function_named(&f->functions, function->name);
 		/* A later definition may have been skipped. */
-		bool unseen = (latest != function && latest->called) || is_mentioned(f, function->name, seen);
+		bool unseen = (latest != function && latest->called) || !indirect ||
+		              strstr(indirect, function->name);
 
 		if (unseen && !function->called)
 			call(f, function, &(struct shell){ 0 }, at);

@@ -73,12 +73,28 @@ static void read_words(struct sh_parser *p, sh_words *words)
 		PUSH(p->s, *words, sh_read_word(p));
 }
 
-static bool at_assignment(const char *at)
+/* Past the variable's name that starts at @p at, or NULL if none does. */
+static const char *after_name(const char *at)
 {
 	if (!isalpha((unsigned char)*at) && *at != '_')
+		return NULL;
+	while (isalnum((unsigned char)*at) || *at == '_' || str_starts(at, "\\\n"))
+		at += *at == '\\' ? 2 : 1;
+	return at;
+}
+
+/* Before a command's name, bash reads `a[1 + 1]=x` as one word. */
+static bool at_split_subscript(const char *at)
+{
+	at = after_name(at);
+	return at && *at == '[' && at[strcspn(at, "] \t\n;&|<>")] != ']';
+}
+
+static bool at_assignment(const char *at)
+{
+	at = after_name(at);
+	if (!at)
 		return false;
-	while (isalnum((unsigned char)*at) || *at == '_')
-		at++;
 	if (*at == '[') {
 		at += strcspn(at, "] \t\n;&|<>");
 		at += *at == ']';
@@ -118,6 +134,8 @@ static struct sh_node *parse_simple(struct sh_parser *p)
 		if (!sh_read_redirect(p, node)) {
 			if (!sh_at_word(p))
 				break;
+			if (!node->words.len && at_split_subscript(p->at))
+				sh_doubt(p, "a subscript holds a space or an operator");
 			bool assignment = at_assignment(p->at);
 			struct sh_word word = sh_read_word(p);
 
@@ -236,10 +254,10 @@ static void parse_function(struct sh_parser *p, struct sh_node *node)
 {
 	sh_skip_blanks(p);
 	PUSH(p->s, node->words, sh_read_word(p));
-	const char *after_name = p->at;
+	const char *start = p->at;
 
 	if (!take_operator(p, "(") || !take_operator(p, ")"))
-		p->at = after_name;
+		p->at = start;
 	finish_function(p, node);
 }
 

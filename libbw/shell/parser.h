@@ -27,6 +27,8 @@ struct sh_node *sh_parse_text(const struct sh_parser *outer, const char *text);
 struct sh_node *sh_parse_substitution(struct sh_parser *p);
 
 /* cursor.c */
+/** Note a problem and read on. */
+void sh_doubt(struct sh_parser *p, const char *problem);
 void sh_give_up(struct sh_parser *p, const char *problem);
 /** Go one level deeper; false at the limit. Pair a success with p->depth--. */
 bool sh_descend(struct sh_parser *p);

@@ -5,7 +5,7 @@
 struct sh_function *sh_function_named(const sh_functions *defined, const char *name)
 {
 	for (size_t i = defined->len; i--;)
-		if (str_eq(defined->at[i]->name, name))
+		if (*defined->at[i]->name == *name && str_eq(defined->at[i]->name, name))
 			return defined->at[i];
 	return NULL;
 }
@@ -14,7 +14,8 @@ sh_words sh_own_words(const struct sh_node *node)
 {
 	sh_words words = node->kind == SH_SIMPLE ? node->words : (sh_words){ 0 };
 
-	while (words.len > 1 && str_among(words.at->text, "builtin command"))
+	for (const char *skipped = "builtin command"; words.len > 1 && str_among(words.at->text, skipped);
+	     skipped = "builtin command -p --")
 		words.at++, words.len--;
 	return words;
 }

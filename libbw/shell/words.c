@@ -111,6 +111,21 @@ static void read_backquotes(struct builder *b, bool in_quotes)
 	keep_as_typed(b, b->text.len, start);
 }
 
+/* In "${x:-'a'}", single quotes hide a double quote, but not a substitution. */
+static void read_weak_single(struct builder *b)
+{
+	struct sh_parser *p = b->p;
+	size_t len = strcspn(p->at, "'");
+	struct sh_word inside = sh_expand_document(p, str_part(p->s, p->at, len));
+
+	/* Other shells end the expansion there. */
+	if (memchr(p->at, '}', len))
+		sh_doubt(p, "a ' quote inside \"${...}\" hides a brace");
+	EACH(inner, inside.inner)
+		PUSH(p->s, b->word.inner, *inner);
+	read_single(b);
+}
+
 /* Read through the @p close that matches an @p open already passed, noting the substitutions inside. */
 static void read_nested(struct builder *b, char open, char close, bool single_quotes)
 {
@@ -130,6 +145,8 @@ static void read_nested(struct builder *b, char open, char close, bool single_qu
 			read_double(b, '"');
 		} else if (single_quotes && sh_take(p, "'")) {
 			read_single(b);
+		} else if (close == '}' && sh_take(p, "'")) {
+			read_weak_single(b);
 		} else if (single_quotes && (sh_take(p, "<(") || sh_take(p, ">("))) {
 			PUSH(p->s, b->word.inner, sh_parse_substitution(p));
 		} else {
