@@ -25,7 +25,7 @@ static const struct {
 	const char *kind;
 	target_fn *target; /* Without one, the action is known by its words. */
 } rows[] = {
-	{ { "git", "push", "-o --push-option --repo --receive-pack --exec", NULL, "-n --dry-run -h" },
+	{ { "git", "push", "-o --push-option --repo --receive-pack --exec", NULL, "-n --dry-run --dry -h" },
 	  "git-push",
 	  target_push },
 	{ { "git", "subtree push", "-P --prefix -m", NULL, "-h" }, "git-push" },
@@ -80,6 +80,7 @@ static const struct {
 	{ { "bun", "publish", BUN, "--dry-run -h" }, "package-publish", target_npm },
 	{ { "yarn", "workspace|workspaces * publish", YARN, "--dry-run -h" }, "package-publish" },
 	{ { "yarn", "workspace|workspaces * npm publish", YARN, "--dry-run -h" }, "package-publish" },
+	{ { "pnpm", "recursive|multi|m publish", PNPM, "--dry-run -h" }, "package-publish" },
 	{ { "npm pnpm", "unpublish|deprecate", NPM, "--dry-run -h" }, "package-publish" },
 	{ { "npm pnpm", "dist-tag|dist-tags add|rm", NPM, "-h" }, "package-publish" },
 	{ { "lerna changeset deno jsr vsce hatch flit pdm maturin", "publish", NULL, NULL, "--dry-run -h" },

@@ -21,7 +21,11 @@ static const struct sh_word *rest_of(scope *s, const struct sh_word *word, const
 
 static void add_option(struct reader *r, const char *name, const struct sh_word *value)
 {
-	if (!value && str_among(name, r->form->valued) && r->next < r->words.len)
+	const char *next = r->next < r->words.len ? r->words.at[r->next].text : NULL;
+	/* npm reads `--dry-run false` as an order to publish. */
+	bool switched_off = str_eq(name, "--dry-run") && str_eq(next, "false");
+
+	if (!value && next && (switched_off || str_among(name, r->form->valued)))
 		value = &r->words.at[r->next++];
 	PUSH(r->s, r->args->options, (struct option){ name, value });
 }

@@ -23,7 +23,8 @@
 	"--directory --project --with -w --with-editable --with-requirements -p --python --package "         \
 	"--extra --no-extra --group --only-group --no-group --env-file --index --index-url --from "          \
 	"--extra-index-url --default-index --config-file --cache-dir --color --resolution -u "               \
-	"--username --password -t --token --publish-url --check-url --trusted-publishing",                   \
+	"--username --password -t --token --publish-url --check-url --trusted-publishing "                   \
+	"--link-mode -P --upgrade-package --reinstall-package --exclude-newer -f --find-links",              \
 	        "--directory"
 #define POETRY "-C --directory -P --project -r --repository -u --username -p --password", "-C --directory"
 #define MISE "-C --cd -E --env -j --jobs -c --command", "-C --cd"
@@ -35,7 +36,7 @@
 #define GO "-C -run -skip -bench -count -timeout -tags -o -p -parallel -coverprofile -ldflags -list", "-C"
 #define DOCKER                                                                                               \
 	"-H --host -c --context --config -l --log-level -f --file -t --tag --platform -p --project-name "    \
-	"--profile --env-file --project-directory",                                                          \
+	"--profile --env-file --project-directory --tlscacert --tlscert --tlskey",                           \
 	        NULL
 
 #endif

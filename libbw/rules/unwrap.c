@@ -28,26 +28,32 @@ static const struct wrapper {
 	  0,
 	  "-S --split-string" },
 	{ { "cross-env" }, ASSIGNS },
-	{ { "sudo", NULL, "-u --user -g --group -h --host -p --prompt -C -D --chdir -R -r -t -T -U",
+	{ { "sudo", NULL,
+	    "-u --user -g --group -h --host -p --prompt -C --close-from -D --chdir -R --chroot -r --role "
+	    "-t --type -T --command-timeout -U --other-user",
 	    "-D --chdir", "-l --list -v --validate -V -K" },
 	  ASSIGNS },
 	{ { "doas", NULL, "-u -C" } },
 	{ { "command", NULL, NULL, NULL, "-v -V" } },
 	{ { "builtin nohup chronic unbuffer busybox corepack" } },
 	{ { "exec", NULL, "-a" } },
-	{ { "time", NULL, "-f --format -o --output" } },
+	{ { "time gtime", NULL, "-f --format -o --output" } },
 	{ { "timeout gtimeout", NULL, "-k --kill-after -s --signal" }, 0, 1 },
 	{ { "nice ionice", NULL, "-n --adjustment -c --class" } },
 	{ { "stdbuf", NULL, "-i -o -e --input --output --error" } },
 	{ { "caffeinate", NULL, "-t -w" } },
 	{ { "xvfb-run", NULL, "-s --server-args -n --server-num -e -f -p -w" } },
 	{ { "taskset" }, 0, 1 },
+	{ { "strace ltrace", NULL, "-e -o -s -p -P -E -u -a -I" } },
+	{ { "sshpass", NULL, "-p -f -d -P" } },
+	{ { "ssh-agent", NULL, "-a -t -E -P" } },
 	{ { "flock", NULL, "-w --timeout -E --conflict-exit-code -c --command" }, 0, 1, "-c --command" },
 	{ { "setsid" }, DETACHES },
 	{ { "su runuser script", NULL, "-c --command -s --shell -u" }, 0, 1, "-c --command" },
 	{ { "watch", NULL, "-n --interval" }, REPEATS | JOINS },
 	{ { "xargs gxargs", NULL,
-	    "-I -J -n -L -P -s -d -E -R -S -a --max-args --max-procs --delimiter --arg-file --max-chars" },
+	    "-I -J -n -L -P -s -d -E -R -S -a --max-args --max-procs --delimiter --arg-file --max-chars "
+	    "--process-slot-var" },
 	  REPEATS },
 	{ { "parallel", NULL, "-I -j --jobs -n -N -a" }, REPEATS },
 	{ { "npx pnpx bunx", NULL, "-p --package -c --call -w --workspace --prefix --registry --cache",
@@ -88,7 +94,7 @@ static const struct wrapper {
 	{ { "rtk" } },
 };
 
-#define SHELLS "sh bash zsh dash ksh ash fish csh tcsh"
+#define SHELLS "sh bash zsh dash ksh mksh ash fish csh tcsh"
 
 /* These run the script or module that they are given, so a policy's `./deploy.sh` is found behind them. */
 static const struct form interpreters[] = {
@@ -217,6 +223,9 @@ static struct unwrapped interpret(scope *s, struct step *step, const struct form
 	sh_words rest = words_from(step->words, args->stop);
 	bool shell = str_among(step->program, SHELLS), sourced = str_among(step->program, "source .");
 
+	/* In `-oe pipefail`, the value of -o is still the next word. */
+	if (shell && rest.len && str_among(rest.at->text, "pipefail errexit nounset xtrace"))
+		rest = words_from(rest, 1);
 	while (shell && rest.len && *rest.at->text == '+')
 		rest = words_from(rest, strpbrk(rest.at->text, "oO") ? 2 : 1);
 	/* More options follow a `+x`, so read again as if the shell's name stood in its place. */

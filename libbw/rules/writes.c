@@ -17,7 +17,8 @@ static const struct form quiet[] = {
 	{ "git",
 	  "status|diff|log|show|add|commit|push|fetch|branch|tag|remote|rev-parse|rev-list|ls-files|ls-tree|"
 	  "ls-remote|grep|blame|describe|cat-file|config|reflog|shortlog|merge-base|show-ref|for-each-ref|"
-	  "symbolic-ref|check-ignore|diff-tree|name-rev|range-diff|cherry|notes|help|version" },
+	  "symbolic-ref|check-ignore|diff-tree|name-rev|range-diff|cherry|notes|help|version|diff-index|"
+	  "diff-files|check-ref-format|check-attr|count-objects|show-branch|merge-tree|verify-commit|var" },
 	{ "git", "stash|worktree|submodule list|show|status" },
 	{ "gh",
 	  "pr|issue|run|release|repo|workflow|auth view|list|status|diff|checks|watch|create|comment|edit",
@@ -55,6 +56,7 @@ static const struct writer {
 	{ { "yq" }, AFTER_SCRIPT, 0, "-i --inplace" },
 	{ { "perl ruby", NULL, "-e -E -I -M" }, AFTER_SCRIPT, AND_MORE, "-i" },
 	{ { "sd" }, AFTER_SCRIPT, AND_MORE },
+	{ { "gofmt gofumpt goimports", NULL, "-r -local", .whole = true }, ALL, 0, "-w" },
 	{ { "prettier" }, ALL, AND_MORE, "-w --write" },
 	{ { "vi vim nvim nano ed ex emacs patch", NULL, "-i --input" }, ALL, AND_MORE },
 	{ { "gzip bzip2 xz", NULL, NULL, NULL, "-c --stdout -l -t" }, ALL, AND_MORE },

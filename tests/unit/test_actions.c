@@ -7,6 +7,7 @@ static const struct row git_and_gh[] = {
 	{ "git push --dry-run --no-dry-run", "git-push" },
 	{ "git subtree -P site push origin pages", "git-push" },
 	{ "git push -fn", "" },
+	{ "git push --dry", "" },
 	{ "git push -h", "" },
 	{ "git help push", "" },
 	{ "git --help push", "" },
@@ -55,6 +56,8 @@ static const struct row git_and_gh[] = {
 static const struct row packages[] = {
 	{ "npm --registry https://r.example publish --tag next", "package-publish" },
 	{ "npm publish --dry-run=false", "package-publish" },
+	{ "npm publish --dry-run false", "package-publish" },
+	{ "pnpm recursive publish", "package-publish" },
 	{ "npm unpublish a@1.0.0", "package-publish" },
 	{ "npm dist-tag add a@1.0.0 latest", "package-publish" },
 	{ "npm dist-tag ls", "" },

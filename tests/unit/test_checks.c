@@ -105,6 +105,7 @@ static const struct row compiled[] = {
 	{ "./gradlew test -m", "" },
 	{ "./gradlew tasks", "" },
 	{ "dotnet test --no-build --filter Unit", "test" },
+	{ "dotnet test '-?'", "" },
 	{ "dotnet test -t", "" },
 	{ "dotnet build -c Release", "build" },
 	{ "swift test --parallel", "test" },
