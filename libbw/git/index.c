@@ -42,8 +42,12 @@ static bool read_entry(scope *s, struct index *index, size_t *at, size_t end, ui
 	if (name + 2 > end)
 		return false;
 	uint32_t flags = number_at(index, name - 2, 2), more = flags & 0x4000 ? number_at(index, name, 2) : 0;
-	struct index_entry entry = { (uint32_t)start, (uint32_t)index->paths.len,
-		                     number_at(index, start + MODE, 4), flags & 0x8000, more & 0x4000 };
+	struct index_entry entry = { (uint32_t)start,
+		                     (uint32_t)index->paths.len,
+		                     number_at(index, start + MODE, 4),
+		                     flags & 0x8000,
+		                     more & 0x4000,
+		                     more & 0x2000 };
 
 	name += flags & 0x4000 ? 2 : 0;
 	if (version == 4 && !take_shared_prefix(s, index, &name, end))
@@ -54,6 +58,7 @@ static bool read_entry(scope *s, struct index *index, size_t *at, size_t end, ui
 		return false;
 	buf_add(s, &index->paths, index->bytes.at + name, len + 1);
 	PUSH(s, index->entries, entry);
+	index->has_gitlinks |= entry.mode == MODE_GITLINK;
 	*at = version == 4 ? name + len + 1 : start + ((name - start + len + 8) & ~(size_t)7);
 	return true;
 }

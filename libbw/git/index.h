@@ -19,12 +19,14 @@ struct index_entry {
 	uint32_t path; /* Where its path starts in `paths`. */
 	uint32_t mode;
 	bool assumed, skipped; /* assume-unchanged and skip-worktree: git does not look at the file. */
+	bool intended;         /* By `git add -N`: it is in no tree yet. */
 };
 
 struct index {
 	buf bytes, paths;
 	VEC(struct index_entry) entries;
 	size_t oid_len;
+	bool has_gitlinks;
 	bool partial; /* Split or sparse: some entries are elsewhere. */
 };
 

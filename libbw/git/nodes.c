@@ -88,7 +88,8 @@ static void sink_last(struct nodes *nodes, uint32_t first)
 
 static struct node node_of_entry(const struct index *index, const struct index_entry *entry, bool sparse)
 {
-	struct node node = { stamp_of_entry(index, entry), .mode = (uint16_t)entry->mode, .kind = NODE_FILE };
+	struct node node = { stamp_of_entry(index, entry),
+		             .mode = entry->intended ? 0 : (uint16_t)entry->mode, .kind = NODE_FILE };
 
 	if (entry->mode == MODE_GITLINK)
 		node.kind = NODE_GITLINK;

@@ -44,6 +44,12 @@ static int write_index(struct recipe *r)
 	return 0;
 }
 
+static int unreadable_index(scope *s)
+{
+	return fail(s, BW_EPROGRAM, "this git writes an index that bw %s cannot read; upgrade bw",
+	            BW_VERSION);
+}
+
 /* Makes the nodes, and proves them by arriving at git's id. */
 static int seed(struct recipe *r)
 {
@@ -58,27 +64,35 @@ static int seed(struct recipe *r)
 	nodes_seal(r->s, &scan->nodes, &(struct store){ NULL, scan->store.oid_len });
 	if (!str_eq(hash_hex(r->s, NODE(&scan->nodes, 0)->oid, scan->store.oid_len),
 	            str_trim(r->s, child.out.at)))
-		return fail(r->s, BW_EPROGRAM, "this git writes an index that bw %s cannot read; upgrade bw",
-		            BW_VERSION);
+		return unreadable_index(r->s);
 	nodes_exclude(r->s, &scan->nodes, &scan->excluded);
 	return 0;
+}
+
+/* The patterns only spare git the reading: nodes_exclude() decides. */
+static int add(struct recipe *r, const strs *spared)
+{
+	bool sparse = r->scan->around.habits & HABIT_SPARSE;
+	struct child child;
+	strs args = { 0 };
+
+	strs_add_all(r->s, &args, LIST("add", "-A", "--ignore-errors", sparse ? "--sparse" : NULL));
+	strs_add_all(r->s, &args, LIST("--", spared->len ? "." : NULL));
+	EACH(pattern, *spared)
+		PUSH(r->s, args, str_fmt(r->s, ":(exclude)%s", *pattern));
+
+	int code = git(&child, r, args.at);
+
+	r->complained = child.status;
+	/* Git refuses a pattern that leads through a symbolic link or into a submodule. */
+	return code == BW_EPROGRAM && spared->len ? add(r, &(strs){ 0 }) : code;
 }
 
 static int add_and_compare(struct recipe *r)
 {
 	struct scan *scan = r->scan;
-	struct child child;
-	strs args = { 0 };
 
-	strs_add_all(
-	        r->s, &args,
-	        LIST("add", "-A", "--ignore-errors", scan->around.habits & HABIT_SPARSE ? "--sparse" : NULL));
-	strs_add_all(r->s, &args, LIST("--", scan->ignore.len ? "." : NULL));
-	/* Only to spare git the reading: nodes_exclude() decides. */
-	EACH(pattern, scan->ignore)
-		PUSH(r->s, args, str_fmt(r->s, ":(exclude)%s", *pattern));
-	TRY(git(&child, r, args.at));
-	r->complained = child.status;
+	TRY(add(r, &scan->ignore));
 	TRY(seed(r));
 	scan->fixed.len = scan->hidden.len = scan->unsure.len = 0;
 	scan->doubt = false;
@@ -102,41 +116,63 @@ static int add_unsure_again(struct recipe *r)
 	return 0;
 }
 
+static int make_room(struct recipe *r)
+{
+	const char *dir = file_scratch_name(r->s, path_join(r->s, r->scan->home, "cache/index"));
+
+	r->index_file = path_join(r->s, dir, "index");
+	return dir_make(r->s, dir, 0700);
+}
+
+int recipe_read_index(struct index *out, scope *s, struct scan *scan)
+{
+	struct recipe r = { s, scan, .index_time = scan->began };
+	struct child child;
+
+	TRY(index_read(out, s, path_join(s, scan->repo->git_dir, "index"), scan->store.oid_len));
+	if (!out->partial)
+		return 0;
+	r.index = *out;
+	TRY(make_room(&r));
+	TRY(write_index(&r));
+	TRY(git(&child, &r, LIST("update-index", "--force-write-index")));
+	index_release(s, out);
+	TRY(index_read(out, s, r.index_file, scan->store.oid_len));
+	return out->partial ? unreadable_index(s) : 0;
+}
+
 static int start(struct recipe *r, git_config *config)
 {
-	r->index_file = path_join(
-	        r->s, file_scratch_name(r->s, path_join(r->s, r->scan->home, "cache/index")), "index");
 	r->scan->seeding = true;
-	TRY(dir_make(r->s, path_parent(r->s, r->index_file), 0700));
+	TRY(make_room(r));
 	return surroundings_learn(config, r->s, r->scan);
 }
 
 int recipe_run(scope *s, struct scan *scan)
 {
-	const char *real = path_join(s, scan->repo->git_dir, "index");
 	struct recipe r = { s, scan };
 	git_config config;
 	struct stat st;
 
 	TRY(start(&r, &config));
-	bool there = stat(real, &st) == 0;
+	bool there = stat(path_join(s, scan->repo->git_dir, "index"), &st) == 0;
 
-	TRY(index_read(&r.index, s, real, scan->store.oid_len));
+	TRY(recipe_read_index(&r.index, s, scan));
 	scan->around.index_stamp = there ? scan_stamp(scan, &st) : STAMP_MISSING;
+	scan->around.habits |= r.index.has_gitlinks ? HABIT_GITLINKS : 0;
 	r.index_time = there ? PLATFORM_MTIME(&st) : scan->began;
 	if (r.index.bytes.len)
 		TRY(write_index(&r));
 
 	/* Which of the two shapes matters is known only once the attributes are. */
 	uint64_t shapes[] = { index_shape(&r.index, false), index_shape(&r.index, true) };
-	bool partial = r.index.partial;
 
 	TRY(add_and_compare(&r));
 	if (scan->unsure.len)
 		TRY(add_unsure_again(&r));
 	index_release(s, &r.index);
 	surroundings_learn_attributes(s, scan, &config);
-	scan->around.index_shape = partial ? 0 : shapes[surroundings_convert(scan)];
+	scan->around.index_shape = shapes[surroundings_convert(scan)];
 	scan->doubt |= (scan->around.habits & HABIT_FILTERS) != 0;
 	return 0;
 }

@@ -258,9 +258,7 @@ static int refresh_dir(struct walk *w, uint32_t dir)
 static int is_tracked(bool *out, struct walk *w, const char *path)
 {
 	if (!w->tracked.oid_len)
-		TRY(index_read(&w->tracked, w->s, path_join(w->s, w->scan->repo->git_dir, "index"),
-		               w->scan->store.oid_len));
-	w->scan->doubt |= w->tracked.partial;
+		TRY(recipe_read_index(&w->tracked, w->s, w->scan));
 	*out = index_find(&w->tracked, path) || index_find(&w->tracked, str_fmt(w->s, "%s/", path));
 	return 0;
 }
@@ -273,7 +271,8 @@ static int admit(struct walk *w, const struct newcomer *newcomer, bool ignored)
 	bool dir = S_ISDIR(node->disk_mode), rules = name_holds_rules(path_base(newcomer->path)),
 	     tracked = false;
 
-	if (ignored)
+	if ((ignored || (dir && (w->scan->around.habits & HABIT_GITLINKS))) &&
+	    !path_matches_any(newcomer->path, &w->scan->excluded))
 		TRY(is_tracked(&tracked, w, newcomer->path));
 	/* A file that has taken the place of a tracked folder, or the reverse, is git's to judge. */
 	w->scan->doubt |= tracked && dir == !!index_find(&w->tracked, newcomer->path);

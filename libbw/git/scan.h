@@ -13,7 +13,8 @@ enum habit {
 	HABIT_LOOSE_NAMES = 4, /* The index, not the disk, decides a file's mode, type or spelling. */
 	HABIT_CONVERTS_CR = 8,
 	HABIT_CONVERTS_ALL = 16,
-	HABIT_FILTERS = 32 /* A program of the user's decides the content, so nothing may be cached. */
+	HABIT_GITLINKS = 32, /* An empty folder may stand for a submodule. */
+	HABIT_FILTERS = 64   /* A program of the user's decides the content, so nothing may be cached. */
 };
 
 /** All outside the worktree's own files on which the tree id depends. */
@@ -73,6 +74,8 @@ void cache_forget(scope *s, const struct scan *scan);
 /* recipe.c */
 /** Let git read the files, and make the nodes from what it found. */
 int recipe_run(scope *s, struct scan *scan);
+/** The repository's index with all of its entries, even if it is split or sparse. */
+int recipe_read_index(struct index *out, scope *s, struct scan *scan);
 int recipe_of_revision(scope *s, struct scan *scan, const char *revision);
 /** NULL if there is no such revision. */
 const char *git_tree_of(scope *s, const struct repo *repo, const char *revision);

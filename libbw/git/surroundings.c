@@ -181,7 +181,7 @@ bool surroundings_hold(scope *s, struct scan *scan)
 	if (scan->around.index_stamp == (there ? stamp_of_stat(&st) : STAMP_MISSING))
 		return true;
 	/* Most writes to the index, by `git status` or `git commit -a`, change nothing that matters here. */
-	bool same = index_read(&index, s, path, scan->store.oid_len) == 0 && !index.partial &&
+	bool same = recipe_read_index(&index, s, scan) == 0 &&
 	            index_shape(&index, surroundings_convert(scan)) == scan->around.index_shape;
 
 	index_release(s, &index);

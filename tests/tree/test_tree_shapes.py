@@ -72,7 +72,7 @@ class Shapes(TreeStory):
 
     def test_split_index(self):
         self.works(self.tree("git config core.splitIndex true && git update-index --split-index"),
-                   "echo x > forced.log", "git add -f forced.log", "echo y >> forced.log")
+                   "echo x > forced.log", "git add -f forced.log", "echo y >> forced.log", "touch x.log")
 
     def test_linked_worktree(self):
         tree = self.tree("git worktree add -q ../linked && echo only-here > main-only")
@@ -215,7 +215,7 @@ class Hidden(TreeStory):
 
     def test_a_submodule_comes_and_goes(self):
         self.follow(self.tree(SUBMODULE), "git submodule -q deinit vendor", "git submodule -q update --init",
-                    "rm -rf vendor", "echo x > vendor")
+                    "rm -rf vendor", "mkdir vendor", "rmdir vendor && echo x > vendor")
 
     def test_a_clean_submodule_costs_no_git(self):
         tree = self.tree(SUBMODULE)
@@ -264,6 +264,16 @@ class LeftOut(TreeStory):
                      "mkdir -p openspec/changes/a && echo x > openspec/changes/a/tasks.md", "rm -r docs"):
             tree.sh(line)
             self.assertEqual(self.check(tree), before, line)
+
+    def test_a_pattern_through_a_link_or_at_a_submodule(self):
+        tree = self.tree(f"{SUBMODULE} && ln -s src link")
+        tree.ignore = ["link/deep", "vendor"]
+        self.assertCached(tree)
+
+    def test_a_file_that_is_only_intended(self):
+        tree = self.tree("echo x > docs/new && git add -N docs/new")
+        tree.ignore = ["docs"]
+        self.assertCached(tree)
 
     def test_a_revision_is_what_its_checkout_would_give(self):
         tree = self.tree(SUBMODULE)
