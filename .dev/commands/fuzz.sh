@@ -27,7 +27,8 @@ for name in "$@"; do
 	mkdir -p "$corpus"
 	count=0
 	while IFS= read -r seed; do
-		printf '%b' "$seed" >"$corpus/seed-$((count += 1))"
+		count=$((count + 1))
+		printf '%b' "$seed" >"$corpus/seed-$count"
 	done <"tests/fuzz/$name.seeds"
 
 	step "Fuzzing the $name for $seconds s"

@@ -149,7 +149,7 @@ static sh_words renamed(scope *s, sh_words words, const char *program)
 
 static sh_words without_version(scope *s, sh_words words)
 {
-	const char *name = words.at->text, *at = *name ? strpbrk(name + 1, "@=") : NULL;
+	const char *name = str_or(word_text(words.at), ""), *at = *name ? strpbrk(name + 1, "@=") : NULL;
 
 	if (!at || strcspn(name, "$`") < (size_t)(at - name))
 		return words;

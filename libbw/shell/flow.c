@@ -268,7 +268,7 @@ static void walk_list(struct flow *f, const struct sh_node *node, struct shell *
 			walk_apart(f, *part, shell, here);
 			continue;
 		}
-		if (part[1])
+		if (part != &LAST(node->parts))
 			here = veiled(at, at.sure && sh_hands_on(f->s, &f->functions, part + 1)
 			                          ? SH_DECIDES
 			                          : SH_FOLLOWED);

@@ -369,6 +369,14 @@ static struct sh_node *parse_chain(struct sh_parser *p)
 	return simplest(p, node);
 }
 
+/* A newline is left for skip_lines(), and `;;` and `;&` for the `case` around the list. */
+static bool take_separator(struct sh_parser *p)
+{
+	if (p->stuck || str_starts(p->at, ";;") || str_starts(p->at, ";&"))
+		return false;
+	return sh_take(p, ";") || *p->at == '\n';
+}
+
 static struct sh_node *parse_list(struct sh_parser *p)
 {
 	struct sh_node *node = node_new(p, SH_LIST);
@@ -379,9 +387,7 @@ static struct sh_node *parse_list(struct sh_parser *p)
 		PUSH(p->s, node->parts, parse_chain(p));
 		if (take_operator(p, "&"))
 			LAST(node->parts)->background = true;
-		else if (p->stuck || str_starts(p->at, ";;") || str_starts(p->at, ";&"))
-			break;
-		else if (!sh_take(p, ";") && *p->at != '\n')
+		else if (!take_separator(p))
 			break;
 	}
 	p->depth--;
