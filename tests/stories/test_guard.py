@@ -87,7 +87,7 @@ class Opaque(Guard):
 
     def test_deny_holds_inside(self):
         _, agent = self.start({**NO_PUSH, "opaque": "allow"})
-        self.assertEach("deny", ["bash -lc 'git push'", "eval 'git push'", "echo 'git push' | sh",
+        self.assertEach("deny", ["bash -lc 'git push'", "eval 'git push'", "sh <<< 'git push'",
                                  "bash <<'EOF'\ngit push\nEOF", "sh -c \"sh -c 'git push'\"",
                                  f"sh -c 'rm {POLICY}'", "eval bw init"], agent)
 
