@@ -63,6 +63,7 @@ core_sources = files(
   'git/look.c',
   'git/nodes.c',
   'git/object.c',
+  'git/quirks.c',
   'git/recipe.c',
   'git/refresh.c',
   'git/repo.c',

@@ -58,7 +58,6 @@ static bool read_entry(scope *s, struct index *index, size_t *at, size_t end, ui
 		return false;
 	buf_add(s, &index->paths, index->bytes.at + name, len + 1);
 	PUSH(s, index->entries, entry);
-	index->has_gitlinks |= entry.mode == MODE_GITLINK;
 	*at = version == 4 ? name + len + 1 : start + ((name - start + len + 8) & ~(size_t)7);
 	return true;
 }

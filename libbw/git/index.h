@@ -26,7 +26,6 @@ struct index {
 	buf bytes, paths;
 	VEC(struct index_entry) entries;
 	size_t oid_len;
-	bool has_gitlinks;
 	bool partial; /* Split or sparse: some entries are elsewhere. */
 };
 

@@ -12,6 +12,7 @@ struct recipe {
 	const char *index_file;
 	struct index index;
 	struct timespec index_time;
+	buf fixed;       /* The paths that the repository's index tells git not to look at. */
 	bool complained; /* Git could not add some file. */
 };
 
@@ -148,6 +149,29 @@ static int start(struct recipe *r, git_config *config)
 	return surroundings_learn(config, r->s, r->scan);
 }
 
+static void note_special_entries(struct recipe *r)
+{
+	EACH(entry, r->index.entries) {
+		const char *path = index_path(&r->index, entry);
+
+		if (entry->mode == MODE_GITLINK)
+			r->scan->around.habits |= HABIT_GITLINKS;
+		if (entry->assumed || entry->skipped)
+			buf_add(r->s, &r->fixed, path, strlen(path) + 1);
+	}
+}
+
+/* Git drops one for a file or folder in its way, and it is back as soon as that goes. */
+static bool lost_fixed_entry(const struct recipe *r)
+{
+	strs paths = strs_fields(r->s, &r->fixed);
+
+	EACH(path, paths)
+		if (!index_find(&r->index, *path))
+			return true;
+	return false;
+}
+
 int recipe_run(scope *s, struct scan *scan)
 {
 	struct recipe r = { s, scan };
@@ -159,7 +183,7 @@ int recipe_run(scope *s, struct scan *scan)
 
 	TRY(recipe_read_index(&r.index, s, scan));
 	scan->around.index_stamp = there ? scan_stamp(scan, &st) : STAMP_MISSING;
-	scan->around.habits |= r.index.has_gitlinks ? HABIT_GITLINKS : 0;
+	note_special_entries(&r);
 	r.index_time = there ? PLATFORM_MTIME(&st) : scan->began;
 	if (r.index.bytes.len)
 		TRY(write_index(&r));
@@ -170,6 +194,7 @@ int recipe_run(scope *s, struct scan *scan)
 	TRY(add_and_compare(&r));
 	if (scan->unsure.len)
 		TRY(add_unsure_again(&r));
+	scan->doubt |= lost_fixed_entry(&r);
 	index_release(s, &r.index);
 	surroundings_learn_attributes(s, scan, &config);
 	scan->around.index_shape = shapes[surroundings_convert(scan)];

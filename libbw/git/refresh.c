@@ -4,13 +4,14 @@
 #include "base/path.h"
 #include "git/scan.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <unistd.h>
 
+enum { MOST_SEARCHES = 100 };
+
 /* A name that git has to be asked about. */
 struct newcomer {
-	uint32_t node;
+	uint32_t dir, node;
 	const char *path;
 };
 
@@ -22,6 +23,7 @@ struct walk {
 	size_t root; /* Where the relative part of it starts. */
 	bool first_round;
 	VEC(struct newcomer) newcomers;
+	buf convertible; /* The paths of files that were read, if some attribute may convert them. */
 	struct index tracked;
 };
 
@@ -61,33 +63,33 @@ static int stat_node(struct walk *w, uint32_t at, const char *path)
 	return 0;
 }
 
-/* Git keeps out of its index what some file system would take for .git, and a link called .gitmodules. */
-static bool may_be_refused(const char *name)
+static uint16_t mode_in_tree(const struct scan *scan, const struct node *node)
 {
-	const char *tilde = strrchr(name, '~');
+	if (S_ISLNK(node->disk_mode))
+		return MODE_LINK;
+	bool executable =
+	        scan->around.habits & HABIT_NO_MODES ? node->mode == MODE_EXEC : node->disk_mode & S_IXUSR;
 
-	return strcasestr(name, ".git") || strcasestr(name, "git~") ||
-	       (tilde && isdigit((unsigned char)tilde[1]));
+	return executable ? MODE_EXEC : MODE_FILE;
 }
 
-/* Whether git could store something else for this file than its bytes under its own mode. */
+/* Whether git could store something else for this file than its bytes under this mode. */
 static bool needs_git(const struct walk *w, uint32_t at, bool has_cr, uint16_t mode)
 {
 	const char *name = node_name(w->nodes, at);
 	uint64_t habits = w->scan->around.habits;
+	uint16_t was = NODE(w->nodes, at)->mode;
 
-	return name_holds_rules(name) || (mode == MODE_LINK && may_be_refused(name)) ||
-	       (habits & HABIT_CONVERTS_ALL) || ((habits & HABIT_CONVERTS_CR) && has_cr) ||
-	       ((habits & HABIT_LOOSE_NAMES) && mode != NODE(w->nodes, at)->mode);
+	return name_holds_rules(name) || (mode == MODE_LINK && quirk_refuses(name)) ||
+	       ((habits & HABIT_CONVERTS_CR) && has_cr) ||
+	       ((habits & HABIT_LOOSE_NAMES) && was && (was == MODE_LINK) != (mode == MODE_LINK));
 }
 
 static int refresh_file(struct walk *w, uint32_t dir, uint32_t at)
 {
 	struct scan *scan = w->scan;
 	struct node *node = NODE(w->nodes, at);
-	uint16_t mode = S_ISLNK(node->disk_mode)    ? MODE_LINK
-	                : node->disk_mode & S_IXUSR ? MODE_EXEC
-	                                            : MODE_FILE;
+	uint16_t mode = mode_in_tree(scan, node);
 	struct store store = { node->kind == NODE_FILE ? scan->store.dir : NULL, scan->store.oid_len };
 	unsigned char oid[OID_SHA256] = { 0 };
 	bool has_cr;
@@ -102,6 +104,8 @@ static int refresh_file(struct walk *w, uint32_t dir, uint32_t at)
 	}
 	bool same = memcmp(oid, node->oid, sizeof(oid)) == 0;
 
+	if (node->kind == NODE_FILE && !scan->seeding && (scan->around.habits & HABIT_CONVERTS_ALL))
+		buf_add(w->s, &w->convertible, relative(w), strlen(relative(w)) + 1);
 	if (node->kind == NODE_RULES) {
 		scan->doubt |= scan->seeding ? node->stamp == STAMP_UNSURE : !same;
 		memcpy(node->oid, oid, sizeof(oid));
@@ -249,17 +253,46 @@ static int refresh_dir(struct walk *w, uint32_t dir)
 		TRY(refresh_node(w, dir, child));
 		NODE(w->nodes, child)->changed = false;
 		if (NODE(w->nodes, child)->kind == NODE_NEW)
-			PUSH(w->s, w->newcomers, (struct newcomer){ child, str_copy(w->s, relative(w)) });
+			PUSH(w->s, w->newcomers,
+			     (struct newcomer){ dir, child, str_copy(w->s, relative(w)) });
 	}
 	return 0;
 }
 
-/* Git never ignores what its index holds, though check-ignore is far quicker when it need not read that. */
-static int is_tracked(bool *out, struct walk *w, const char *path)
+static int read_tracked(struct walk *w)
 {
-	if (!w->tracked.oid_len)
-		TRY(recipe_read_index(&w->tracked, w->s, w->scan));
-	*out = index_find(&w->tracked, path) || index_find(&w->tracked, str_fmt(w->s, "%s/", path));
+	return w->tracked.oid_len ? 0 : recipe_read_index(&w->tracked, w->s, w->scan);
+}
+
+/* Git never ignores what its index holds, though check-ignore is far quicker when it need not read that. */
+static int consult_index(bool *ignored, struct walk *w, const char *path, bool dir)
+{
+	bool may_be_submodule = dir && (w->scan->around.habits & HABIT_GITLINKS);
+
+	if ((!*ignored && !may_be_submodule) || path_matches_any(path, &w->scan->excluded))
+		return 0;
+	TRY(read_tracked(w));
+
+	bool as_file = index_find(&w->tracked, path),
+	     as_dir = index_find(&w->tracked, str_fmt(w->s, "%s/", path));
+
+	/* A file that has taken the place of a tracked folder, or the reverse, is git's to judge. */
+	w->scan->doubt |= dir ? as_file : as_dir;
+	*ignored &= !(dir ? as_dir : as_file);
+	return 0;
+}
+
+static int doubt_name(struct walk *w, const struct newcomer *newcomer, bool ignored)
+{
+	const char *name = path_base(newcomer->path);
+
+	w->scan->doubt |= name_holds_rules(name) || (!ignored && quirk_refuses(name));
+	if (w->scan->doubt || !(w->scan->around.habits & HABIT_LOOSE_NAMES))
+		return 0;
+	TRY(read_tracked(w));
+	/* Each of these is a search, so git is quicker for many names. */
+	w->scan->doubt = w->newcomers.len > MOST_SEARCHES || quirk_respells(w->nodes, newcomer->dir, name) ||
+	                 quirk_remembers(&w->tracked, newcomer->path);
 	return 0;
 }
 
@@ -268,22 +301,13 @@ static int admit(struct walk *w, const struct newcomer *newcomer, bool ignored)
 	TRY(stat_node(w, newcomer->node, path_join(w->s, w->scan->repo->root, newcomer->path)));
 
 	struct node *node = NODE(w->nodes, newcomer->node);
-	bool dir = S_ISDIR(node->disk_mode), rules = name_holds_rules(path_base(newcomer->path)),
-	     tracked = false;
+	bool dir = S_ISDIR(node->disk_mode), rules = name_holds_rules(path_base(newcomer->path));
 
-	if ((ignored || (dir && (w->scan->around.habits & HABIT_GITLINKS))) &&
-	    !path_matches_any(newcomer->path, &w->scan->excluded))
-		TRY(is_tracked(&tracked, w, newcomer->path));
-	/* A file that has taken the place of a tracked folder, or the reverse, is git's to judge. */
-	w->scan->doubt |= tracked && dir == !!index_find(&w->tracked, newcomer->path);
-	ignored = (ignored && !(tracked && !w->scan->doubt)) ||
-	          path_matches_any(dir ? str_fmt(w->s, "%s/", newcomer->path) : newcomer->path,
-	                           &w->scan->excluded);
-
-	bool loose =
-	        (w->scan->around.habits & HABIT_LOOSE_NAMES) || may_be_refused(path_base(newcomer->path));
-
-	w->scan->doubt |= !w->scan->seeding && (rules || (!ignored && loose));
+	TRY(consult_index(&ignored, w, newcomer->path, dir));
+	ignored |= path_matches_any(dir ? str_fmt(w->s, "%s/", newcomer->path) : newcomer->path,
+	                            &w->scan->excluded);
+	if (!w->scan->seeding)
+		TRY(doubt_name(w, newcomer, ignored));
 	if (!node->disk_mode)
 		node->kind = NODE_GONE;
 	else if (!dir && !is_file(node->disk_mode))
@@ -340,5 +364,6 @@ int scan_refresh(scope *s, struct scan *scan)
 			TRY(admit_newcomers(&w));
 	} while (w.newcomers.len && (scan->seeding || !scan->doubt));
 	index_release(s, &w.tracked);
+	scan->doubt = scan->doubt || (w.convertible.len && quirk_converts(s, scan->repo, &w.convertible));
 	return 0;
 }

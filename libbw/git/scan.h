@@ -11,10 +11,11 @@ enum habit {
 	HABIT_SHA256 = 1,
 	HABIT_SPARSE = 2,
 	HABIT_LOOSE_NAMES = 4, /* The index, not the disk, decides a file's mode, type or spelling. */
-	HABIT_CONVERTS_CR = 8,
-	HABIT_CONVERTS_ALL = 16,
-	HABIT_GITLINKS = 32, /* An empty folder may stand for a submodule. */
-	HABIT_FILTERS = 64   /* A program of the user's decides the content, so nothing may be cached. */
+	HABIT_NO_MODES = 8,
+	HABIT_CONVERTS_CR = 16,
+	HABIT_CONVERTS_ALL = 32, /* Some attribute converts more than line ends. */
+	HABIT_GITLINKS = 64,     /* An empty folder may stand for a submodule. */
+	HABIT_FILTERS = 128      /* A program of the user's decides the content, so nothing may be cached. */
 };
 
 /** All outside the worktree's own files on which the tree id depends. */
@@ -56,6 +57,16 @@ uint64_t scan_stamp(const struct scan *scan, const struct stat *st);
 /* refresh.c */
 /** Read again what has changed. */
 int scan_refresh(scope *s, struct scan *scan);
+
+/* quirks.c */
+/** Whether git may refuse to add a file of this name. */
+bool quirk_refuses(const char *name);
+/** Whether a file system may take @p name for another spelling, such as that of a child of @p dir. */
+bool quirk_respells(const struct nodes *nodes, uint32_t dir, const char *name);
+/** Whether the index has @p path, or something below it, in any letter case. */
+bool quirk_remembers(const struct index *index, const char *path);
+/** Whether an attribute converts more than the line ends of any of these NUL-terminated paths. */
+bool quirk_converts(scope *s, const struct repo *repo, const buf *paths);
 
 /* surroundings.c */
 int surroundings_learn(git_config *config, scope *s, struct scan *scan);

@@ -22,7 +22,7 @@ static int move_in(scope *s, struct scan *scan, const char *home)
 
 	scan->home = home;
 	scan->store.dir = path_join(s, home, "objects");
-	TRY(dir_make(s, scan->store.dir, 0700));
+	TRY(dir_make(s, path_join(s, scan->store.dir, "info"), 0700)); /* Fails if a file is in the way. */
 	TRY(dir_make(s, cache, 0700));
 	TRY(file_open(&f, s, path_join(s, cache, "clock"), O_WRONLY | O_CREAT));
 	if (futimens(f->fd, NULL) < 0 || fstat(f->fd, &ours) < 0 || stat(scan->repo->root, &theirs) < 0)

@@ -6,7 +6,9 @@
 
 #include <stdlib.h>
 
-enum { KEPT_DAYS = 14, KEPT_BYTES = 256 << 20 };
+enum { KEPT_MS = 14 * DAY, KEPT_BYTES = 256 << 20 };
+#define FOR_EVER INT64_MAX
+#define NOT_AT_ALL INT64_MIN
 
 strs store_environment(scope *s, const struct repo *repo, const char *home)
 {
@@ -69,7 +71,7 @@ static int youngest_first(const void *left, const void *right)
 }
 
 /* Returns whether anything went. What a killed process left behind goes after an hour. */
-static bool prune(scope *s, const char *dir, bool deep, bool only_scratch)
+static bool prune(scope *s, const char *dir, bool deep, int64_t kept_ms)
 {
 	stock found = { 0 };
 	int64_t total = 0;
@@ -83,8 +85,7 @@ static bool prune(scope *s, const char *dir, bool deep, bool only_scratch)
 
 		total += item->size;
 		if (scratch ? item->age_ms > HOUR
-		            : !only_scratch &&
-		                      (item->age_ms > (int64_t)KEPT_DAYS * DAY || total > KEPT_BYTES)) {
+		            : kept_ms != FOR_EVER && (item->age_ms > kept_ms || total > KEPT_BYTES)) {
 			file_remove(item->path);
 			removed |= !scratch;
 		}
@@ -102,10 +103,11 @@ void snapshot_prune(scope *s, const struct repo *repo)
 	    file_replace(s, stamp, "", 0, 0) < 0)
 		return;
 	/* A cache would go on building new snapshots from the objects that are now gone. */
-	if (prune(s, path_join(s, state, "objects"), true, false))
-		file_remove(path_join(s, state, "cache"));
-	for (const char *const *name = LIST("cache", "sessions", "logs", "pending"); *name; name++)
-		prune(s, path_join(s, state, *name), false, false);
-	prune(s, state, false, true);
+	bool lost_objects = prune(s, path_join(s, state, "objects"), true, KEPT_MS);
+
+	prune(s, path_join(s, state, "cache"), false, lost_objects ? NOT_AT_ALL : KEPT_MS);
+	for (const char *const *name = LIST("sessions", "logs", "pending"); *name; name++)
+		prune(s, path_join(s, state, *name), false, KEPT_MS);
+	prune(s, state, false, FOR_EVER);
 	scope_rewind(s, mark);
 }

@@ -83,10 +83,10 @@ int surroundings_learn(git_config *config, scope *s, struct scan *scan)
 	static const struct {
 		const char *key;
 		bool usual;
-		enum habit otherwise;
+		uint64_t otherwise;
 	} switches[] = {
 		{ "core.sparsecheckout", false, HABIT_SPARSE },
-		{ "core.filemode", true, HABIT_LOOSE_NAMES },
+		{ "core.filemode", true, HABIT_LOOSE_NAMES | HABIT_NO_MODES },
 		{ "core.symlinks", true, HABIT_LOOSE_NAMES },
 		{ "core.ignorecase", false, HABIT_LOOSE_NAMES },
 		{ "core.autocrlf", false, HABIT_CONVERTS_CR },
@@ -141,7 +141,7 @@ static void find_attributes(scope *s, struct scan *scan, const git_config *confi
 		        habits_of_attributes(s, path_join(s, path->at, ".gitattributes"), config);
 	/* Git reads the index's copy of one that is not checked out. */
 	if (own && NODE(&scan->nodes, own)->kind == NODE_FIXED)
-		scan->around.habits |= HABIT_CONVERTS_ALL;
+		scan->around.habits |= HABIT_CONVERTS_CR | HABIT_CONVERTS_ALL;
 	EACH_CHILD(child, &scan->nodes, dir)
 	{
 		if (NODE(&scan->nodes, child)->kind != NODE_DIR)

@@ -3,7 +3,7 @@ import os
 import shutil
 
 FOLDERS = ["a", "b", "a.b", "build", "caf\udce9"]
-NAMES = [*FOLDERS, "a-", "a0", "f.txt", "g.txt", "x.log", "y.tmp", "n\nl", ":c"]
+NAMES = [*FOLDERS, "a-", "a0", "f.txt", "g.txt", "x.log", "y.tmp", "n\nl", ":c", "F.txt"]
 IGNORE_RULES = ["*.log", "build/", "build", "!x.log", "/a", "b/*", "!b/a", "*.txt", ".gitignore",
                 ".gitattributes", "a/**/f.txt", "*", "!*/"]
 ATTRIBUTE_RULES = ["* text=auto", "*.txt text", "*.txt -text", "g.txt eol=crlf", "f.txt ident", "*.log diff"]

@@ -1,7 +1,7 @@
 /*
  * Prints a snapshot: the tree id on one line, then each hidden edit followed by a NUL.
  *
- * Usage: snap [-s STATE_DIR] [-r REVISION] [IGNORED_PATTERN...]
+ * Usage: snap [-s STATE_DIR] [-p] [-r REVISION] [IGNORED_PATTERN...], where -p prunes first
  */
 #include "git/snapshot.h"
 
@@ -17,9 +17,11 @@ static int print(scope *s, int argc, char **argv)
 
 	if (!repo)
 		return fail(s, BW_ENOREPO, "not in a repository");
-	for (int option; (option = getopt(argc, argv, "s:r:")) != -1;) {
+	for (int option; (option = getopt(argc, argv, "s:pr:")) != -1;) {
 		if (option == 's')
 			repo->state_dir = optarg;
+		else if (option == 'p')
+			snapshot_prune(s, repo);
 		else if (option == 'r')
 			revision = optarg;
 		else

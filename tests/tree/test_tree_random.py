@@ -84,6 +84,12 @@ class Random(Story):
     def test_sparse_checkout(self):
         self.holds("git sparse-checkout set --cone --sparse-index a")
 
+    def test_no_modes_or_links(self):
+        self.holds("git config core.fileMode false && git config core.symlinks false")
+
+    def test_attributes_that_convert(self):
+        self.holds(r"printf '* text=auto\nf.txt ident\n' > .gitattributes")
+
     def test_submodule(self):
         self.holds("git clone -q . ../lib && git submodule -q add ../lib a.b && git commit -qm submodule")
 

@@ -2,42 +2,12 @@
 import os
 import unittest
 
-from harness import Story
-from trees import COARSE, Tree
+from trees import COARSE, COMMIT, Tree, TreeStory
 
-START = """mkdir -p src/deep docs && echo a > src/a && echo b > src/deep/b && echo c > docs/c && echo t > top &&
-printf 'build/\\n*.log\\n' > .gitignore"""
-COMMIT = "git add -A && git commit -qm next"
 LIBRARY = f"git init -q ../lib && (cd ../lib && echo l > l && {COMMIT})"
 SUBMODULE = f"{LIBRARY} && git submodule -q add ../lib vendor && {COMMIT}"
 EDITS = ["echo more >> src/a", "echo new > src/new", "mkdir -p x/y && echo z > x/y/z", "chmod +x top",
          "mv src/deep src/moved", "rm top", "ln -s src link", "git add -A --sparse", "git commit -qm edits"]
-
-
-class TreeStory(Story):
-    def tree(self, setup="true", commit=True, **options):
-        tree = self.own(Tree(**options))
-        tree.sh(f"{START} && {COMMIT if commit else 'true'} && {setup}")
-        return tree
-
-    def check(self, tree):
-        """Takes a snapshot, which must be git's and the same without the cache."""
-        tree.let_the_clock_tick()
-        snapshot = tree.snap()
-        self.assertEqual(snapshot.tree, tree.recipe())
-        self.assertEqual(snapshot, tree.snap_without_cache())
-        return snapshot
-
-    def follow(self, tree, *lines):
-        self.check(tree)
-        for line in lines:
-            tree.sh(line)
-            with self.subTest(line):
-                self.check(tree)
-
-    def assertCached(self, tree):
-        self.check(tree)
-        self.assertEqual(tree.snap().ran, [])
 
 
 class Shapes(TreeStory):
@@ -105,6 +75,10 @@ class Shapes(TreeStory):
         tree = self.tree(f"ln -s top was-link && {COMMIT} && git config core.filemode false && "
                          "git config core.symlinks false")
         self.works(tree, "rm was-link && echo text > was-link", "echo x > new && chmod +x new")
+
+    def test_a_file_system_that_ignores_case(self):
+        self.follow(self.tree("git config core.ignoreCase true"), "echo x > new", "mv top TOP", "mv TOP top",
+                    "rm src/a", "echo x > src/A", "rm src/A && mv docs DOCS", "echo x > DOCS/new")
 
     def test_odd_names(self):
         tree = self.tree()
@@ -213,6 +187,11 @@ class Hidden(TreeStory):
     def test_nested_repository_without_a_commit(self):
         self.hides("git init -q nested && echo l > nested/l", "nested/l", "nested")
 
+    def test_a_fixed_file_comes_back_when_what_took_its_place_goes(self):
+        self.follow(self.tree("git update-index --assume-unchanged top docs/c"),
+                    "rm top && mkdir top && echo x > top/x", "rm -r top", "rm -r docs && echo x > docs",
+                    "rm docs")
+
     def test_a_submodule_comes_and_goes(self):
         self.follow(self.tree(SUBMODULE), "git submodule -q deinit vendor", "git submodule -q update --init",
                     "rm -rf vendor", "mkdir vendor", "rmdir vendor && echo x > vendor")
@@ -244,14 +223,23 @@ class Races(TreeStory):
 
 
 class Cost(TreeStory):
-    def test_an_edit_runs_no_git_and_a_new_name_runs_one(self):
-        tree = self.tree()
+    def costs(self, tree, *steps):
         self.check(tree)
-        for line, ran in [("echo more >> src/a", []), ("rm docs/c", []), ("chmod +x top", []),
-                          ("echo x > src/new", ["check-ignore"]), ("touch src/a && git status", []),
-                          ("mkdir build && echo x > build/x", ["check-ignore"]), ("echo y > build/y", [])]:
+        for line, ran in steps:
             tree.sh(line)
             self.assertEqual(self.check(tree).ran, ran, line)
+
+    def test_an_edit_runs_no_git_and_a_new_name_runs_one(self):
+        for setup in ("true", "git config core.ignoreCase true", "git config core.fileMode false"):
+            with self.subTest(setup):
+                self.costs(self.tree(setup), ("echo more >> src/a", []), ("rm docs/c", []),
+                           ("chmod +x top", []), ("echo x > src/new", ["check-ignore"]),
+                           ("touch src/a && git status", []),
+                           ("mkdir build && echo x > build/x", ["check-ignore"]), ("echo y > build/y", []))
+
+    def test_attributes_for_other_files_cost_one_question(self):
+        self.costs(self.tree("echo '*.png filter=lfs -text' > .gitattributes"),
+                   ("echo more >> src/a", ["check-attr"]), ("true", []))
 
 
 class LeftOut(TreeStory):

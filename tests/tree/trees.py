@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from harness import Scratch
+from harness import Scratch, Story
 
 BUILT = Path(os.environ["BW_BUILD"]).resolve() / "tests/tree"
 COARSE = BUILT / "coarse.so"
@@ -14,6 +14,10 @@ TICK = 0.05  # of the clock that coarse.c makes
 # Left out of every id.
 PROGRESS = ["odd/tasks", "openspec/changes/*/tasks.md", "openspec/changes/*/apply-progress.md",
             "openspec/changes/*/verify-report.md"]
+
+START = """mkdir -p src/deep docs && echo a > src/a && echo b > src/deep/b && echo c > docs/c && echo t > top &&
+printf 'build/\\n*.log\\n' > .gitignore"""
+COMMIT = "git add -A && git commit -qm next"
 
 
 @dataclass
@@ -32,6 +36,7 @@ class Tree(Scratch):
 
     def __init__(self, init="", coarse=False):
         super().__init__()
+        self.program_under_test = BUILT / "snap"
         self.ignore = []
         self.coarse = coarse
         if coarse:
@@ -70,7 +75,7 @@ class Tree(Scratch):
     def snap(self, *options, **run_options):
         trace = self.home / "trace"
         trace.write_bytes(b"")
-        done = self.run([BUILT / "snap", *options, *self.ignore],
+        done = self.run([self.program_under_test, *options, *self.ignore],
                         env={"GIT_TRACE2": str(trace), "GIT_TRACE2_BRIEF": "1"}, **run_options)
         if done.returncode:
             raise AssertionError(f"snap exited {done.returncode}:\n{done.stderr}")
@@ -115,3 +120,29 @@ class Tree(Scratch):
         names = self.git("diff-tree", "-r", "-z", "--name-only", "--ignore-submodules=none", one, other,
                          env=self.private(self.state))
         return set(names.split("\0")[:-1])
+
+
+class TreeStory(Story):
+    def tree(self, setup="true", commit=True, **options):
+        tree = self.own(Tree(**options))
+        tree.sh(f"{START} && {COMMIT if commit else 'true'} && {setup}")
+        return tree
+
+    def check(self, tree):
+        """Takes a snapshot, which must be git's and the same without the cache."""
+        tree.let_the_clock_tick()
+        snapshot = tree.snap()
+        self.assertEqual(snapshot.tree, tree.recipe())
+        self.assertEqual(snapshot, tree.snap_without_cache())
+        return snapshot
+
+    def follow(self, tree, *lines):
+        self.check(tree)
+        for line in lines:
+            tree.sh(line)
+            with self.subTest(line):
+                self.check(tree)
+
+    def assertCached(self, tree):
+        self.check(tree)
+        self.assertEqual(tree.snap().ran, [])
