@@ -16,6 +16,7 @@ add_project_arguments(cc.get_supported_arguments('-Wshadow', '-Wstrict-prototype
 jansson = dependency('jansson', version: '>= 2.14')
 sodium = dependency('libsodium')
 threads = dependency('threads')
+dl = dependency('dl')
 
 subdir('libbw')
 subdir('bw-hooks')

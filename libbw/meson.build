@@ -48,9 +48,11 @@ core_sources = files(
   'rules/authority.c',
   'rules/checks.c',
   'rules/custom.c',
+  'rules/decide.c',
   'rules/fresh.c',
   'rules/line.c',
   'rules/movers.c',
+  'rules/proof.c',
   'rules/targets.c',
   'rules/targets_http.c',
   'rules/unwrap.c',
@@ -83,7 +85,39 @@ core_sources = files(
   'ledger/search.c',
   'ledger/state.c',
 
+  'probes/github.c',
+  'probes/package.c',
+  'probes/probes.c',
+  'probes/push.c',
+  'probes/push_probe.c',
+  'probes/remote.c',
+
+  'gate/actions.c',
+  'gate/adopt.c',
+  'gate/before.c',
+  'gate/calls.c',
+  'gate/deeds.c',
+  'gate/delivery.c',
+  'gate/evidence.c',
+  'gate/explain.c',
+  'gate/gate.c',
+  'gate/guard.c',
+  'gate/lifecycle.c',
+  'gate/reading.c',
+  'gate/runs.c',
+  'gate/session.c',
+  'gate/site.c',
+  'gate/stop.c',
+  'gate/workflow.c',
+
+  'api/effect.c',
   'api/error.c',
+  'api/evidence.c',
+  'api/gate.c',
+  'api/ledger.c',
+  'api/policy.c',
+  'api/repo.c',
+  'api/run.c',
   'api/text.c',
 )
 
@@ -91,11 +125,11 @@ core_sources = files(
 base = static_library('bw-base', base_sources, include_directories: private_include,
   dependencies: [jansson, sodium], gnu_symbol_visibility: 'hidden')
 core = static_library('bw-core', core_sources, include_directories: private_include,
-  dependencies: [jansson, sodium, threads], gnu_symbol_visibility: 'hidden')
+  dependencies: [jansson, sodium, threads, dl], gnu_symbol_visibility: 'hidden')
 core_dep = declare_dependency(link_with: [core, base], include_directories: private_include,
-  dependencies: [jansson, sodium, threads])
+  dependencies: [jansson, sodium, threads, dl])
 
-libbw = shared_library('bw', link_whole: [core, base], dependencies: [jansson, sodium, threads],
+libbw = shared_library('bw', link_whole: [core, base], dependencies: [jansson, sodium, threads, dl],
   version: meson.project_version(), install: true, link_depends: 'libbw.map',
   link_args: darwin ? [] : ['-Wl,--version-script=' + meson.current_source_dir() / 'libbw.map'])
 libbw_dep = declare_dependency(link_with: libbw, include_directories: public_include)

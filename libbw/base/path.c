@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fnmatch.h>
+#include <glob.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -119,13 +120,47 @@ const char *path_expand_home(scope *s, const char *path)
 	                                                             : path;
 }
 
-const char *path_in_config(scope *s, const char *name)
+static const char *in_user_folder(scope *s, const char *variable, const char *usual, const char *name)
 {
-	const char *chosen = getenv("XDG_CONFIG_HOME"), *home = getenv("HOME");
+	const char *chosen = getenv(variable), *home = getenv("HOME");
 
 	if (chosen && *chosen)
 		return path_join(s, chosen, name);
-	return home && *home ? str_fmt(s, "%s/.config/%s", home, name) : NULL;
+	return home && *home ? str_fmt(s, "%s/%s/%s", home, usual, name) : NULL;
+}
+
+const char *path_in_config(scope *s, const char *name)
+{
+	return in_user_folder(s, "XDG_CONFIG_HOME", ".config", name);
+}
+
+const char *path_in_state(scope *s, const char *name)
+{
+	return in_user_folder(s, "XDG_STATE_HOME", ".local/state", name);
+}
+
+static void drop_glob(void *found)
+{
+	globfree(found);
+}
+
+strs path_glob(scope *s, const char *dir, const char *pattern)
+{
+	glob_t *found = scope_hold(s, sizeof(*found), drop_glob);
+	buf literal = { 0 };
+	strs paths = { 0 };
+
+	for (const char *at = dir; *at; at++) {
+		buf_str(s, &literal, strchr("*?[\\", *at) ? "\\" : "");
+		buf_char(s, &literal, *at);
+	}
+	if (glob(path_join(s, buf_text(&literal), pattern), 0, NULL, found) == GLOB_NOSPACE)
+		scope_out_of_memory(s);
+	for (size_t i = 0; i < found->gl_pathc; i++)
+		PUSH(s, paths, str_copy(s, found->gl_pathv[i]));
+	if (!paths.len)
+		PUSH(s, paths, path_join(s, dir, pattern));
+	return paths;
 }
 
 bool path_exists(const char *path)

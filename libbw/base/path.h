@@ -21,6 +21,10 @@ const char *path_real(scope *s, const char *path);
 const char *path_expand_home(scope *s, const char *path);
 /** @p name in the user's XDG configuration folder, or NULL if there is no home. */
 const char *path_in_config(scope *s, const char *name);
+/** The same in the user's XDG state folder. */
+const char *path_in_state(scope *s, const char *name);
+/** The paths that a shell in @p dir makes of @p pattern: the pattern itself if nothing matches. */
+strs path_glob(scope *s, const char *dir, const char *pattern);
 bool path_exists(const char *path);
 bool path_is_dir(const char *path);
 /** Whether a shell in @p dir would find @p program. */

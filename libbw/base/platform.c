@@ -16,6 +16,8 @@
 #include <libproc.h>
 #include <sys/sysctl.h>
 
+enum { PROGRAM_FIELDS = 4 }; /* A count and the executable's path come before the arguments. */
+
 char **platform_environment(void)
 {
 	return *_NSGetEnviron();
@@ -91,6 +93,8 @@ static buf command_line(scope *s, const char *pid)
 }
 
 #else
+
+enum { PROGRAM_FIELDS = 2 };
 
 char **platform_environment(void)
 {
@@ -187,6 +191,19 @@ bool platform_process_gone(scope *s, long pid, const char *stamp)
 	return !str_eq(stamp, platform_process_stamp(s, pid));
 }
 
+/* The program comes first, or after its interpreter. Further on, its name is only text, as in a prompt. */
+static bool runs(scope *s, const buf *line, const char *const *words)
+{
+	strs fields = strs_fields(s, line);
+	bool named = false;
+
+	for (size_t i = 0, seen = 0; i < fields.len && seen < PROGRAM_FIELDS; seen += !!*fields.at[i++])
+		named |= str_starts(path_base(fields.at[i]), *words);
+	while (named && *++words)
+		named = memmem(buf_text(line), line->len, *words, strlen(*words));
+	return named;
+}
+
 bool platform_may_be_running(scope *s, const char *dir, const char *const *words)
 {
 	strs pids = all_pids(s);
@@ -198,11 +215,8 @@ bool platform_may_be_running(scope *s, const char *dir, const char *const *words
 
 		if (cwd && path_inside(cwd, dir)) {
 			buf line = command_line(s, *pid);
-			const char *const *word = words;
 
-			while (*word && memmem(buf_text(&line), line.len, *word, strlen(*word)))
-				word++;
-			running |= !*word;
+			running |= runs(s, &line, words);
 		}
 		scope_rewind(s, mark);
 	}

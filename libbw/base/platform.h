@@ -35,7 +35,7 @@ ssize_t platform_send(int fd, const void *bytes, size_t len);
 const char *platform_process_stamp(scope *s, long pid);
 /** Whether the process with this pid and stamp is known to be gone. */
 bool platform_process_gone(scope *s, long pid, const char *stamp);
-/** False only if no process at work in @p dir has all of @p words in its command line. */
+/** False only if no process at work in @p dir is the program @p words[0] with the other @p words. */
 bool platform_may_be_running(scope *s, const char *dir, const char *const *words);
 
 #endif

@@ -46,6 +46,16 @@ json_t *state_session(const json_t *state, const char *host, const char *id, con
 	return NULL;
 }
 
+json_t *state_call(const json_t *state, const char *key, const char *worktree)
+{
+	json_t *found = NULL;
+
+	EACH_JSON(call, js_get(state, "calls"))
+		if (key && js_says(call, "call", key) && str_eq(worktree_of(call), worktree))
+			found = call;
+	return found;
+}
+
 static json_t *own_session(const struct fold *f)
 {
 	return state_session(f->state, js_str(f->data, "host"), js_str(f->data, "session"),
@@ -94,7 +104,7 @@ void action_apply(scope *s, json_t *action, const char *type, const json_t *data
 	bool unreported = js_says(action, "status", "pending") || js_is(action, "awaiting");
 
 	if (str_among(type, "action.bound action.adopted")) {
-		js_take(s, action, data, "effects expect impossible");
+		js_take(s, action, data, "effects expect impossible target location");
 		json_object_del(action, "late");
 	} else if (str_eq(type, "action.probed")) {
 		js_take(s, action, data, "detail");
@@ -143,7 +153,8 @@ static void call_begun(const struct fold *f)
 
 static void call_ended(const struct fold *f)
 {
-	forget(js_get(f->state, "calls"), state_find(f->state, "calls", "call", js_str(f->data, "call")));
+	forget(js_get(f->state, "calls"),
+	       state_call(f->state, js_str(f->data, "call"), worktree_of(f->data)));
 }
 
 static void count_run(const struct fold *f, const char *kind, const char *content)
@@ -224,6 +235,7 @@ static void session_changed(const struct fold *f)
 		js_set(f->s, session, "wrote:b", true);
 	} else if (str_eq(f->type, "turn.ended")) {
 		js_set(f->s, session, "sentBack:b toldPolicy:S", false, js_str(f->data, "toldPolicy"));
+		js_take(f->s, session, f->data, "model effort tokens");
 	} else {
 		count(f, session, "blocks");
 		js_set(f->s, session, "sentBack:b", true);
@@ -240,13 +252,15 @@ static void agent_changed(const struct fold *f)
 		return;
 	if (!agent) {
 		agent = js_object(f->s, "");
-		js_take(f->s, agent, f->data, "agent at");
+		js_take(f->s, agent, f->data,
+		        str_eq(f->type, "agent.started") ? "agent at worktree tree" : "agent worktree");
 		remember(f, session, "agents", agent, MOST);
 	}
 	js_take(f->s, agent, f->data, "agentType model effort tokens handOff result outcome");
 	json_object_del(agent, "ended");
+	json_object_del(agent, "endTree");
 	if (str_eq(f->type, "agent.stopped"))
-		js_set(f->s, agent, "ended:s", js_str(f->data, "at"));
+		js_set(f->s, agent, "ended:s endTree:S", js_str(f->data, "at"), js_str(f->data, "tree"));
 }
 
 static void policy_seen(const struct fold *f)

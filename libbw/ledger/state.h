@@ -23,6 +23,7 @@ void state_fold(scope *s, json_t *state, const json_t *record, int64_t where);
 json_t *state_find(const json_t *state, const char *list, const char *key, const char *value);
 /** A NULL @p worktree matches any. */
 json_t *state_session(const json_t *state, const char *host, const char *id, const char *worktree);
+json_t *state_call(const json_t *state, const char *key, const char *worktree);
 /** The worktree that a record speaks of. The Node tool knew only one. */
 const char *worktree_of(const json_t *data);
 

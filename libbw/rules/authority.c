@@ -40,6 +40,11 @@ const char *guarded_name(const char *path)
 	return NULL;
 }
 
+const char *guarded_at(size_t index)
+{
+	return index < COUNT(guarded) ? guarded[index].path : NULL;
+}
+
 #define BW "bw bw.mjs better-workflows"
 #define BW_VALUED "-C --outcome --note --kind --keys"
 

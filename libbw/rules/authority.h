@@ -6,5 +6,7 @@
 
 /** What a clean path is by its name alone, such as "the policy", or NULL if the agent may write it. */
 const char *guarded_name(const char *path);
+/** Those names, relative to a worktree or a home directory; NULL past the last. */
+const char *guarded_at(size_t index);
 
 #endif

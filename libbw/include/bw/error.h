@@ -16,18 +16,18 @@
 BW_BEGIN_DECLS
 
 enum {
-	BW_ENOMEM = -1,    /**< Out of memory. */
-	BW_EINVAL = -2,    /**< An argument is wrong. */
-	BW_ENOREPO = -3,   /**< The directory is not in a Git worktree. */
-	BW_EPOLICY = -4,   /**< The policy is invalid. */
-	BW_ELEDGER = -5,   /**< The ledger is damaged, or a newer version wrote it. */
-	BW_EIO = -6,       /**< A file could not be read or written. */
-	BW_EPROGRAM = -7,  /**< git or another program is missing, or failed. */
-	BW_ETIMEOUT = -8,  /**< A deadline passed. */
-	BW_ELIMIT = -9,    /**< The input is past a stated limit. */
+	BW_ENOMEM = -1,     /**< Out of memory. */
+	BW_EINVAL = -2,     /**< An argument is wrong. */
+	BW_ENOREPO = -3,    /**< The directory is not in a Git worktree. */
+	BW_EPOLICY = -4,    /**< The policy is invalid. */
+	BW_ELEDGER = -5,    /**< The ledger is damaged, or a newer version wrote it. */
+	BW_EIO = -6,        /**< A file could not be read or written. */
+	BW_EPROGRAM = -7,   /**< git or another program is missing, or failed. */
+	BW_ETIMEOUT = -8,   /**< A deadline passed. */
+	BW_ELIMIT = -9,     /**< The input is past a stated limit. */
 	BW_ENOTFOUND = -10, /**< Nothing has that name or id. */
-	BW_EEXISTS = -11,  /**< It exists already. */
-	BW_EREFUSED = -12  /**< The request is well formed, but the present state rules it out. */
+	BW_EEXISTS = -11,   /**< It exists already. */
+	BW_EREFUSED = -12   /**< The request is well formed, but the present state rules it out. */
 };
 
 typedef struct bw_error bw_error;

@@ -26,6 +26,10 @@ typedef struct bw_evidence bw_evidence;
  */
 BW_API int bw_evidence_open(bw_evidence **out, bw_repo *repo, const char *const *kinds, bw_error **err);
 
+/** The same for the content of a commit, whatever is on disk. @since 0.1 */
+BW_API int bw_evidence_open_at(bw_evidence **out, bw_repo *repo, const char *const *kinds,
+                               const char *revision, bw_error **err);
+
 /** @since 0.1 */
 BW_API void bw_evidence_free(bw_evidence *evidence);
 

@@ -23,7 +23,8 @@ typedef enum {
 typedef enum {
 	BW_TOOL_OTHER = 0, /**< Judged by its name, against `tools` in the policy's custom kinds. */
 	BW_TOOL_SHELL = 1, /**< Runs `command`. */
-	BW_TOOL_EDIT = 2   /**< Writes or removes `paths`. */
+	BW_TOOL_EDIT = 2,  /**< Writes or removes `paths`. */
+	BW_TOOL_READ = 3   /**< Known to change nothing. */
 } bw_tool;
 
 /** What the host proves about a call. Claim no more than that. */
@@ -54,7 +55,7 @@ typedef bw_result (*bw_recall_fn)(int *exit_code, const char *call, const char *
 typedef struct {
 	size_t size; /**< sizeof(bw_event). */
 	bw_event_type type;
-	int cannot_ask;  /**< Non-zero turns BW_ASK into a refusal that `bw approve` lifts once. */
+	int cannot_ask;   /**< Non-zero turns BW_ASK into a refusal that `bw approve` lifts once. */
 	const char *host; /**< A stable name, such as "claude-code". */
 	const char *session;
 	const char *agent; /**< The subagent's id, if one is acting. */
@@ -71,11 +72,12 @@ typedef struct {
 	const char *tool_name;
 	/** The host's id for the call. Without one, calls are paired by their text and never deduplicated. */
 	const char *call;
-	const char *command; /**< After a tool it may be NULL when `call` is set. */
-	size_t command_len;  /**< 0 if `command` ends at its first NUL. */
+	const char *command;      /**< After a tool it may be NULL when `call` is set. */
+	size_t command_len;       /**< 0 if `command` ends at its first NUL. */
 	const char *const *paths; /**< Ended by NULL. Absolute, or relative to `cwd`. */
 	const char *input;        /**< Another tool's arguments, as JSON. */
-	/** Further files or folders that the agent may not write, such as the adapter's own. Ended by NULL. */
+	/** Further files or folders that the agent may not write, such as the adapter's own. Ended by NULL.
+	 */
 	const char *const *guarded;
 
 	bw_result result;
@@ -86,8 +88,17 @@ typedef struct {
 	int deadline_ms; /**< Answer within about this long. 0 selects 100 seconds. */
 	bw_recall_fn recall;
 	void *recall_arg;
-	/** Before a tool: what `recall` will be given in place of `call`. It is stored, so keep secrets out. */
+	/** Before a tool: what `recall` will be given in place of `call`. It is stored, so keep secrets out.
+	 */
 	const char *recall_key;
+
+	/*
+	 * For `bw agents`, when an agent starts or stops and at Stop; `model` is then that agent's own.
+	 * When one stops, `detail` is its result, and BW_RESULT_ENDED says that it was aborted.
+	 */
+	const char *effort;
+	const char *hand_off; /**< What a subagent was asked to do. */
+	long long tokens;     /**< Used so far, as the host reports them. 0 if it does not. */
 } bw_event;
 
 typedef struct bw_verdict bw_verdict;

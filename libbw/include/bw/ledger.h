@@ -51,5 +51,14 @@ typedef int (*bw_record_fn)(const char *json, size_t len, void *arg);
 BW_API int bw_ledger_read(bw_repo *repo, const bw_ledger_filter *filter, bw_record_fn each, void *arg,
                           bw_error **err);
 
+/**
+ * Add a record of your own, with its secrets masked. The gate's decisions never depend on it.
+ * @param type Such as "task.proved".
+ * @param json Its data: an object of at most 1 MiB.
+ * @return 0; BW_EINVAL for a type of the gate's own; BW_ELEDGER.
+ * @since 0.1
+ */
+BW_API int bw_ledger_append(bw_repo *repo, const char *type, const char *json, bw_error **err);
+
 BW_END_DECLS
 #endif

@@ -29,8 +29,27 @@ BW_API const char *bw_repo_git_dir(const bw_repo *repo);
 /** The folder that holds the ledger. It may not exist yet. @since 0.1 */
 BW_API const char *bw_repo_state_dir(const bw_repo *repo);
 
-/** The tree id of the files as they are on disk now, in hex. @since 0.1 */
-BW_API int bw_repo_tree(char **id, bw_repo *repo, bw_error **err);
+/** Git's name for a linked worktree, as records give it; "" for the main one. @since 0.1 */
+BW_API const char *bw_repo_worktree(const bw_repo *repo);
+
+/**
+ * The tree id that evidence is bound to, in hex. Its objects are in the repository or, until they
+ * are pruned, in the folder `objects` of bw_repo_state_dir().
+ * @param revision A commit's name, or NULL for the files as they are on disk now.
+ * @since 0.1
+ */
+BW_API int bw_repo_tree(char **id, bw_repo *repo, const char *revision, bw_error **err);
+
+/**
+ * The recent sessions of every worktree, oldest first, as JSON. A session that worked in several
+ * has an entry for each. `tree` is where it began. What is not known is left out.
+ *
+ *     [{ id, host, worktree, at, ended, over, wrote, tree, head, model, effort, tokens,
+ *        agents: [{ agent, agentType, worktree, at, ended, outcome, tree, endTree,
+ *                   model, effort, tokens, handOff, result }] }]
+ * @since 0.1
+ */
+BW_API int bw_repo_sessions(char **json, bw_repo *repo, bw_error **err);
 
 /**
  * Everything that `bw status` shows, as JSON. Runs no probe. Succeeds with an invalid policy or

@@ -1,0 +1,91 @@
+#include "api/handles.h"
+#include "base/clock.h"
+#include "base/path.h"
+
+struct bw_policy {
+	scope *s;
+	const struct policy *policy;
+	int64_t now;
+	const char *json;
+};
+
+static int wrap(bw_policy **out, scope *s, const struct policy *policy)
+{
+	bw_policy *handle = NEW(s, bw_policy);
+
+	*handle = (bw_policy){ s, policy, clock_now() };
+	handle->json = js_dump(s, policy_report(s, policy, handle->now));
+	*out = handle;
+	return 0;
+}
+
+int bw_policy_open(bw_policy **out, bw_repo *repo, bw_error **err)
+{
+	*out = NULL;
+	SCOPE_ENTER(s, err);
+	return wrap(out, s, site_now(s, repo)->policy);
+}
+
+int bw_policy_parse(bw_policy **out, const char *text, size_t len, bw_error **err)
+{
+	struct policy *policy;
+
+	*out = NULL;
+	SCOPE_ENTER(s, err);
+	int code = policy_parse(&policy, s, text, len);
+
+	return scope_keep(s, code < 0 ? code : wrap(out, s, policy), err);
+}
+
+void bw_policy_free(bw_policy *policy)
+{
+	scope_free(policy ? policy->s : NULL);
+}
+
+const char *bw_policy_error(const bw_policy *policy)
+{
+	return policy->policy->error;
+}
+
+const char *bw_policy_required(const bw_policy *policy, size_t index)
+{
+	return index < policy->policy->require.len ? policy->policy->require.at[index] : NULL;
+}
+
+bw_decision bw_policy_decision(const bw_policy *policy, const char *kind)
+{
+	return policy_rule(policy->policy, kind, policy->now).decision;
+}
+
+const char *bw_policy_json(const bw_policy *policy)
+{
+	return policy->json;
+}
+
+static int write_first(const char **json, scope *s, const char *root)
+{
+	const char *path = path_join(s, root, BW_POLICY_PATH);
+	struct policy *policy;
+
+	if (path_exists(path))
+		return fail(s, BW_EEXISTS, "%s already exists; edit it, and check it with `bw policy`",
+		            BW_POLICY_PATH);
+	json_t *checks = policy_detect(s, root);
+	const char *text = policy_starter(s, checks);
+
+	TRY(policy_parse(&policy, s, text, strlen(text)));
+	TRY(dir_make(s, path_parent(s, path), 0777));
+	TRY(file_replace(s, path, text, strlen(text), FILE_SYNC | FILE_SHARED));
+	*json = js_dump(s,
+	                js_object(s, "path:s require:l checks:o", BW_POLICY_PATH, &policy->require, checks));
+	return 0;
+}
+
+int bw_policy_init(char **json, bw_repo *repo, bw_error **err)
+{
+	const char *text;
+
+	*json = NULL;
+	SCOPE_ENTER(s, err);
+	return scope_give(s, write_first(&text, s, repo->repo->root), json, &text, err);
+}

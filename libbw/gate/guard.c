@@ -1,0 +1,97 @@
+/* The files and commands that are the person's. A command is judged by the paths that it writes. */
+#include "base/path.h"
+#include "base/text.h"
+#include "gate/reading.h"
+#include "rules/authority.h"
+
+#include <stdlib.h>
+
+enum { MOST_LOOKED_UP = 2000 };
+
+static bool hits(const char *path, const char *guarded, bool removes)
+{
+	return path_inside(path, guarded) || (removes && path_inside(guarded, path) && path_exists(guarded));
+}
+
+static const char *holds_guarded(scope *s, const char *path, const char *top)
+{
+	for (size_t i = 0; top && guarded_at(i); i++)
+		if (hits(path, path_join(s, top, guarded_at(i)), true))
+			return guarded_name(guarded_at(i));
+	return NULL;
+}
+
+static const char *what_is_at(const struct gate *g, const char *path, bool removes)
+{
+	scope *s = g->s;
+	const char *real = path_real(s, path), *what = str_or(guarded_name(path), guarded_name(real));
+
+	EACH(site, g->sites) {
+		const char *source = (*site)->policy->source;
+
+		if (!what && hits(real, (*site)->repo->state_dir, removes))
+			what = "bw's ledger";
+		if (!what && *source == '/' && str_eq(real, path_real(s, source)))
+			what = "the policy";
+	}
+	for (const char *const *own = g->event.guarded; !what && own && *own; own++)
+		if (hits(real, path_real(s, *own), removes))
+			what = "a part of bw's hooks";
+	if (!what && removes)
+		what = str_or(holds_guarded(s, real, g->home->repo->root),
+		              holds_guarded(s, real, getenv("HOME")));
+	return what;
+}
+
+static void refuse_write(scope *s, facts *known, const char *path, const char *what)
+{
+	if (what)
+		known->why[FACT_GUARDED] =
+		        str_fmt(s,
+		                "writing %s would change %s, which only a person may do. You may read it; "
+		                "ask the person for the change that you need",
+		                text_brief(s, path, 200), what);
+}
+
+static void guard_written(struct gate *g, call *c, facts *known, const struct written *written)
+{
+	scope *s = g->s;
+	const char *text = written->path.home ? path_expand_home(s, written->path.text) : written->path.text;
+	const char *dir = *text == '/' ? "/" : call_dir(g, written->dir);
+
+	if (str_starts(text, "/dev/"))
+		return;
+	if (!dir || written->path.dynamic || c->written.len >= MOST_LOOKED_UP) {
+		refuse_write(s, known, text,
+		             guarded_name(path_clean(s, path_join(s, str_or(dir, "."), text))));
+		return;
+	}
+	strs paths = { 0 };
+
+	if (written->path.glob)
+		paths = path_glob(s, dir, text);
+	else
+		PUSH(s, paths, path_join(s, dir, text));
+	EACH(path, paths) {
+		PUSH(s, c->written, path_clean(s, *path));
+		refuse_write(s, known, text, what_is_at(g, *path, written->removes));
+	}
+}
+
+void call_guard(struct gate *g, call *c)
+{
+	EACH(path, c->written)
+		refuse_write(g->s, &c->whole, *path, what_is_at(g, *path, false));
+	for (size_t i = 0; i < c->line.steps.len; i++) {
+		const struct step *step = c->line.steps.at[i];
+
+		if (step->forbidden)
+			c->steps[i].why[FACT_PERSONS_COMMAND] =
+			        str_fmt(g->s,
+			                "`%s` is the person's command. Ask the person to run it in their own "
+			                "terminal",
+			                text_brief(g->s, step->forbidden, 80));
+		EACH(written, step->writes)
+			guard_written(g, c, &c->steps[i], written);
+	}
+}

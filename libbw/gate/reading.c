@@ -1,0 +1,126 @@
+#include "gate/reading.h"
+
+#include "base/path.h"
+
+/* A line of thousands of `cd`s must not cost a repository search for each. */
+enum { MOST_PLACES = 48, MOST_FINDS = 64 };
+
+const char *call_dir(const struct gate *g, const char *dir)
+{
+	if (!dir || str_eq(dir, "."))
+		return dir ? g->event.cwd : NULL;
+	return path_clean(g->s, path_join(g->s, g->event.cwd, path_expand_home(g->s, dir)));
+}
+
+static const char *alias(scope *s, const char *dir, const char *name, void *arg)
+{
+	const struct gate *g = arg;
+
+	dir = call_dir(g, dir);
+	return git_alias(s, dir && path_is_dir(dir) ? dir : g->event.cwd, name);
+}
+
+static struct line read_under(struct gate *g, const struct policy *policy, const call *c)
+{
+	const bw_event *event = &g->event;
+
+	if (event->tool == BW_TOOL_SHELL)
+		return line_read(g->s, policy, c->text,
+		                 event->command_len ? event->command_len : strlen(c->text), alias, g);
+	if (event->tool == BW_TOOL_OTHER)
+		return line_of_tool(g->s, policy, c->text, event->input);
+	return (struct line){ 0 };
+}
+
+static struct site *site_at(struct gate *g, const char *dir)
+{
+	struct site *site = dir ? gate_site(g, call_dir(g, dir)) : NULL;
+
+	g->home = g->home ? g->home : site;
+	return site ? site : g->home;
+}
+
+/* A command that acts on another repository is what that repository's policy says it is. */
+static void reread_elsewhere(struct gate *g, call *c, const struct policy *first)
+{
+	const struct policy *last = first;
+	struct line other = c->line;
+	size_t rereads = 0;
+
+	for (size_t i = 0; i < c->line.steps.len && g->places.len < MOST_PLACES; i++) {
+		const struct step *step = c->line.steps.at[i];
+		const struct site *site = site_at(g, step->actions.len  ? step->actions.at->dir
+		                                     : step->checks.len ? step->checks.at->dir
+		                                                        : step->place.dir);
+
+		if (!site || site->policy == first)
+			continue;
+		if (site->policy != last && ++rereads > MOST_PLACES)
+			c->line.over_limit = "it moves between repositories too often";
+		else if (site->policy != last)
+			other = read_under(g, last = site->policy, c);
+		if (i < other.steps.len)
+			c->line.steps.at[i] = other.steps.at[i];
+	}
+}
+
+static bool writes_worktree(const struct gate *g, const struct step *step, const struct site *site)
+{
+	EACH(written, step->writes) {
+		const char *path = written->path.text;
+
+		if (*path != '/' || written->path.dynamic ||
+		    path_inside(path_real(g->s, path), site->repo->root))
+			return true;
+	}
+	return step->may_write;
+}
+
+static void add_trial(struct gate *g, call *c, size_t index, const struct check *check)
+{
+	scope *s = g->s;
+	struct trial trial = { site_at(g, check->dir), index, check };
+	const char *dir = check->dir ? path_real(s, call_dir(g, check->dir)) : NULL;
+	const struct repo *own = dir ? repo_find(s, dir) : NULL;
+	bool *writes = scope_alloc(s, c->line.steps.len * sizeof(*writes));
+
+	if (trial.site->borrowed)
+		return;
+	if (own && str_eq(own->root, trial.site->repo->root))
+		trial.dir = path_inside(dir, own->root);
+	for (size_t i = 0; i < c->line.steps.len; i++)
+		writes[i] = i != index && writes_worktree(g, c->line.steps.at[i], trial.site);
+	trial.exclusion = proof_exclusion(s, trial.site->policy, &c->line, index, check, trial.dir, writes);
+	PUSH(s, c->trials, trial);
+}
+
+call *call_read(struct gate *g)
+{
+	scope *s = g->s;
+	call *c = NEW(s, call);
+	const struct policy *policy = g->home ? g->home->policy : policy_default(s);
+
+	c->text = str_or(g->event.tool == BW_TOOL_SHELL ? g->event.command : g->event.tool_name, "");
+	c->line = read_under(g, policy, c);
+	c->writes = g->event.tool == BW_TOOL_EDIT || c->line.opaque;
+	for (const char *const *path = g->event.paths; path && *path; path++) {
+		PUSH(s, c->written, call_dir(g, *path));
+		site_at(g, path_parent(s, LAST(c->written)));
+	}
+	reread_elsewhere(g, c, policy);
+	c->steps = scope_alloc(s, c->line.steps.len * sizeof(*c->steps));
+	for (size_t i = 0; g->home && i < c->line.steps.len; i++) {
+		const struct step *step = c->line.steps.at[i];
+
+		c->writes |= step_writes(step);
+		EACH(action, step->actions)
+			if (c->deeds.len < MOST_FINDS)
+				PUSH(s, c->deeds, (struct deed){ site_at(g, action->dir), i, action });
+			else
+				c->line.over_limit = "it holds more than 64 side effects";
+		EACH(check, step->checks)
+			if (c->trials.len < MOST_FINDS)
+				add_trial(g, c, i, check);
+	}
+	return c;
+}

@@ -1,0 +1,87 @@
+#include "base/text.h"
+#include "gate/evidence.h"
+#include "rules/fresh.h"
+
+int site_snapshot(struct snapshot **out, scope *s, const struct site *site)
+{
+	return snapshot_take(out, s, site->repo, &site->policy->ignore);
+}
+
+int site_snapshot_of(struct snapshot **out, scope *s, const struct site *site, const char *revision)
+{
+	return revision ? snapshot_of_revision(out, s, site->repo, &site->policy->ignore, revision)
+	                : site_snapshot(out, s, site);
+}
+
+json_t *scope_ids(scope *s, const strs *paths, const struct snapshot *files)
+{
+	json_t *ids = paths->len ? js_object(s, "") : NULL;
+
+	EACH(path, *paths) {
+		const char *id = snapshot_id_of(s, files, *path);
+
+		js_put(s, ids, *path, id ? js_text(s, id) : NULL);
+	}
+	return ids;
+}
+
+void run_open(scope *s, json_t *run, const struct site *site, const struct snapshot *before)
+{
+	const char *kind = js_str(run, "kind");
+	const strs *paths = &policy_check(site->policy, kind)->scope;
+
+	js_set(s, run, "definition:s scope:o treeBefore:s scopeBefore:o hiddenBefore:S",
+	       policy_definition(s, site->policy, kind), paths->len ? js_list(s, paths) : NULL,
+	       before ? before->tree : NULL, before ? scope_ids(s, paths, before) : NULL,
+	       before ? snapshot_hidden_digest(s, before, paths) : NULL);
+}
+
+void run_close(scope *s, json_t *run, const struct site *site, const struct snapshot *after)
+{
+	strs paths = js_strs(s, js_get(run, "scope"));
+
+	js_set(s, run, "treeAfter:s scopeAfter:o hiddenAfter:S head:s outputDigest:s", after->tree,
+	       scope_ids(s, &paths, after), snapshot_hidden_digest(s, after, &paths),
+	       repo_head(s, site->repo).commit, NULL);
+}
+
+const char *files_named(scope *s, const strs *files)
+{
+	enum { MOST_NAMED = 5 };
+	buf text = { 0 };
+
+	for (size_t i = 0; i < files->len && i < MOST_NAMED; i++)
+		buf_fmt(s, &text, "%s%s", i ? ", " : "", text_brief(s, files->at[i], 120));
+	if (files->len > MOST_NAMED)
+		buf_fmt(s, &text, " and %zu more", files->len - MOST_NAMED);
+	return buf_text(&text);
+}
+
+static const char *unstable(scope *s, const struct site *site, const json_t *run)
+{
+	strs files = { 0 };
+
+	if (js_str(run, "treeBefore") && js_str(run, "treeAfter"))
+		snapshot_changes(&files, s, site->repo, js_str(run, "treeBefore"), js_str(run, "treeAfter"));
+	return str_fmt(s,
+	               "files changed while it ran%s%s. Run it again as a line of its own; output that it "
+	               "always writes belongs in .gitignore or the policy's evidence.ignore",
+	               files.len ? ": " : "", files_named(s, &files));
+}
+
+const char *run_complaint(scope *s, const struct site *site, const json_t *run)
+{
+	switch (run_proves(run)) {
+	case BW_EVIDENCE_UNATTRIBUTED:
+		return str_fmt(s, "the last run does not count, because %s",
+		               str_or(js_str(run, "advice"), "its exit code is not known"));
+	case BW_EVIDENCE_UNSTABLE:
+		return unstable(s, site, run);
+	case BW_EVIDENCE_FAILED:
+		return str_fmt(s, "`%s` failed with exit code %lld on these files",
+		               text_brief(s, str_or(js_str(run, "command"), ""), 120),
+		               (long long)js_int(run, "exitCode"));
+	default:
+		return NULL;
+	}
+}

@@ -1,0 +1,96 @@
+/*
+ * The gate's one extension point. libbw-workflow is slow to load, so it is loaded only for an event that
+ * needs it. It can tighten a verdict or add text, never loosen one.
+ */
+#include "base/inbox.h"
+#include "base/platform.h"
+#include "base/roles.h"
+#include "gate/gate.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+
+typedef int advise_fn(char **answer, const char *question, bw_error **err);
+
+struct reply {
+	char *text;
+	bw_error *error;
+};
+
+static void drop_reply(void *held)
+{
+	struct reply *reply = held;
+
+	bw_free(reply->text);
+	bw_error_free(reply->error);
+}
+
+bool workflow_in_use(scope *s, const struct site *site)
+{
+	return js_get(site->policy->doc, "tdd") || path_exists(path_join(s, site->repo->root, "odd/tasks")) ||
+	       path_exists(path_join(s, site->repo->root, "openspec/config.yaml"));
+}
+
+bool workflow_owns_agent(const struct gate *g)
+{
+	return role_of(g->event.agent_type);
+}
+
+/* Only from beside this library, so that the two are always of one release. It stays loaded. */
+static advise_fn *load(scope *s)
+{
+	static const char anchor;
+	Dl_info own;
+
+	if (!dladdr(&anchor, &own) || !own.dli_fname)
+		return NULL;
+	void *library = dlopen(
+	        path_join(s, path_parent(s, own.dli_fname), PLATFORM_LIBRARY("bw-workflow", "0")), RTLD_LAZY);
+
+	return library ? (advise_fn *)dlsym(library, "bw_workflow_advise") : NULL;
+}
+
+static bool has_mail(const struct gate *g)
+{
+	bw_event_type type = g->event.type;
+	bool heard = type == BW_EVENT_PROMPT || type == BW_EVENT_AFTER_TOOL || type == BW_EVENT_SESSION_START;
+	const char *inbox =
+	        heard && g->who.session && !g->who.agent ? inbox_path(g->s, g->who.session) : NULL;
+
+	return inbox && path_exists(inbox);
+}
+
+struct advice workflow_advise(struct gate *g, const struct site *site, bool needed, const json_t *details)
+{
+	static const char *const events[] = { "",           "session-start", "prompt",      "before-tool",
+		                              "after-tool", "stop",          "agent-start", "agent-stop",
+		                              "session-end" };
+	scope *s = g->s;
+
+	if (!needed && !has_mail(g))
+		return (struct advice){ BW_ALLOW };
+	struct reply *reply = scope_hold(s, sizeof(*reply), drop_reply);
+	json_t *question = js_copy(s, details);
+	advise_fn *advise = load(s);
+
+	js_set(s, question, "event:s root:s host:s session:s agent:s agentType:s source:s pid:I",
+	       events[g->event.type], site->repo->root, g->who.host, g->who.session, g->who.agent,
+	       g->event.agent_type, g->event.source, (int64_t)g->event.pid);
+	if (!advise)
+		return (struct advice){
+			BW_DENY,
+			"libbw-workflow, which has to judge this, cannot be loaded. Ask the person to "
+			"install bw again"
+		};
+	if (advise(&reply->text, js_dump(s, question), &reply->error) < 0)
+		return (struct advice){ BW_DENY, str_fmt(s, "this could not be judged: %s",
+			                                 bw_error_message(reply->error)) };
+
+	const json_t *answer = js_parse(s, reply->text, strlen(reply->text), 0, NULL);
+
+	strs_add_all(s, &g->context, js_strs(s, js_get(answer, "context")).at);
+	strs_add_all(s, &g->notices, js_strs(s, js_get(answer, "notices")).at);
+	if (!answer)
+		scope_out_of_memory(s);
+	return (struct advice){ js_str(answer, "refusal") ? BW_DENY : BW_ALLOW, js_str(answer, "refusal") };
+}

@@ -1,0 +1,92 @@
+#include "rules/proof.h"
+
+#include "base/mask.h"
+#include "base/text.h"
+
+#define COMPANIONS "cd set echo cat tail tee exit"
+
+bool step_writes(const struct step *step)
+{
+	EACH(written, step->writes)
+		if (!str_starts(written->path.text, "/dev/"))
+			return true;
+	return step->may_write;
+}
+
+static const char *in_folder(scope *s, const char *dir, const char *command)
+{
+	if (!dir || str_eq(dir, "."))
+		return command;
+	return str_fmt(s, "cd %s && %s", *dir == '~' ? dir : text_quote(s, dir), command);
+}
+
+const char *proof_plain_form(scope *s, const struct step *step)
+{
+	const char *text = text_brief(s, mask_text(s, step_text(s, step)), 300);
+
+	if (step->place.veil != SH_PIPED)
+		return in_folder(s, step->typed_in, text);
+	return str_fmt(s, "set -o pipefail; %s%s | tail -40", in_folder(s, step->typed_in, text),
+	               strstr(text, "2>") ? "" : " 2>&1");
+}
+
+static bool between_writers(const struct line *line, size_t index, const bool *writes)
+{
+	bool before = false, after = false;
+
+	for (size_t i = 0; i < line->steps.len; i++)
+		if (writes[i] && !line->steps.at[i]->checks.len)
+			*(i < index ? &before : &after) = true;
+	return before && after;
+}
+
+static const char *exact_form(scope *s, const struct policy *policy, const char *kind)
+{
+	const struct policy_check *own = policy_check(policy, kind);
+
+	if (!own->run_text)
+		return "one of the commands that `bw policy` lists";
+	return str_fmt(s, "`bw check %s`, which runs `%s`", kind, in_folder(s, own->cwd, own->run_text));
+}
+
+struct exclusion proof_exclusion(scope *s, const struct policy *policy, const struct line *line, size_t index,
+                                 const struct check *check, const char *dir, const bool *writes)
+{
+	const struct step *step = line->steps.at[index];
+	const char *name, *why, *form = NULL;
+
+	if (check->inexact) {
+		name = "inexact", why = "the policy counts only its exact words";
+		form = exact_form(s, policy, check->kind);
+	} else if (dir && check->cwds.len && !strs_has(&check->cwds, dir)) {
+		name = "directory", why = "the policy counts it only in another folder";
+		form = exact_form(s, policy, check->kind);
+	} else if (!dir) {
+		name = "directory", why = "it is not known to run in this worktree";
+		form = "it from a folder of the worktree, named without variables";
+	} else if (step->nested) {
+		name = "nested", why = "it runs inside another shell or eval";
+	} else if (step->place.background) {
+		name = "background", why = sh_veil_text(SH_DETACHED);
+	} else if (step->place.veil != SH_DECIDES) {
+		name = "exit-code", why = sh_veil_text(step->place.veil);
+	} else if (between_writers(line, index, writes)) {
+		name = "writers", why = "it stands between two commands that may change files";
+	} else {
+		return (struct exclusion){ 0 };
+	}
+	return (struct exclusion){ name,
+		                   str_fmt(s, "%s. Run %s", why,
+		                           form ? form : str_fmt(s, "`%s`", proof_plain_form(s, step))) };
+}
+
+bool proof_blames(const struct line *line, size_t index)
+{
+	for (size_t i = 0; i < line->steps.len; i++) {
+		const struct step *step = line->steps.at[i];
+
+		if (i != index && *step->program && !str_among(step->program, COMPANIONS))
+			return false;
+	}
+	return true;
+}
