@@ -95,7 +95,7 @@ static int add_and_compare(struct recipe *r)
 
 	TRY(add(r, &scan->ignore));
 	TRY(seed(r));
-	scan->fixed.len = scan->hidden.len = scan->unsure.len = 0;
+	scan->fixed = scan->hidden = scan->unsure = (strs){ 0 };
 	scan->doubt = false;
 	/* An entry's stat data says nothing of a file that git was told not to look at. */
 	EACH(node, scan->nodes.all)

@@ -62,7 +62,7 @@ static void learn_base(scope *s, struct scan *scan)
 		return;
 	const char *tree = git_tree_of(s, scan->repo, scan->commit);
 
-	scan->base.len = 0;
+	scan->base = (strs){ 0 };
 	if (tree)
 		strs_add_all(s, &scan->base, LIST(scan->commit, tree));
 	scan->moved = true;
@@ -124,7 +124,14 @@ int scan_nested(scope *s, struct scan *scan, const struct repo *inner, const cha
 			PUSH(s, below.ignore, rest);
 	}
 	below.excluded = below.ignore;
-	TRY(take(&snapshot, s, &below));
+	int code = take(&snapshot, s, &below);
+
+	if (code == BW_EPROGRAM)
+		return fail(
+		        s, code,
+		        "cannot look into the repository at %s: %s; repair it, or list it in evidence.ignore",
+		        path, s->message);
+	TRY(code);
 
 	const char *hidden = snapshot_hidden_digest(s, snapshot, &(strs){ 0 });
 	const char *clean = commit && below.base.len ? below.base.at[1] : NULL;

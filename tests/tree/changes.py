@@ -137,7 +137,10 @@ class Changes:
 
     @weight(6)
     def rename(self):
-        self.some_entry().rename(self.some_place())
+        entry = self.some_entry()
+        # Only `git mv` can move a submodule without breaking it.
+        if not any(link.is_file() for link in entry.rglob(".git")):
+            entry.rename(self.some_place())
 
     @weight(2)
     def swap(self):

@@ -8,8 +8,7 @@ import sys
 import unittest
 
 from changes import Changes
-from harness import Story
-from trees import COARSE, Tree
+from trees import COARSE, Tree, TreeStory
 
 FIRST, _, LAST = os.environ.get("TREE_SEEDS", "1").partition("-")
 SEEDS = range(int(FIRST), int(LAST or FIRST) + 1)
@@ -19,10 +18,10 @@ START = """mkdir -p a/b b && for f in f.txt a/f.txt a/g.txt a/b/a0 b/x.log b/a-;
 git add -A && git commit -qm start"""
 
 
-class Random(Story):
-    def may_be_converted(self, tree, path):
-        file = tree.dir / path
-        return file.is_file() and any(sign in file.read_bytes() for sign in (b"\r", b"$Id"))
+class Random(TreeStory):
+    def unconverted(self, tree, tree_id, path):
+        text = tree.git("cat-file", "blob", f"{tree_id}:{path}", env=tree.private(tree.state))
+        return text.replace("\r", "").replace("$Id: 1 $", "$Id$")
 
     def compare(self, tree):
         snapshot = tree.snap()
@@ -30,10 +29,12 @@ class Random(Story):
         if snapshot.tree != expected:
             # When its rules for converting change, git leaves a file alone until that is touched.
             paths = tree.differences(snapshot.tree, expected)
-            self.assertEqual({path for path in paths if not self.may_be_converted(tree, path)}, set())
+            for path in paths:
+                self.assertEqual(self.unconverted(tree, snapshot.tree, path),
+                                 self.unconverted(tree, expected, path), path)
             self.assertEqual(paths & tree.differences(snapshot.tree, tree.recipe()), set())
         if "add" not in snapshot.ran:
-            self.assertEqual(snapshot, tree.snap_without_cache())
+            self.assertSame(snapshot, tree.snap_without_cache())
         return snapshot
 
     def wander(self, tree, seed):

@@ -196,6 +196,13 @@ class Hidden(TreeStory):
         self.follow(self.tree(SUBMODULE), "git submodule -q deinit vendor", "git submodule -q update --init",
                     "rm -rf vendor", "mkdir vendor", "rmdir vendor && echo x > vendor")
 
+    def test_a_broken_submodule_is_named_with_a_way_out(self):
+        tree = self.tree(f"{SUBMODULE} && mv vendor moved")
+        with self.assertRaisesRegex(AssertionError, "repository at moved: .* list it in evidence.ignore"):
+            tree.snap()
+        tree.ignore = ["moved"]
+        self.assertEqual(tree.snap().hidden, [])
+
     def test_a_clean_submodule_costs_no_git(self):
         tree = self.tree(SUBMODULE)
         self.assertEqual(self.check(tree).hidden, [])
@@ -205,11 +212,12 @@ class Hidden(TreeStory):
 class Races(TreeStory):
     def test_same_size_edit_with_its_time_put_back(self):
         for cached in (True, False):
-            tree = self.tree("touch -t 200101010000 top && git add -A")
+            tree = self.tree("touch -t 200101010000 top && git add -A && git init -q unborn")
             before = self.check(tree).tree if cached else tree.recipe()
             tree.let_the_clock_tick()
             tree.sh("echo T > top && touch -t 200101010000 top")
-            self.assertEqual(tree.differences(before, tree.snap().tree), {"top"})
+            after = tree.snap()
+            self.assertEqual((tree.differences(before, after.tree), after.hidden_paths), ({"top"}, ["unborn"]))
 
     @unittest.skipUnless(COARSE.exists(), "needs 64-bit Linux")
     def test_edits_within_one_tick_of_the_clock(self):

@@ -128,12 +128,15 @@ class TreeStory(Story):
         tree.sh(f"{START} && {COMMIT if commit else 'true'} && {setup}")
         return tree
 
+    def assertSame(self, one, other):
+        self.assertEqual([one.tree, *one.hidden], [other.tree, *other.hidden])
+
     def check(self, tree):
         """Takes a snapshot, which must be git's and the same without the cache."""
         tree.let_the_clock_tick()
         snapshot = tree.snap()
         self.assertEqual(snapshot.tree, tree.recipe())
-        self.assertEqual(snapshot, tree.snap_without_cache())
+        self.assertSame(snapshot, tree.snap_without_cache())
         return snapshot
 
     def follow(self, tree, *lines):
