@@ -261,6 +261,7 @@ static void walk_list(struct flow *f, const struct sh_node *node, struct shell *
 {
 	EACH(part, node->parts) {
 		struct context here = at;
+		bool sure = at.sure && !(*part)->fragile;
 
 		if ((*part)->background) {
 			here = veiled(at, SH_DETACHED);
@@ -269,10 +270,9 @@ static void walk_list(struct flow *f, const struct sh_node *node, struct shell *
 			continue;
 		}
 		if (part != &LAST(node->parts))
-			here = veiled(at, at.sure && sh_hands_on(f->s, &f->functions, part + 1)
-			                          ? SH_DECIDES
-			                          : SH_FOLLOWED);
-		here.sure = at.sure;
+			here = veiled(at, sure && sh_hands_on(f->s, &f->functions, part + 1) ? SH_DECIDES
+			                                                                     : SH_FOLLOWED);
+		here.sure = sure;
 		walk(f, *part, shell, here);
 	}
 }

@@ -14,11 +14,14 @@ static struct sh_node *node_new(struct sh_parser *p, enum sh_kind kind)
 	return node;
 }
 
-static void skip_lines(struct sh_parser *p)
+/* Says whether it passed a newline. */
+static bool skip_lines(struct sh_parser *p)
 {
-	do
-		sh_skip_blanks(p);
-	while (!p->stuck && sh_take_newline(p));
+	bool passed = false;
+
+	for (sh_skip_blanks(p); !p->stuck && sh_take_newline(p); sh_skip_blanks(p))
+		passed = true;
+	return passed;
 }
 
 static bool take_operator(struct sh_parser *p, const char *text)
@@ -383,12 +386,19 @@ static struct sh_node *parse_list(struct sh_parser *p)
 
 	if (!sh_descend(p))
 		return node;
-	for (skip_lines(p); !at_end_of_list(p); skip_lines(p)) {
+	size_t line_start = 0, fallible = p->tree->fallible;
+
+	for (skip_lines(p); !at_end_of_list(p);) {
 		PUSH(p->s, node->parts, parse_chain(p));
 		if (take_operator(p, "&"))
 			LAST(node->parts)->background = true;
 		else if (!take_separator(p))
 			break;
+		if (!skip_lines(p) || at_end_of_list(p))
+			continue;
+		while (line_start < node->parts.len)
+			node->parts.at[line_start++]->fragile = p->tree->fallible > fallible;
+		fallible = p->tree->fallible;
 	}
 	p->depth--;
 	return node;

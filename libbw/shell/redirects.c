@@ -80,6 +80,8 @@ static void read_document(struct sh_parser *p, const struct sh_heredoc *document
 	struct sh_word *word = &document->redirect->word;
 	buf body = { 0 };
 
+	/* bash 5.2 rewrites a substitution before it runs it, and may garble one with a here-document. */
+	p->tree->fallible += p->in_substitution;
 	buf_reserve(p->s, &body, 0);
 	while (*p->at) {
 		size_t line = body.len;

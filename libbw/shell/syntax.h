@@ -42,6 +42,7 @@ enum sh_kind {
 struct sh_node {
 	enum sh_kind kind;
 	bool background, after_or, negated;
+	bool fragile; /* If an expansion on its line fails, bash drops that line and goes on with the next. */
 	sh_nodes parts;
 	sh_words words;
 	sh_words assignments;
@@ -54,6 +55,7 @@ struct sh_tree {
 	struct sh_node *root;
 	const char *problem; /* What was not understood. The tree holds all that was. */
 	bool too_deep;
+	size_t fallible; /* How many expansions may fail. */
 };
 
 /** @param depth How many shells this text is already nested in. */

@@ -181,6 +181,18 @@ static bool read_arithmetic(struct builder *b)
 	return true;
 }
 
+/* Whether what follows `${` is a name, alone or with a default or a pattern. Those cannot fail. */
+static bool is_plain_parameter(const char *inside)
+{
+	const char *at = inside;
+
+	while (isalnum((unsigned char)*at) || *at == '_')
+		at++;
+	if (at == inside || !*at)
+		return false;
+	return *at == ':' ? at[1] && strchr("-+=", at[1]) : strchr("}-+=#%/", *at) != NULL;
+}
+
 static void read_dollar(struct builder *b, bool in_quotes)
 {
 	struct sh_parser *p = b->p;
@@ -195,7 +207,7 @@ static void read_dollar(struct builder *b, bool in_quotes)
 		return;
 	}
 	if (read_arithmetic(b)) {
-		/* Read already. */
+		p->tree->fallible++;
 	} else if (sh_take(p, "(")) {
 		PUSH(p->s, b->word.inner, sh_parse_substitution(p));
 		b->word.substitutes |= !b->enclosed;
@@ -203,8 +215,10 @@ static void read_dollar(struct builder *b, bool in_quotes)
 		/* From bash 5.3, `${ command; }` runs a command. */
 		if (*p->at && strchr(" \t\n|", *p->at))
 			sh_give_up(p, "it uses ${ command; }");
+		p->tree->fallible += !is_plain_parameter(p->at);
 		read_nested(b, '\0', '}', !in_quotes);
 	} else if (sh_take(p, "[")) {
+		p->tree->fallible++;
 		read_nested(b, '[', ']', false);
 	} else if (isalpha((unsigned char)*p->at) || *p->at == '_') {
 		while (isalnum((unsigned char)*p->at) || *p->at == '_')

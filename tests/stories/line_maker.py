@@ -64,7 +64,8 @@ class LineMaker:
     def builtin(self):
         return self.pick("true", "false", "exit 1", "exit 1", "exit", "exit 0", "exit $?", "cd d", "cd d",
                          "echo a", "set -o pipefail", "set -o pipefail", "set +o pipefail", "set -e", "rc=$?",
-                         "exit $rc", "wait", "trap 'exit 0' EXIT", "pushd d", "[[ a < b ]]", "(( 1 > 2 ))")
+                         "exit $rc", "wait", "trap 'exit 0' EXIT", "pushd d", "[[ a < b ]]", "(( 1 > 2 ))",
+                         "echo $((1 / 0))")
 
     def nested_shell(self):
         self.nests_a_shell = True
