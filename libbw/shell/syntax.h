@@ -16,7 +16,7 @@ struct sh_word {
 	bool quoted;
 	bool home;        /* It starts with an unquoted ~. */
 	sh_nodes inner;   /* The substitutions that run when it is expanded. */
-	bool substitutes; /* It has a $(...) or backquotes that no other expansion encloses. */
+	bool substitutes; /* It has a $(...) or backquotes that is sure to run, and to run as typed. */
 };
 typedef VEC(struct sh_word) sh_words;
 

@@ -209,8 +209,10 @@ static void read_dollar(struct builder *b, bool in_quotes)
 	if (read_arithmetic(b)) {
 		p->tree->fallible++;
 	} else if (sh_take(p, "(")) {
+		size_t fallible = p->tree->fallible;
+
 		PUSH(p->s, b->word.inner, sh_parse_substitution(p));
-		b->word.substitutes |= !b->enclosed;
+		b->word.substitutes |= !b->enclosed && p->tree->fallible == fallible;
 	} else if (sh_take(p, "{")) {
 		/* From bash 5.3, `${ command; }` runs a command. */
 		if (*p->at && strchr(" \t\n|", *p->at))

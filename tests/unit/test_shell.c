@@ -227,6 +227,7 @@ static const struct row veils[] = {
 	{ "x=$(t) a", "substituted" },
 	{ "x=$(t)$(a)", "substituted" },
 	{ "x=${y:-$(t)}", "substituted" },
+	{ "x=$(t <<E || { echo no; exit 1; }\nE\n)", "substituted" },
 	{ "x=<(t)", "substituted" },
 	{ "t &", "detached" },
 	{ "t && a & wait", "detached" },
