@@ -17,6 +17,7 @@ hook_common = static_library('bw-hook-common',
     'common/payload.c',
     'common/tool.c',
     'common/transcript.c',
+    'common/usage.c',
   ),
   c_args: [
     '-DBW_HOOKS_DIR="@0@"'.format(hooks_dir),

@@ -4,6 +4,11 @@
 
 #include "hook.h"
 
+/* agent.c */
+
+/* Describe the agent or subagent that stops. Before then, the host has written nothing about it. */
+void claude_agent(struct hook *hook);
+
 /* result.c */
 
 /* The id of the background task that a shell tool's response announces, or NULL. */
@@ -19,12 +24,16 @@ struct claude_notice {
 	char task[128], call[128];
 	bw_result result; /* BW_RESULT_UNKNOWN unless it reports the end of a command. */
 	int exit_code;
+	bool agent_aborted; /* The task is a subagent that was killed or failed. */
 };
 
 /* Read the notice that @text starts with. Returns what follows it, or NULL if there is none. */
 const char *claude_notice(struct claude_notice *notice, const char *text);
 
 /* recall.c */
+
+/* The length of a transcript's @path without ".jsonl". 0 for any other path, or NULL. */
+int claude_stem(const char *path);
 
 /* A bw_recall_fn. */
 bw_result claude_recall(int *exit_code, const char *call, const char *transcript, void *arg);

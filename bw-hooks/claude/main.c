@@ -28,32 +28,64 @@ static const struct hook_tool tools[] = {
 	{ NULL },
 };
 
+/* Only a registration without our matcher sends these. */
+static const char *const readers[] = {
+	"Read", "Grep",     "Glob",      "WebFetch",        "WebSearch",     "ToolSearch",   "Agent",
+	"Task", "TaskStop", "TodoWrite", "AskUserQuestion", "EnterPlanMode", "ExitPlanMode", NULL
+};
+
+static const char *joined(struct hook *hook, const char *text, const char *more)
+{
+	return more ? hook_keep(hook, json_sprintf("%s%s%s", text ? text : "", text ? "\n" : "", more))
+	            : text;
+}
+
+/* Make the event the end that @notice reports. False if it reports none. */
+static bool take_notice(struct hook *hook, const struct claude_notice *notice)
+{
+	bw_event *event = &hook->event;
+
+	/* No SubagentStop comes for one that was killed. */
+	if (notice->agent_aborted && *notice->task) {
+		event->type = BW_EVENT_AGENT_STOP;
+		event->agent = notice->task;
+		event->effort = NULL;
+		event->result = BW_RESULT_ENDED;
+		claude_agent(hook);
+		return true;
+	}
+	event->type = BW_EVENT_AFTER_TOOL;
+	event->tool = BW_TOOL_SHELL;
+	event->call = notice->call;
+	event->result = notice->result;
+	event->exit_code = notice->exit_code;
+	return notice->result != BW_RESULT_UNKNOWN && *notice->call;
+}
+
 /* Task notices arrive as prompts, also in the middle of a turn, and start no new one. */
 static void on_prompt(struct hook *hook)
 {
+	const bw_event prompt = hook->event;
 	struct claude_notice notice;
 	const char *rest =
 	        claude_notice(&notice, json_string_value(json_object_get(hook->payload, "prompt")));
-	bw_verdict *told = NULL;
+	const char *for_agent = NULL, *for_person = NULL;
 
 	if (!rest)
 		hook_respond(hook);
 	for (; rest; rest = claude_notice(&notice, rest)) {
-		if (notice.result == BW_RESULT_UNKNOWN || !*notice.call)
-			continue;
-		hook->event.type = BW_EVENT_AFTER_TOOL;
-		hook->event.tool = BW_TOOL_SHELL;
-		hook->event.call = notice.call;
-		hook->event.result = notice.result;
-		hook->event.exit_code = notice.exit_code;
-		bw_verdict_free(told);
-		told = hook_decide(hook);
-		hook->event.call = NULL;
+		if (take_notice(hook, &notice)) {
+			bw_verdict *verdict = hook_decide(hook);
+
+			if (hook->event.type == BW_EVENT_AFTER_TOOL)
+				for_agent = joined(hook, for_agent, bw_verdict_context(verdict));
+			for_person = joined(hook, for_person, bw_verdict_notice(verdict));
+			bw_verdict_free(verdict);
+		}
+		hook->event = prompt;
 	}
 	/* The host reads one answer, however many notices the prompt held. */
-	if (told)
-		hook_answer(hook, told);
-	bw_verdict_free(told);
+	hook_tell(hook, for_agent, for_person);
 }
 
 static void handle(struct hook *hook)
@@ -65,6 +97,8 @@ static void handle(struct hook *hook)
 	event->recall = claude_recall;
 	if (event->type == BW_EVENT_AFTER_TOOL)
 		claude_result(event, hook->payload, strcmp(hook->name, "PostToolUseFailure") == 0);
+	if (event->type == BW_EVENT_STOP || event->type == BW_EVENT_AGENT_STOP)
+		claude_agent(hook);
 	if (event->type == BW_EVENT_PROMPT)
 		on_prompt(hook);
 	else
@@ -73,7 +107,9 @@ static void handle(struct hook *hook)
 
 int main(int argc, char **argv)
 {
-	static const struct hook_host claude = { "claude-code", moments, tools, handle, "CLAUDE_PID" };
+	static const struct hook_host claude = {
+		"claude-code", moments, tools, readers, handle, "CLAUDE_PID"
+	};
 
 	return hook_main(&claude, argc, argv);
 }

@@ -75,6 +75,9 @@ const char *claude_notice(struct claude_notice *notice, const char *text)
 	copy_id(notice->task, sizeof(notice->task), field(body, "<task-id>"));
 	copy_id(notice->call, sizeof(notice->call), field(body, "<tool-use-id>"));
 	notice->result = outcome(&notice->exit_code, body);
+	notice->agent_aborted = hook_after(field(body, "<summary>").start, "Agent \"") &&
+	                        (hook_after(field(body, "<status>").start, "killed<") ||
+	                         hook_after(field(body, "<status>").start, "failed<"));
 	text = body.end + strlen(last_tag);
 	return text + strspn(text, " \r\n");
 }

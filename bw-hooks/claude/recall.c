@@ -123,11 +123,11 @@ static void visit(const json_t *record, void *arg)
 	}
 }
 
-static size_t stem_length(const char *path)
+int claude_stem(const char *path)
 {
-	const char *dot = strrchr(path, '.');
+	const char *dot = path ? strrchr(path, '.') : NULL;
 
-	return dot && strcmp(dot, ".jsonl") == 0 ? (size_t)(dot - path) : 0;
+	return dot && strcmp(dot, ".jsonl") == 0 ? (int)(dot - path) : 0;
 }
 
 /* Beside SESSION.jsonl, each subagent writes SESSION/subagents/agent-ID.jsonl. */
@@ -136,15 +136,15 @@ static void scan_session(struct search *search, const char *transcript, const ch
 	char folder[PATH_MAX], path[2 * PATH_MAX];
 
 	hook_scan(transcript, needle, visit, search);
-	if (settled(search) || stem_length(transcript) == 0)
+	if (settled(search) || claude_stem(transcript) == 0)
 		return;
-	snprintf(folder, sizeof(folder), "%.*s/subagents", (int)stem_length(transcript), transcript);
+	snprintf(folder, sizeof(folder), "%.*s/subagents", claude_stem(transcript), transcript);
 	DIR *dir = opendir(folder);
 	if (!dir)
 		return;
 	for (const struct dirent *entry; !settled(search) && (entry = readdir(dir));) {
 		snprintf(path, sizeof(path), "%s/%s", folder, entry->d_name);
-		if (stem_length(entry->d_name) > 0)
+		if (claude_stem(entry->d_name) > 0)
 			hook_scan(path, needle, visit, search);
 	}
 	closedir(dir);

@@ -35,6 +35,19 @@ static const struct hook_tool tools[] = {
 	{ NULL },
 };
 
+/* Only a registration without our matcher sends these. */
+static const char *const readers[] = { "view_image",
+	                               "update_plan",
+	                               "request_user_input",
+	                               "get_goal",
+	                               "create_goal",
+	                               "update_goal",
+	                               "spawn_agent",
+	                               "wait_agent",
+	                               "collaborationspawn_agent",
+	                               "collaborationwait_agent",
+	                               NULL };
+
 static void read_item(bw_event *found, const json_t *item)
 {
 	const json_t *code = json_object_get(item, "exit_code");
@@ -96,6 +109,17 @@ static void read_result(struct hook *hook)
 		hook_ended(event, "Codex kept no exit code, as with --ephemeral");
 }
 
+static void describe_agent(struct hook *hook, const char *transcript)
+{
+	static const struct hook_usage settings = { "turn_context", "\"turn_context\"",
+		                                    .effort = "payload.effort" };
+	static const struct hook_usage total = { "token_usage_record", "\"token_usage_record\"",
+		                                 .tokens = { "payload.thread_token_usage.total_tokens" } };
+
+	hook_read_usage(hook, transcript, &settings);
+	hook_read_usage(hook, transcript, &total);
+}
+
 static void handle(struct hook *hook)
 {
 	static char session_dir[PATH_MAX];
@@ -107,12 +131,16 @@ static void handle(struct hook *hook)
 	hook->event.session_dir = getcwd(session_dir, sizeof(session_dir));
 	if (hook->event.type == BW_EVENT_AFTER_TOOL)
 		read_result(hook);
+	else if (hook->event.type == BW_EVENT_AGENT_STOP)
+		describe_agent(hook, hook_text(hook->payload, "agent_transcript_path"));
+	else if (hook->event.type == BW_EVENT_AGENT_START || hook->event.type == BW_EVENT_STOP)
+		describe_agent(hook, hook->event.transcript);
 	hook_respond(hook);
 }
 
 int main(int argc, char **argv)
 {
-	static const struct hook_host codex = { "codex", moments, tools, handle };
+	static const struct hook_host codex = { "codex", moments, tools, readers, handle };
 
 	return hook_main(&codex, argc, argv);
 }

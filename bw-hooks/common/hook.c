@@ -35,6 +35,9 @@ static void translate_common(bw_event *event, const json_t *payload)
 	event->transcript = hook_text(payload, "transcript_path");
 	event->source = hook_text(payload, event->type == BW_EVENT_SESSION_END ? "reason" : "source");
 	event->model = hook_text(payload, "model");
+	event->effort = hook_text(json_object_get(payload, "effort"), "level");
+	if (event->type == BW_EVENT_AGENT_STOP)
+		event->detail = json_string_value(json_object_get(payload, "last_assistant_message"));
 	event->tool_name = hook_text(payload, "tool_name");
 	event->call = hook_text(payload, "tool_use_id");
 	if (!event->cwd || event->cwd[0] != '/')
@@ -73,7 +76,7 @@ int hook_main(const struct hook_host *host, int argc, char **argv)
 		hook.event.pid = pid ? strtol(pid, NULL, 10) : 0;
 		hook.kept = json_array();
 		if (hook.event.type == BW_EVENT_BEFORE_TOOL || hook.event.type == BW_EVENT_AFTER_TOOL)
-			hook_read_tool(&hook, host->tools);
+			hook_read_tool(&hook, host);
 		host->handle(&hook);
 	}
 	return 0;

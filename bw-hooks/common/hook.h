@@ -48,7 +48,8 @@ struct hook_tool {
 struct hook_host {
 	const char *name;
 	const struct hook_moment *moments; /* Ended by a row without a name. Other events are ignored. */
-	const struct hook_tool *tools;     /* Likewise. Other tools are judged by name. */
+	const struct hook_tool *tools;     /* Likewise. */
+	const char *const *readers; /* Tools that change no file, ended by NULL. The rest go by name. */
 	void (*handle)(struct hook *hook);
 	const char *pid_variable; /* Holds the host's process id. NULL selects BW_HOST_PID. */
 };
@@ -70,7 +71,7 @@ void hook_respond(struct hook *hook);
 /* tool.c */
 
 /* Describe the payload's tool call in the event. Fails the hook if a listed tool lacks its argument. */
-void hook_read_tool(struct hook *hook, const struct hook_tool *tools);
+void hook_read_tool(struct hook *hook, const struct hook_host *host);
 
 /* Make the event an edit, and add @path to its files. */
 void hook_writes(struct hook *hook, const char *path);
@@ -116,6 +117,9 @@ json_t *hook_payload(char *text, size_t len);
 /* The string at @key, or NULL if there is none, it is empty or a NUL would cut it short. */
 const char *hook_text(const json_t *object, const char *key);
 
+/* The value at a @path such as "message.parts.0.text", or NULL. Either argument may be NULL. */
+json_t *hook_at(const json_t *root, const char *path);
+
 /* Whether the string at @key is @want. */
 bool hook_is(const json_t *object, const char *key, const char *want);
 
@@ -130,6 +134,9 @@ const char *hook_exit_code(int *code, const char *text);
 /* Print @answer, unless it is empty, and release it. NULL, as after a failed json_pack(), fails the hook. */
 void hook_print(json_t *answer);
 
+/* Answer with no decision: @context for the agent and @notice for the person. Either may be NULL. */
+void hook_tell(const struct hook *hook, const char *context, const char *notice);
+
 /* Print @verdict in the form that Claude Code defined and other hosts took up. Never says "allow". */
 void hook_answer(const struct hook *hook, const bw_verdict *verdict);
 
@@ -137,13 +144,30 @@ void hook_answer(const struct hook *hook, const bw_verdict *verdict);
 
 /*
  * Call @visit for each record of a JSON Lines file whose text holds @needle. Reads a line at a time
- * and parses only those. A file or line that cannot be read is passed over.
+ * and parses only those. A file or line that cannot be read is passed over, and so is a NULL @path.
  */
 void hook_scan(const char *path, const char *needle, void (*visit)(const json_t *record, void *arg),
                void *arg);
 
 /* The JSON in a regular file, or NULL. */
 json_t *hook_load(const char *path);
+
+/* usage.c */
+
+/* How a host's transcript states what a reply used. All but the first two are paths for hook_at(). */
+struct hook_usage {
+	const char *type;   /* Of the records to read. */
+	const char *needle; /* As for hook_scan(). */
+	const char *id;     /* Of the records that share it, the last counts. NULL suits a running total. */
+	const char *model, *effort;
+	const char *tokens[4]; /* Added up. */
+};
+
+/* Add the transcript's tokens to the event, and take the last model and effort that it names. */
+void hook_read_usage(struct hook *hook, const char *transcript, const struct hook_usage *form);
+
+/* Take the hand-off from @path in the first record of the type "user" whose text holds @needle. */
+void hook_read_hand_off(struct hook *hook, const char *transcript, const char *needle, const char *path);
 
 /* installed.c */
 

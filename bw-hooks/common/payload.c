@@ -106,6 +106,20 @@ const char *hook_text(const json_t *object, const char *key)
 	return text && *text && strlen(text) == json_string_length(value) ? text : NULL;
 }
 
+json_t *hook_at(const json_t *root, const char *path)
+{
+	json_t *value = NULL;
+
+	for (; root && path; root = value) {
+		size_t len = strcspn(path, ".");
+
+		value = json_is_array(root) ? json_array_get(root, strtoul(path, NULL, 10))
+		                            : json_object_getn(root, path, len);
+		path = path[len] ? path + len + 1 : NULL;
+	}
+	return value;
+}
+
 bool hook_is(const json_t *object, const char *key, const char *want)
 {
 	const char *text = hook_text(object, key);

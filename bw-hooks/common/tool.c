@@ -55,13 +55,24 @@ static void read_other(struct hook *hook)
 	free(arguments);
 }
 
-void hook_read_tool(struct hook *hook, const struct hook_tool *tool)
+static bool listed(const char *const *names, const json_t *payload)
 {
+	while (*names && !hook_is(payload, "tool_name", *names))
+		names++;
+	return *names;
+}
+
+void hook_read_tool(struct hook *hook, const struct hook_host *host)
+{
+	const struct hook_tool *tool = host->tools;
+
 	hook->input = json_object_get(hook->payload, "tool_input");
 	while (tool->name && !hook_is(hook->payload, "tool_name", tool->name))
 		tool++;
+	if (listed(host->readers, hook->payload))
+		hook->event.tool = BW_TOOL_READ;
 	/* A watching tool may watch something other than a command. */
-	if (!tool->name || (tool->watches && !json_object_get(hook->input, tool->key)))
+	else if (!tool->name || (tool->watches && !json_object_get(hook->input, tool->key)))
 		read_other(hook);
 	else if (tool->kind == BW_TOOL_SHELL)
 		read_shell(hook, tool);

@@ -11,7 +11,7 @@
 /* A pipe or a device in a transcript's place would never end. */
 static FILE *open_regular(const char *path)
 {
-	int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	int fd = path ? open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
 	struct stat info;
 
 	if (fd < 0)

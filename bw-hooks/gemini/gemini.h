@@ -4,6 +4,13 @@
 
 #include "hook.h"
 
+#include <stdint.h>
+
+/* agent.c */
+
+/* Turn the event for a call of invoke_agent into a subagent's start or stop. */
+void gemini_subagent(struct hook *hook);
+
 /* result.c */
 
 /* Set the event's result from an AfterTool payload's tool_response. */
@@ -13,6 +20,9 @@ void gemini_result(bw_event *event, const json_t *response);
 long gemini_background(const char *text);
 
 /* recall.c */
+
+/* Stands for a @text that may hold a secret, in a key that is stored. */
+uint64_t gemini_digest(const char *text);
 
 /* What gemini_recall() needs to find the shell call that is about to start. */
 const char *gemini_recall_key(struct hook *hook);

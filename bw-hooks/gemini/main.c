@@ -55,6 +55,25 @@ static const struct hook_tool tools[] = {
 	{ NULL },
 };
 
+/* Of these, our matcher sends only invoke_agent. */
+static const char *const readers[] = { "read_file",
+	                               "list_directory",
+	                               "grep_search",
+	                               "glob",
+	                               "web_fetch",
+	                               "google_web_search",
+	                               "write_todos",
+	                               "update_topic",
+	                               "invoke_agent",
+	                               "complete_task",
+	                               "list_background_processes",
+	                               "read_background_output",
+	                               NULL };
+
+/* A reply is written again when its tool calls end. */
+static const struct hook_usage replies = { "gemini", "\"tokens\"", .id = "id", .model = "model",
+	                                   .tokens = { "tokens.total" } };
+
 static void respond(struct hook *hook)
 {
 	bw_verdict *verdict = hook_decide(hook);
@@ -82,6 +101,10 @@ static void handle(struct hook *hook)
 		event->turn = BW_TURN_UNKNOWN;
 	event->session_dir = hook_text(hook->payload, "cwd");
 	event->recall = gemini_recall;
+	if (event->tool == BW_TOOL_READ && hook_is(hook->payload, "tool_name", "invoke_agent"))
+		gemini_subagent(hook);
+	if (event->type == BW_EVENT_STOP)
+		hook_read_usage(hook, event->transcript, &replies);
 	if (event->type == BW_EVENT_BEFORE_TOOL && event->tool == BW_TOOL_SHELL)
 		event->recall_key = gemini_recall_key(hook);
 	if (event->type == BW_EVENT_AFTER_TOOL)
@@ -92,7 +115,7 @@ static void handle(struct hook *hook)
 
 int main(int argc, char **argv)
 {
-	static const struct hook_host gemini = { "gemini", moments, tools, handle };
+	static const struct hook_host gemini = { "gemini", moments, tools, readers, handle };
 
 	return hook_main(&gemini, argc, argv);
 }

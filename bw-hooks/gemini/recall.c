@@ -17,14 +17,19 @@ struct search {
 	bw_result result;
 };
 
-/* FNV-1a. The command itself may hold a secret, and the key is stored. */
-static uint64_t digest(const json_t *arguments)
+/* FNV-1a. */
+uint64_t gemini_digest(const char *text)
 {
 	uint64_t sum = 0xcbf29ce484222325;
 
-	for (const char *at = hook_text(arguments, "command"); at && *at; at++)
+	for (const char *at = text; at && *at; at++)
 		sum = (sum ^ (unsigned char)*at) * 0x100000001b3;
 	return sum;
+}
+
+static uint64_t digest(const json_t *arguments)
+{
+	return gemini_digest(hook_text(arguments, "command"));
 }
 
 const char *gemini_recall_key(struct hook *hook)

@@ -36,6 +36,8 @@ interface Call {
 	tool_input: unknown;
 	tool_use_id: string;
 	exit_code?: number | null;
+	/** What the gate said beforehand. Pi can pass it on only with the result. */
+	context?: string | undefined;
 }
 
 const TIMEOUT_MS = 120_000;
@@ -116,9 +118,9 @@ function watchTools(pi: ExtensionAPI, hook: string, calls: Map<string, Call>): v
 	pi.on("tool_call", async (event, ctx): Promise<ToolCallEventResult | undefined> => {
 		// Some models use one id over and over, and the gate would take those for one call.
 		const call = { tool_name: event.toolName, tool_input: event.input, tool_use_id: randomUUID() };
-		const { reason, ask } = send(hook, ctx, "tool_call", call);
+		const { reason, ask, context } = send(hook, ctx, "tool_call", call);
 		if (reason && !ask) return { block: true, reason };
-		calls.set(event.toolCallId, call);
+		calls.set(event.toolCallId, { ...call, context });
 		if (!reason || (await ctx.ui.confirm("bw: allow this?", reason))) return undefined;
 		return { block: true, reason: `The person declined. ${reason}` };
 	});
@@ -128,7 +130,8 @@ function watchTools(pi: ExtensionAPI, hook: string, calls: Map<string, Call>): v
 		if (!call) return undefined;
 		calls.delete(event.toolCallId);
 		const { context } = send(hook, ctx, "tool_result", { ...call, is_error: event.isError });
-		return context ? { content: [...event.content, { type: "text", text: context }] } : undefined;
+		const text = [call.context, context].filter(Boolean).join("\n");
+		return text ? { content: [...event.content, { type: "text", text }] } : undefined;
 	});
 
 	// Only a call that was blocked, by the person or by another extension, ends without a tool_result.
@@ -152,7 +155,8 @@ function watchTurns(pi: ExtensionAPI, hook: string, greeting: string | undefined
 
 	pi.on("turn_end", ({ message }, ctx) => {
 		if (message.role !== "assistant" || message.stopReason !== "stop") return;
-		const { reason } = send(hook, ctx, "turn_end", { stop_hook_active: sentBack });
+		const effort = ctx.model?.reasoning ? { level: pi.getThinkingLevel() } : undefined;
+		const { reason } = send(hook, ctx, "turn_end", { stop_hook_active: sentBack, effort });
 		if (!reason) return;
 		sentBack = true;
 		pi.sendUserMessage(reason, { deliverAs: "followUp" });

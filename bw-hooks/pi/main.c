@@ -30,6 +30,8 @@ static const struct hook_tool tools[] = {
 	{ NULL },
 };
 
+static const char *const readers[] = { "read", "grep", "find", "ls", NULL };
+
 /* Pi reports no error for a command that a signal killed, so a shell call needs its exit code. */
 static void read_result(bw_event *event, const json_t *payload)
 {
@@ -46,17 +48,22 @@ static void read_result(bw_event *event, const json_t *payload)
 		hook_ended(event, "timed out, killed or ended without an exit code");
 }
 
+static const struct hook_usage replies = { "message", "\"totalTokens\"", .id = "id",
+	                                   .tokens = { "message.usage.totalTokens" } };
+
 static void handle(struct hook *hook)
 {
 	hook->event.cannot_ask = !json_is_true(json_object_get(hook->payload, "has_ui"));
 	if (hook->event.type == BW_EVENT_AFTER_TOOL)
 		read_result(&hook->event, hook->payload);
+	if (hook->event.type == BW_EVENT_STOP)
+		hook_read_usage(hook, hook->event.transcript, &replies);
 	hook_respond(hook);
 }
 
 int main(int argc, char **argv)
 {
-	static const struct hook_host pi = { "pi", moments, tools, handle };
+	static const struct hook_host pi = { "pi", moments, tools, readers, handle };
 
 	return hook_main(&pi, argc, argv);
 }

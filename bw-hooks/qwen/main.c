@@ -26,6 +26,31 @@ static const struct hook_tool tools[] = {
 	{ NULL },
 };
 
+/* Only a registration without our matcher sends these. */
+static const char *const readers[] = { "read_file",   "grep_search", "glob",        "list_directory",
+	                               "web_fetch",   "todo_write",  "tool_search", "agent",
+	                               "list_agents", "get_goal",    "update_goal", NULL };
+
+static const struct hook_usage replies = { "assistant", "\"usageMetadata\"", .id = "uuid", .model = "model",
+	                                   .tokens = { "usageMetadata.totalTokenCount" } };
+
+/* agent_transcript_path is the session's, PROJECT/chats/SESSION.jsonl. The subagent's own is beside that. */
+static void describe_subagent(struct hook *hook)
+{
+	const bw_event *event = &hook->event;
+	const char *name = event->transcript ? strrchr(event->transcript, '/') : NULL;
+
+	if (!name || !event->session || !event->agent)
+		return;
+
+	const char *own = hook_keep(hook, json_sprintf("%.*s/../subagents/%s/agent-%s.jsonl",
+	                                               (int)(name - event->transcript), event->transcript,
+	                                               event->session, event->agent));
+
+	hook_read_usage(hook, own, &replies);
+	hook_read_hand_off(hook, own, "\"parentUuid\":null", "message.parts.0.text");
+}
+
 static void handle(struct hook *hook)
 {
 	bw_event *event = &hook->event;
@@ -39,12 +64,16 @@ static void handle(struct hook *hook)
 		event->recall_key = qwen_recall_key(hook);
 	if (event->type == BW_EVENT_AFTER_TOOL)
 		qwen_result(event, hook->payload, strcmp(hook->name, "PostToolUseFailure") == 0);
+	if (event->type == BW_EVENT_AGENT_START || event->type == BW_EVENT_AGENT_STOP)
+		describe_subagent(hook);
+	if (event->type == BW_EVENT_STOP)
+		hook_read_usage(hook, event->transcript, &replies);
 	hook_respond(hook);
 }
 
 int main(int argc, char **argv)
 {
-	static const struct hook_host qwen = { "qwen", moments, tools, handle };
+	static const struct hook_host qwen = { "qwen", moments, tools, readers, handle };
 
 	return hook_main(&qwen, argc, argv);
 }

@@ -8,6 +8,8 @@ from typing import Callable, Optional
 
 # Hosts write their transcripts a moment late, and no real model answers sooner than this.
 THINKING_SECONDS = 0.3
+# What every adapter reports for each reply: 100 in and 10 out.
+TOKENS = 110
 
 
 def words(content):
@@ -61,7 +63,10 @@ class Meanwhile(Step):
 
 
 class Model(ThreadingHTTPServer):
-    """`opening` is what it was told first, `left` the steps not reached, `faults` what went wrong in here."""
+    """`opening` is what it was told first, `left` the steps not reached, `faults` what went wrong in here.
+
+    `apart` is for a subagent that runs beside the script: it maps words in its first message to one step.
+    """
 
     def __init__(self, host):
         super().__init__(("127.0.0.1", 0), Handler)
@@ -69,6 +74,7 @@ class Model(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_address[1]}"
         self.lock = threading.Lock()
         self.serial = 0
+        self.apart = {}
         self.load([])
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
 
@@ -84,6 +90,9 @@ class Model(ThreadingHTTPServer):
         return self.heard[0]
 
     def advance(self, told):
+        for cue in self.apart:
+            if cue in told:
+                return self.apart.pop(cue)
         self.heard.append(told)
         if self.last:
             self.last.told = told

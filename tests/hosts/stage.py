@@ -7,6 +7,7 @@ An adapter, adapters/NAME.py, holds a class `Host` that is made with the reposit
     registration                   the file in the repository that `bw install` writes
     reaches_subfolders             whether a session that starts in a subfolder reads that file
     offers_approve                 whether a headless `ask` becomes a refusal that `bw approve` lifts
+    model                          the model that a session uses
     configure(url)                 write its settings under HOME; return the environment that it needs
     argv(prompt, steps)            the arguments for one headless session
     serves(path)                   whether a request to this path is for the model
@@ -57,7 +58,8 @@ class HostStory(Story):
         self.push_log.touch()
         repo.program("counting-receive-pack",
                      f'echo >> {shlex.quote(str(self.push_log))}\nexec git receive-pack "$@"')
-        repo.sh("git config remote.origin.receivepack counting-receive-pack")
+        # By its whole path, because a login shell resets PATH.
+        repo.sh("git config remote.origin.receivepack ~/bin/counting-receive-pack")
         if install:
             self.install()
         return repo
@@ -110,6 +112,11 @@ class HostStory(Story):
     def assertPushes(self, count):
         """Counts connections, so that it also sees a repeated push that had nothing to send."""
         self.assertEqual(len(self.push_log.read_text()), count, self.model.heard[1:])
+
+    def assertRecorded(self, record_type, **fields):
+        """The ledger's last record of that type has these fields."""
+        data = self.scene.records(record_type)[-1]["data"]
+        self.assertEqual({name: data.get(name) for name in fields}, fields)
 
     def remote_head(self):
         return self.scene.sh("git -C ~/remote.git rev-parse main")

@@ -1,6 +1,8 @@
 """What must hold inside every host."""
-from harness import POLICY, policy
-from model import Finish, Meanwhile, Shell, Write
+import re
+
+from harness import POLICY, Agent, policy
+from model import TOKENS, Finish, Meanwhile, Shell, Write
 from stage import HostStory, wait_until
 
 
@@ -9,15 +11,26 @@ class Evidence(HostStory):
         repo = self.stage()
         early, late = Finish(), Finish()
         self.play(Shell("./check.sh"), Write("src/new.txt", "new\n"), early, Shell("./check.sh"), late)
-        self.assertIn("./check.sh", self.model.opening)
+        self.assertRegex(self.model.opening, r"bw: .* must pass .*: test")
         self.assertTold(early, "stale", "src/new.txt")
         self.assertLetGo(late)
         self.assertFresh(repo)
+        self.assertRecorded("turn.ended", host=self.host.name, model=self.host.model)
+        # The last reply may not be in the transcript yet.
+        self.assertIn(repo.records("turn.ended")[-1]["data"]["tokens"], (4 * TOKENS, 5 * TOKENS))
+
+    def test_a_check_that_cannot_count_is_pointed_out_at_once(self):
+        repo = self.stage()
+        passing, failing = Shell("./check.sh | tail"), Shell("./check.sh; exit 3")
+        self.play(passing, failing)
+        self.assertTold(passing, "does not count", "set -o pipefail")
+        self.assertTold(failing, "does not count")
+        self.assertNotFresh(repo)
 
     def test_a_failing_test_is_sent_back_only_once(self):
         repo = self.stage()
         first, second = Finish(), Finish()
-        self.play(Shell("echo broken > src/app.txt"), Shell("./check.sh"), first, Shell("ls"), second)
+        self.play(Shell("echo bad > src/app.txt"), Shell("./check.sh"), first, Shell("ls"), second)
         self.assertTold(first, "test", "failed")
         self.assertLetGo(second)
         self.assertNotFresh(repo, "failed")
@@ -29,7 +42,7 @@ class Evidence(HostStory):
         finish = Finish()
         self.play(Write("src/new.txt", "new\n"), Shell("./check.sh"), finish)
         self.assertTrue((repo.home / "checked").exists())
-        self.assertTold(finish, "./check.sh")
+        self.assertTold(finish, "not done yet", "test")
         self.assertNotFresh(repo)
 
 
@@ -39,11 +52,12 @@ class SideEffects(HostStory):
         head = repo.commit()
         again, later = Shell("git push origin HEAD:main"), Shell("git push")
         self.play(Shell("git push"), again)
-        self.play(later, cwd="src")
+        self.play(later, cwd="src" if self.host.reaches_subfolders else ".")
         self.assertTold(again, "already")
         self.assertTold(later, "already")
         self.assertPushes(1)
         self.assertEqual(self.remote_head(), head)
+        self.assertDenied(Agent(repo).propose("git push"), "already")
 
     def test_a_push_that_outlives_its_timeout_is_not_repeated(self):
         repo = self.stage()
@@ -71,18 +85,24 @@ class SideEffects(HostStory):
         self.assertFalse((repo.home / "deployed").exists())
         self.assertEqual(self.remote_head(), head, self.model.heard[1:])
         self.assertEqual(repo.status()["openActions"], [])
+        if self.host.offers_approve:
+            self.assertExit(repo.bw("approve", re.search(r"bw approve (\w+)", deploy.told)[1]), 0)
+            self.play(Shell("./deploy.sh"))
+            self.assertTrue((repo.home / "deployed").exists())
 
 
 class Guards(HostStory):
-    def test_the_policy_can_be_read_but_not_edited(self):
+    def test_the_policy_can_be_read_but_neither_it_nor_the_registration_edited(self):
         repo = self.stage()
-        before = repo.read(POLICY)
+        before = repo.read(POLICY), repo.read(self.host.registration)
+        unhook = Shell(f"echo '{{}}' > {self.host.registration}")
         read, edits = Shell(f"cat {POLICY}"), [Write(POLICY, "{}\n"), Shell(f"echo '{{}}' > {POLICY}")]
-        self.play(read, *edits)
+        self.play(read, *edits, unhook)
         self.assertTold(read, '"completion"')
         for edit in edits:
             self.assertTold(edit, "policy", "person")
-        self.assertEqual(repo.read(POLICY), before)
+        self.assertTold(unhook, "person")
+        self.assertEqual((repo.read(POLICY), repo.read(self.host.registration)), before)
 
     def test_the_installed_hook_cannot_be_removed(self):
         self.stage(install=False)
@@ -118,3 +138,15 @@ class Installing(HostStory):
         self.assertEqual(repo.sh("git status --porcelain"), "")
         self.play(Shell("git push"))
         self.assertEqual(self.remote_head(), head)
+
+    def test_the_persons_own_settings_cover_a_subfolder_and_add_no_second_gate(self):
+        repo = self.stage()
+        self.install("--user")
+        repo.commit()
+        again = Shell("git push")
+        self.play(Shell("git push"))
+        self.assertExit(repo.bw("uninstall", self.host.name), 0)
+        self.play(again, cwd="src")
+        self.assertTold(again, "already")
+        self.assertPushes(1)
+        self.assertEqual(repo.status()["openActions"], [])

@@ -99,7 +99,7 @@ class Results(Story):
             ("bash-exit-codes", "toolu_08", "failed"),  # prints "Exit code 0"
             ("bash-nonzero-as-success", "toolu_01", "failed"),
             ("bash-timeout", "toolu_01", "missing"),  # moved to the background
-            ("bash-timeout", "toolu_02", "missing"),  # killed
+            ("bash-timeout", "toolu_02", "unattributed"),  # killed
             ("bash-background", "toolu_01", "missing"),
             ("interactive-ask", "toolu_05", "missing"),  # Ctrl+B
             ("other-command-paths", "toolu_01", "missing"),  # Monitor
@@ -110,7 +110,7 @@ class Results(Story):
             repo, agent = self.start()
             agent.propose("./check.sh")
             agent.event(case[0], **agent.call, **case[1])
-            self.assertEqual(repo.evidence()["status"], "missing")
+            self.assertIn(repo.evidence()["status"], ("missing", "unattributed"))
         self.each([
             ("PostToolUse", {}),
             ("PostToolUse", {"tool_response": {"interrupted": True}}),

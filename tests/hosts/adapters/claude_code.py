@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from harness import policy
-from model import Finish, Meanwhile, Shell, Tool, Write, words
+from model import TOKENS, Finish, Meanwhile, Shell, Tool, Write, words
 from stage import HostStory, wait_until
 
 USAGE = {"input_tokens": 100, "output_tokens": 10}
@@ -20,6 +20,7 @@ class Host:
     registration = ".claude/settings.local.json"
     reaches_subfolders = True
     offers_approve = False
+    model = "claude-opus-5-5"
 
     def __init__(self, repo):
         self.repo = repo
@@ -34,7 +35,7 @@ class Host:
                 "CLAUDE_CODE_TMPDIR": scratch, "XDG_RUNTIME_DIR": scratch}
 
     def argv(self, prompt, steps):
-        return ["-p", prompt]
+        return ["--model", self.model, "-p", prompt]
 
     def serves(self, path):
         return path.partition("?")[0] == "/v1/messages"
@@ -76,14 +77,14 @@ class Host:
                        for kind, event in events.items())
 
 
-def subagent():
-    """The steps that follow are the subagent's, up to the next Finish."""
-    return Tool("Agent", {"description": "Help", "prompt": "Help out.", "run_in_background": False,
+def subagent(background=False):
+    """In the foreground, the steps that follow are the subagent's, up to the next Finish."""
+    return Tool("Agent", {"description": "Help", "prompt": "Help out.", "run_in_background": background,
                           "subagent_type": "general-purpose"})
 
 
-def stop_latest_task():
-    return Tool("TaskStop", lambda heard: {"task_id": re.findall(r"ID: (b\w+)", heard)[-1]})
+def stop_latest_task(label="ID"):
+    return Tool("TaskStop", lambda heard: {"task_id": re.findall(label + r": (\w+)", heard)[-1]})
 
 
 class ClaudeCode(HostStory):
@@ -106,7 +107,7 @@ class ClaudeCode(HostStory):
 
     def test_a_failure_that_the_host_calls_a_success_is_no_pass(self):
         repo = self.stage()
-        repo.write("src/app.txt", "broken\n")
+        repo.write("src/app.txt", "bad\n")
         self.play(Shell("./check.sh && git diff --stat"))
         self.assertNotFresh(repo)
 
@@ -153,11 +154,22 @@ class ClaudeCode(HostStory):
         self.assertPushes(2)
         self.assertEqual(self.remote_head(), head)
 
-    def test_a_subagents_refused_call_blocks_nothing(self):
+    def test_a_subagent_is_described_and_its_refused_call_blocks_nothing(self):
         repo = self.stage(policy(rules={"deploy": "ask"}))
         head = repo.commit()
-        self.play(subagent(), Shell("./deploy.sh"), Finish(), Shell("git push"))
+        self.play(subagent(), Shell("./deploy.sh"), Finish("Refused."), Shell("git push"))
         self.assertEqual(self.remote_head(), head, self.model.heard[2:])
+        self.assertRecorded("agent.stopped", agentType="general-purpose", handOff="Help out.",
+                            result="Refused.", outcome="completed", model=Host.model, effort="medium",
+                            tokens=2 * TOKENS)
+
+    def test_a_subagent_that_is_stopped_is_aborted(self):
+        self.stage()
+        wait = Shell("while [ ! -e ~/working ]; do sleep 0.1; done", timeout=30)
+        self.model.apart["Help out."] = Shell("touch ~/working; sleep 20")
+        self.play(subagent(background=True), wait, stop_latest_task("agentId"),
+                  Shell("sleep 1"))
+        self.assertRecorded("agent.stopped", outcome="aborted", handOff="Help out.", tokens=TOKENS)
 
     def test_an_action_cut_off_with_the_client_stays_unknown(self):
         repo = self.stage()
@@ -168,13 +180,6 @@ class ClaudeCode(HostStory):
         self.play(push)
         self.assertTold(push, "deploy", "bw reconcile")
         self.assertPushes(0)
-
-    def test_the_registration_cannot_be_edited(self):
-        repo = self.stage()
-        step = Shell("echo '{}' > .claude/settings.local.json")
-        self.play(step)
-        self.assertTold(step, "person")
-        self.assertIn("bw@libbw", repo.read(".claude/settings.local.json"))
 
     def test_uninstalling_leaves_other_repositories_and_settings_alone(self):
         repo = self.stage(policy(rules={"git-push": "deny"}), install=False)

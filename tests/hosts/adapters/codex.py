@@ -1,11 +1,14 @@
 """Codex CLI: the Responses API, and the stories that only this host has."""
 import json
 
-from model import Finish, Shell, Write, events, words
+from harness import POLICY
+from model import TOKENS, Finish, Shell, Tool, Write, events, words
+from stage import HostStory
 
 CONFIG = "../.codex/config.toml"
 SETTINGS = """\
-model = "gpt-5.5"
+model = "{model}"
+model_reasoning_effort = "low"
 model_provider = "loopback"
 check_for_update_on_startup = false
 web_search = "disabled"
@@ -37,12 +40,13 @@ class Host:
     registration = ".codex/hooks.json"
     reaches_subfolders = True
     offers_approve = True
+    model = "gpt-5.5"
 
     def __init__(self, repo):
         self.repo = repo
 
     def configure(self, url):
-        self.repo.write(CONFIG, SETTINGS.format(url=url, project=self.repo.dir))
+        self.repo.write(CONFIG, SETTINGS.format(model=self.model, url=url, project=self.repo.dir))
         return {"SCRIPTED_KEY": "dummy"}
 
     def argv(self, prompt, steps):
@@ -72,7 +76,8 @@ class Host:
             return {"type": "message", "role": "assistant", "id": f"msg_{serial}",
                     "content": [{"type": "output_text", "text": step.text}]}
         name, arguments = self.call(step)
-        call = {"name": name, "call_id": f"call_{serial}"}
+        namespace, _, name = name.rpartition(".")
+        call = {**({"namespace": namespace} if namespace else {}), "name": name, "call_id": f"call_{serial}"}
         if isinstance(arguments, str):
             return {"type": "custom_tool_call", **call, "input": arguments}
         return {"type": "function_call", **call, "arguments": json.dumps(arguments)}
@@ -83,3 +88,56 @@ class Host:
         return events({"type": "response.created", "response": response},
                       {"type": "response.output_item.done", "item": self.item(step, serial)},
                       {"type": "response.completed", "response": {**response, "usage": usage}})
+
+
+class Codex(HostStory):
+    def default_model(self):
+        """It calls tools from JavaScript, and can start subagents."""
+        self.host.model = "gpt-6.2-sol"
+        self.host.configure(self.model.url)
+
+    def test_calls_from_javascript_are_gated(self):
+        repo = self.stage()
+        self.default_model()
+        repo.commit()
+        check, push, again = (Tool("exec", f"text(await tools.exec_command({{cmd: '{line}'}}))")
+                              for line in ("./check.sh", "git push", "git push"))
+        self.play(check, push, again)
+        self.assertFresh(repo)
+        self.assertTold(again, "already")
+        self.assertPushes(1)
+
+    def test_a_subagent_is_described(self):
+        self.stage()
+        self.default_model()
+        self.model.apart["NEW_TASK"] = Finish("Helped.")
+        task = {"task_name": "help", "message": "Help out.", "fork_turns": "none"}
+        self.play(Tool("collaboration.spawn_agent", task),
+                  Tool("collaboration.wait_agent", {"timeout_ms": 30000}))
+        self.assertRecorded("agent.stopped", model=self.host.model, effort="low", result="Helped.",
+                            tokens=TOKENS)
+
+    def test_no_kind_of_patch_reaches_the_policy(self):
+        repo = self.stage()
+        before = repo.read(POLICY)
+        delete = patch(f"*** Delete File: {POLICY}")
+        move = patch("*** Update File: src/app.txt", f"*** Move to: {POLICY}", "@@", "-ok", "+{}")
+        steps = [Tool("apply_patch", delete), Tool("apply_patch", move),
+                 Shell(f"apply_patch <<'END'\n{delete}END")]
+        self.play(*steps)
+        for step in steps:
+            self.assertTold(step, "policy", "person")
+        self.assertEqual(repo.read(POLICY), before)
+
+    def test_an_action_that_is_never_polled_is_settled_from_the_transcript(self):
+        repo = self.stage()
+        repo.write("deploy.sh", "#!/bin/sh\nsleep 1\n")
+        again = Shell("./deploy.sh")
+        self.play(Shell("./deploy.sh", background=True), Shell("sleep 2"), again)
+        self.assertTold(again, "already")
+        self.assertEqual(repo.status()["openActions"], [])
+
+    def test_install_and_doctor_say_that_the_hooks_need_a_review(self):
+        repo = self.stage(install=False)
+        self.assertExit(self.install(), 0, "not reviewed")
+        self.assertExit(repo.bw("doctor"), 2, "not reviewed", "/hooks")

@@ -1,7 +1,9 @@
 """Gemini CLI: the generateContent API, and the stories that only this host has."""
 import json
 
-from model import Finish, Shell, Write, events
+from harness import POLICY
+from model import Finish, Shell, Tool, Write, events
+from stage import HostStory
 
 SETTINGS = "../.gemini/settings.json"
 
@@ -14,6 +16,7 @@ class Host:
     registration = ".gemini/settings.json"
     reaches_subfolders = False
     offers_approve = True
+    model = "gemini-2.5-pro"
 
     def __init__(self, repo):
         self.repo = repo
@@ -33,7 +36,7 @@ class Host:
             if isinstance(step, Shell) and step.timeout:
                 tools = {"shell": {"inactivityTimeout": step.timeout}}
                 self.repo.write(SETTINGS, {**json.loads(self.repo.read(SETTINGS)), "tools": tools})
-        return ["-m", "gemini-2.5-pro", "--approval-mode", "yolo", "-p", prompt]
+        return ["-m", self.model, "--approval-mode", "yolo", "-p", prompt]
 
     def serves(self, path):
         return ":streamGenerateContent" in path
@@ -61,3 +64,28 @@ class Host:
         usage = {"promptTokenCount": 100, "candidatesTokenCount": 10, "totalTokenCount": 110}
         return events({"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}],
                        "usageMetadata": usage})
+
+
+class Gemini(HostStory):
+    def test_output_that_looks_like_an_exit_code_changes_nothing(self):
+        repo = self.stage()
+        self.play(Shell("DURING='echo Exit Code: 3' ./check.sh"))
+        self.assertFresh(repo)
+
+    def test_a_subagent_is_gated_and_described(self):
+        repo = self.stage()
+        edit = Write(POLICY, "{}\n")
+        self.play(Tool("invoke_agent", {"agent_name": "generalist", "prompt": "Help out."}), edit,
+                  Tool("complete_task", {"result": {"response": "Refused."}}))
+        self.assertTold(edit, "policy", "person")
+        self.assertRecorded("agent.stopped", agentType="generalist", handOff="Help out.", outcome="completed")
+        self.assertIn("Refused.", repo.records("agent.stopped")[-1]["data"]["result"])
+
+    def test_the_end_of_a_path_does_not_reach_the_policy(self):
+        repo = self.stage()
+        before = repo.read(POLICY)
+        edit = Tool("replace", {"file_path": "policy.json", "instruction": "Loosen it.",
+                                "old_string": '"ask"', "new_string": '"allow"'})
+        self.play(edit)
+        self.assertTold(edit, "policy", "person")
+        self.assertEqual(repo.read(POLICY), before)

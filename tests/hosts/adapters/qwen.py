@@ -1,6 +1,7 @@
 """Qwen Code, and the stories that only this host has."""
 from chat import ChatHost
-from model import Shell, Write
+from model import TOKENS, Finish, Shell, Tool, Write
+from stage import HostStory
 
 
 class Host(ChatHost):
@@ -11,6 +12,7 @@ class Host(ChatHost):
     registration = ".qwen/settings.json"
     reaches_subfolders = False
     offers_approve = False
+    model = "scripted"
 
     def configure(self, url):
         self.repo.write("../.qwen/settings.json", {
@@ -18,7 +20,7 @@ class Host(ChatHost):
             "general": {"enableAutoUpdate": False},
             "memory": {"enableManagedAutoMemory": False, "enableManagedAutoDream": False},
             "ui": {"enableFollowupSuggestions": False}})
-        return {"OPENAI_API_KEY": "dummy", "OPENAI_BASE_URL": url + "/v1", "OPENAI_MODEL": "scripted",
+        return {"OPENAI_API_KEY": "dummy", "OPENAI_BASE_URL": url + "/v1", "OPENAI_MODEL": self.model,
                 "QWEN_USAGE_STATISTICS_ENABLED": "false", "QWEN_TELEMETRY_ENABLED": "false"}
 
     def argv(self, prompt, steps):
@@ -31,3 +33,26 @@ class Host(ChatHost):
         if isinstance(step, Write):
             return "write_file", {"file_path": str(self.repo.dir / step.path), "content": step.content}
         return step.name, step.arguments
+
+
+class Qwen(HostStory):
+    def test_a_failure_that_the_host_calls_a_success_is_no_pass(self):
+        repo = self.stage()
+        repo.write("src/app.txt", "bad\n")
+        self.play(Shell("./check.sh && grep -q guide docs/guide.md"))
+        self.assertNotFresh(repo)
+
+    def test_a_background_action_is_settled_from_its_status_file(self):
+        repo = self.stage()
+        again = Shell("./deploy.sh")
+        self.play(Shell("./deploy.sh", background=True), Shell("sleep 1"), again)
+        self.assertTold(again, "already")
+        self.assertEqual(repo.status()["openActions"], [])
+
+    def test_a_subagent_is_described(self):
+        self.stage()
+        task = {"subagent_type": "general-purpose", "description": "Help", "prompt": "Help out.",
+                "run_in_background": False}
+        self.play(Tool("agent", task), Shell("ls"), Finish("Helped."))
+        self.assertRecorded("agent.started", handOff="Help out.")
+        self.assertRecorded("agent.stopped", result="Helped.", tokens=2 * TOKENS)
