@@ -1,11 +1,12 @@
 """The hook given bad input, or failing itself: it refuses a tool call and never traps a session."""
+import fcntl
 import json
-import os
 import signal
 import subprocess
+import time
 import unittest
 
-from harness import BW, Answer, Story, policy
+from harness import BW, STATE, Answer, Story, policy
 
 HOOK = BW.parent.parent / "libexec/bw/bw-hook-claude"
 LIMIT = 64 << 20
@@ -76,18 +77,19 @@ class BadInput(Story):
 
 class OwnFailure(Story):
     def interrupt(self, number, event, **fields):
-        """Signals the hook while it waits for git, as its own alarm or a crash would."""
+        """Signals the hook while it waits for the ledger, as its own alarm or a crash would."""
         repo, agent = self.start()
         agent.write("src/app.txt", "ok, edited\n")
-        os.mkfifo(repo.home / "reached")
-        repo.program("git", 'echo > ~/reached\nwhile kill -0 "$PPID" 2>/dev/null; do sleep 0.05; done')
-        repo.write("../payload", agent.payload(event, **fields))
-        with (repo.home / "payload").open() as payload:
-            with subprocess.Popen([HOOK, event], stdin=payload, env=repo.env, cwd=repo.dir, text=True,
-                                  stdout=subprocess.PIPE, stderr=subprocess.PIPE) as hook:
-                repo.sh("cat ~/reached", timeout=20)
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        with (repo.dir / STATE / "ledger.flock").open() as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            with subprocess.Popen([HOOK, event], env=repo.env, cwd=repo.dir, text=True, **pipes) as hook:
+                # More than a pipe holds, so the hook is known to have started when this returns.
+                hook.stdin.write(agent.payload(event, **fields).ljust(1 << 18))
+                hook.stdin.close()
+                time.sleep(0.5)
                 hook.send_signal(number)
-                output = hook.communicate(timeout=20)
+                output = hook.stdout.read(), hook.stderr.read()
         return Answer.parse(event, subprocess.CompletedProcess(HOOK, hook.returncode, *output))
 
     def test_a_late_or_crashed_hook_refuses_the_call(self):

@@ -28,7 +28,7 @@ def notice(call, status, summary):
 def write_records(path, records):
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("a") as file:
-        file.writelines(json.dumps(record) + "\n" for record in records)
+        file.writelines(json.dumps(record, separators=(",", ":")) + "\n" for record in records)
 
 
 class Replay(Story):
@@ -240,6 +240,54 @@ class Recall(Story):
             repo.sh(line.format(agent.transcript))
             self.assertDenied(agent.propose("./deploy.sh"), "deploy")
         self.each(["rm {0}", "rm {0} && mkfifo {0}"], check)
+
+
+class Agents(Story):
+    @staticmethod
+    def reply(name, output, model="claude-sonnet-5-5", stop_reason="end_turn"):
+        usage = {"input_tokens": 100, "cache_creation_input_tokens": 20, "cache_read_input_tokens": 3000,
+                 "output_tokens": output}
+        message = {"id": name, "model": model, "usage": usage, "stop_reason": stop_reason}
+        return {"type": "assistant", "effort": "low", "message": message}
+
+    def subagent(self, *records):
+        repo, agent = self.start()
+        file = agent.transcript.with_suffix("") / "subagents/agent-a1.jsonl"
+        write_records(file, records)
+        file.with_suffix(".meta.json").write_text('{"description": "Look"}')
+        agent.event("SubagentStart", agent_id="a1", agent_type="Explore")
+        return repo, agent
+
+    def assertStopped(self, repo, **want):
+        (stopped,) = repo.records("agent.stopped")
+        self.assertEqual({key: stopped["data"].get(key) for key in want}, want)
+
+    def test_tokens_count_once_for_each_reply_as_last_stated(self):
+        prompts = [{"parentUuid": None, "type": "user", "message": {"content": text}} for text in "AB"]
+        made_up = {"type": "assistant", "message": {"id": "m3", "model": "<synthetic>"}}
+        repo, agent = self.subagent(*prompts, self.reply("m1", 1), self.reply("m2", 5), self.reply("m1", 40),
+                                    {"type": "user", "quoted": self.reply("m4", 1)}, made_up)
+        agent.event("SubagentStop", agent_id="a1", agent_type="Explore", last_assistant_message="Found.")
+        self.assertStopped(repo, model="claude-sonnet-5-5", effort="low", tokens=2 * 3120 + 45, handOff="A",
+                           result="Found.", outcome="completed")
+
+    def test_what_is_not_reported_stays_unknown(self):
+        repo, agent = self.subagent()
+        agent.event("SubagentStop", agent_id="a1", agent_type="Explore")
+        self.assertStopped(repo, model=None, effort=None, tokens=None, result=None, handOff="Look")
+
+    def test_a_notice_tells_of_one_that_was_killed(self):
+        repo, agent = self.subagent(self.reply("m1", 1, stop_reason="tool_use"))
+        for status in ("completed", "killed"):
+            agent.prompt(notice("toolu_1", status, 'Agent "Look" was stopped').replace("b1", "a1"))
+        self.assertStopped(repo, agent="a1", outcome="aborted", tokens=3121)
+
+    def test_a_sessions_own_use_is_recorded_when_it_stops(self):
+        repo, agent = self.start()
+        write_records(agent.transcript, [self.reply("m1", 1, "claude-opus-5-5"), self.reply("m2", 2)])
+        agent.stop()
+        ended = repo.records("turn.ended")[-1]["data"]
+        self.assertEqual((ended["model"], ended["tokens"]), ("claude-sonnet-5-5", 6243))
 
 
 if __name__ == "__main__":
