@@ -1,6 +1,11 @@
 """In every shape of repository the id is git's, with a cache and without, and hidden edits show."""
 import os
+import shutil
+import subprocess
+import sys
 import unittest
+from pathlib import Path
+from unittest import mock
 
 from trees import COARSE, COMMIT, Tree, TreeStory
 
@@ -27,9 +32,21 @@ class Shapes(TreeStory):
     def test_sha256(self):
         self.works(self.tree(init="--object-format=sha256"))
 
+    def use_a_newer_git(self):
+        """Only CI downloads one."""
+        folder = Path(__file__).resolve().parents[2] / ".cache/git"
+        if not (folder / "bin/git").exists():
+            if not os.environ.get("CI") or not shutil.which("micromamba"):
+                self.skipTest("reftable needs git 2.45")
+            subprocess.run(["micromamba", "create", "-qy", "-p", folder, "-c", "conda-forge", "git>=2.45"],
+                           stdout=sys.stderr, check=True)
+        patch = mock.patch.dict(os.environ, PATH=f"{folder / 'bin'}{os.pathsep}{os.environ['PATH']}")
+        patch.start()
+        self.addCleanup(patch.stop)
+
     def test_reftable(self):
         if self.scratch().run(["git", "init", "--ref-format=reftable"]).returncode:
-            self.skipTest("reftable needs git 2.45")
+            self.use_a_newer_git()
         tree = self.tree("git config --global init.defaultRefFormat reftable && " + SUBMODULE,
                          init="--ref-format=reftable")
         self.follow(tree, *EDITS, "git -C vendor commit -q --allow-empty -m moved", "git switch -qc other")
@@ -217,12 +234,14 @@ class Races(TreeStory):
             tree.let_the_clock_tick()
             tree.sh("echo T > top && touch -t 200101010000 top")
             after = tree.snap()
-            self.assertEqual((tree.differences(before, after.tree), after.hidden_paths), ({"top"}, ["unborn"]))
+            self.assertEqual(tree.differences(before, after.tree), {"top"})
+            self.assertEqual(after.hidden_paths, ["unborn"])
 
     @unittest.skipUnless(COARSE.exists(), "needs 64-bit Linux")
     def test_edits_within_one_tick_of_the_clock(self):
         tree = self.tree(coarse=True)
-        self.assertRegex(tree.sh("git ls-files --debug top"), r"ctime: \d+:(\d*0000000|0)\n")
+        clock = tree.run([sys.executable, "-c", "import os; print(os.stat('top').st_ctime_ns)"])
+        self.assertEqual(int(clock.stdout) % 10**7, 0, "the clock is not coarse")
         seen = set()
         for number in range(10, 50):
             tree.write("top", str(number))

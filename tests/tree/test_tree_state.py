@@ -150,7 +150,8 @@ class Pruning(TreeStory):
         self.assertCached(tree)
         tree.sh("touch -t 200101010000 objects/*/*", cwd=tree.state)
         shutil.rmtree(tree.home / "oracle-objects")
-        self.assertEqual(tree.git("show", f"{tree.snap('-p').tree}:src/new", env=tree.private(tree.state)), "x")
+        after = tree.snap("-p").tree
+        self.assertEqual(tree.git("show", f"{after}:src/new", env=tree.private(tree.state)), "x")
 
 
 if __name__ == "__main__":

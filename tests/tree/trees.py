@@ -15,8 +15,8 @@ TICK = 0.05  # of the clock that coarse.c makes
 PROGRESS = ["odd/tasks", "openspec/changes/*/tasks.md", "openspec/changes/*/apply-progress.md",
             "openspec/changes/*/verify-report.md"]
 
-START = """mkdir -p src/deep docs && echo a > src/a && echo b > src/deep/b && echo c > docs/c && echo t > top &&
-printf 'build/\\n*.log\\n' > .gitignore"""
+START = """mkdir -p src/deep docs && echo a > src/a && echo b > src/deep/b && echo c > docs/c &&
+echo t > top && printf 'build/\\n*.log\\n' > .gitignore"""
 COMMIT = "git add -A && git commit -qm next"
 
 
