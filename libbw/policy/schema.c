@@ -199,7 +199,7 @@ static int a_kind(json_t **out, scope *s, const struct shape *shape, json_t *giv
 
 static int a_folder(json_t **out, scope *s, const struct shape *shape, json_t *given, const char *where)
 {
-	char *text = str_copy(s, str_or(json_string_value(given), ""));
+	char *text = str_trim(s, str_or(json_string_value(given), ""));
 
 	(void)shape;
 	for (char *c = text; (c = strchr(c, '\\'));)
