@@ -6,7 +6,8 @@
 #include <pthread.h>
 #include <unistd.h>
 
-enum { WORTH_A_THREAD = 10000 };
+/* A thread adds about 4% to the CPU time, so it must save a wait that someone could notice. */
+enum { WORTH_A_THREAD = 30000 };
 
 /* A share of the nodes. Each is written by one thread only. */
 struct share {

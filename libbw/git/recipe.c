@@ -1,5 +1,4 @@
-/* Git's own recipe, which defines the id: copy the index, `add -A`, `write-tree`. All of it in private files.
- */
+/* Git's own recipe, which defines the id: copy the index, `add -A`, `write-tree`, all in private files. */
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"

@@ -12,8 +12,7 @@
 	"odd/tasks openspec/changes/*/tasks.md openspec/changes/*/apply-progress.md "                        \
 	"openspec/changes/*/verify-report.md"
 
-/* Touching a file reads the clock that stamps files, which is coarser than ours and may be another machine's.
- */
+/* Touching a file reads the clock that stamps files: a coarser one than ours, or another machine's. */
 static int move_in(scope *s, struct scan *scan, const char *home)
 {
 	const char *cache = path_join(s, home, "cache");

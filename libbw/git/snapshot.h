@@ -1,5 +1,4 @@
-/* The id of a worktree's files as they are on disk. docs/performance.md explains the cache in front of git.
- */
+/* The id of a worktree's files as they are on disk. docs/performance.md explains its cache. */
 #ifndef BW_GIT_SNAPSHOT_H
 #define BW_GIT_SNAPSHOT_H
 

@@ -43,11 +43,11 @@ class Changes:
         return choice
 
     def walk(self):
-        """The folders and the other entries, without entering .git or following a link."""
+        """The folders and the other entries, without following a link or touching what would break git."""
         folders, others = [self.tree.dir], []
         for folder in folders:
             for path in sorted(folder.iterdir()):
-                if path.name != ".git":
+                if path.name not in (".git", ".gitmodules"):
                     (folders if path.is_dir() and not path.is_symlink() else others).append(path)
         return folders, others
 

@@ -125,7 +125,7 @@ class Shapes(TreeStory):
         tree = self.tree()
         for folder in range(101):
             (tree.dir / f"d{folder}").mkdir()
-            for name in range(100):
+            for name in range(300):
                 os.link(tree.dir / "top", tree.dir / f"d{folder}/{name}")
         self.follow(tree, "rm d0/0 d99/99 d53/7 && echo x > d99/99")
 
