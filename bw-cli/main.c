@@ -3,6 +3,7 @@
 #include "views/help.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <string.h>
 
 static int dispatch(struct call *call)
@@ -25,9 +26,18 @@ static int dispatch(struct call *call)
 	return code;
 }
 
+/* SIG_IGN would be handed down to the checks that we run. */
+static void let_write_fail(int number)
+{
+	(void)number;
+}
+
 int main(int argc, char **argv)
 {
 	struct call call = { 0 };
+
+	signal(SIGXFSZ, let_write_fail);
+
 	int code = call_parse(&call, argc, argv);
 
 	if (!code)

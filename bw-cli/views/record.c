@@ -63,6 +63,30 @@ static void action_reconciled(const json_t *data)
 	put_detail(data, "detail");
 }
 
+static void policy_seen(const json_t *data)
+{
+	put(FAINT, "digest %.12s", text_at(data, "digest"));
+}
+
+static void call_begun(const json_t *data)
+{
+	EACH_JSON(run, member(data, "runs"))
+		put(FAINT, "%s ", text_at(run, "kind"));
+	EACH_JSON(id, member(data, "actions"))
+		put(FAINT, "%.*s ", SHORT(json_is_string(id) ? json_string_value(id) : ""));
+}
+
+static void action_noted(const json_t *data)
+{
+	put(PLAIN, "%.*s", SHORT(text_at(data, "id")));
+	put_detail(data, "detail");
+}
+
+static void type_says_all(const json_t *data)
+{
+	(void)data;
+}
+
 static void completion_blocked(const json_t *data)
 {
 	AUTO(free_text) char *kinds = join_texts(member(data, "missing"), ", ");
@@ -104,6 +128,14 @@ static const struct {
 	{ "action.begun", action_begun },
 	{ "action.ended", action_ended },
 	{ "action.reconciled", action_reconciled },
+	{ "action.bound", action_noted },
+	{ "action.probed", action_noted },
+	{ "action.again", action_noted },
+	{ "action.adopted", action_noted },
+	{ "policy.seen", policy_seen },
+	{ "call.begun", call_begun },
+	{ "tool.consumed", type_says_all },
+	{ "turn.ended", type_says_all },
 	{ "completion.blocked", completion_blocked },
 	{ "tool.gated", tool_gated },
 };

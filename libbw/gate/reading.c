@@ -108,6 +108,10 @@ call *call_read(struct gate *g)
 		site_at(g, path_parent(s, LAST(c->written)));
 	}
 	reread_elsewhere(g, c, policy);
+	EACH(step, c->line.steps)
+		EACH(written, (*step)->writes)
+			if (!g->home && written->dir && g->places.len < MOST_PLACES)
+				site_at(g, path_parent(s, path_join(s, written->dir, written->path.text)));
 	c->steps = scope_alloc(s, c->line.steps.len * sizeof(*c->steps));
 	for (size_t i = 0; g->home && i < c->line.steps.len; i++) {
 		const struct step *step = c->line.steps.at[i];

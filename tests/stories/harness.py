@@ -54,7 +54,7 @@ FILES = {
     "src/app.txt": "ok\n",
     "docs/guide.md": "guide\n",
     # Passes while src/app.txt holds "ok", and then runs $DURING, so a story can act in mid-check.
-    "check.sh": '#!/bin/sh\ngrep -q ok "${0%/*}/src/app.txt" || exit 1\neval "${DURING-}"\n',
+    "check.sh": '#!/bin/sh\ngrep -qw ok "$(dirname "$0")/src/app.txt" || exit 1\neval "${DURING-}"\n',
     # A side effect that no probe can see. Its first argument is its exit code.
     "deploy.sh": '#!/bin/sh\nexit "${1-0}"\n',
 }

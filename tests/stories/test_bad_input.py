@@ -161,6 +161,7 @@ class BrokenMachine(Story):
 
     def test_without_git(self):
         env = {"PATH": str(self.project.home / "bin")}
+        self.project.sh("rm -r .git/better-workflows/cache")
         self.assertExit(self.project.bw("check-completion", env=env), 2, "git")
         self.assertFailsClosed("git", env=env)
         self.assertRecovers()

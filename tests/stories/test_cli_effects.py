@@ -44,7 +44,7 @@ class CheckCommand(Story):
         self.assertExit(self.repo().bw("check-command", "-", stdin=" " * (5 << 20) + "git push"), 2, "MiB")
 
     def test_explain_shows_each_command_and_how_a_check_would_count(self):
-        done = self.repo().bw("explain", "./check.sh | tail; npm publish")
+        done = self.repo().bw("explain", "./check.sh | tail && npm publish")
         self.assertExit(done, 3, "check: test", "ask    npm publish", "side effect: ", "pipefail")
 
 

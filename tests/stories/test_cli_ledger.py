@@ -52,7 +52,7 @@ class Log(LedgerStory):
         records = repo.records()
         middle = records[3]["at"]
         for args, expected in (
-            (["--session", other.id[:8]], records[-1:]),
+            (["--session", other.id[:8]], [r for r in records if r["data"].get("session") == other.id]),
             (["--type", "action"], [r for r in records if r["type"].startswith("action.")]),
             (["--type", "evidence.recorded"], repo.records("evidence.recorded")),
             (["--since", middle], [r for r in records if r["at"] >= middle]),

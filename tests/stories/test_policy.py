@@ -68,7 +68,7 @@ INVALID = [
     ({"evidence": {"ignore": ["a/../../b"]}}, "evidence.ignore"),
     ({"evidence": {"kinds": [{"argv": [["x"]]}]}}, "kind"),
     ({"evidence": {"kinds": [{"kind": "e2e"}]}}, "argv"),
-    (check(kind="E2E"), "kind"),
+    (check(kind="e 2 e"), "kind"),
     (check(kind="k" * 65), "kind"),
     (check(argv=[]), "argv"),
     (check(argv=[[]]), "argv"),
