@@ -26,14 +26,21 @@ static int wrap(bw_effects **out, scope *s, const struct site *site, const json_
 	return 0;
 }
 
-static int list_open(bw_effects **out, scope *s, struct site *site, bool probe)
+static int read_sound(scope *s, struct site *site)
 {
 	TRY(site_read(s, site));
 
+	const char *fault = ledger_fault(s, site->ledger);
+
+	return fault ? fail(s, BW_ELEDGER, "%s", fault) : 0;
+}
+
+static int list_open(bw_effects **out, scope *s, struct site *site, bool probe)
+{
+	TRY(read_sound(s, site));
+
 	json_t *actions = js_get(site->ledger->state, "actions");
 
-	if (ledger_fault(s, site->ledger))
-		return fail(s, BW_ELEDGER, "%s", ledger_fault(s, site->ledger));
 	if (probe)
 		TRY(actions_reconcile(&actions, s, site));
 	return wrap(out, s, site, actions);
@@ -74,7 +81,7 @@ static int settle(bw_effects **out, scope *s, struct site *site, const char *id,
 		return fail(s, BW_EINVAL, "give an action's id, and success or failed as its outcome");
 	if (!note || !*str_trim(s, note))
 		return fail(s, BW_EINVAL, "give a note on how you know the outcome");
-	TRY(site_read(s, site));
+	TRY(read_sound(s, site));
 	TRY(search_action(&action, s, site->ledger, id));
 
 	const json_t *bound =

@@ -125,6 +125,12 @@ static bool has_failed(scope *s, const struct site *site, const inquiries *earli
 	return search_action(&action, s, site->ledger, id) == 0 && js_says(action, "status", "failed");
 }
 
+static bool only_a_person_can_tell(const json_t *action)
+{
+	return js_says(action, "status", "unknown") && !js_is(action, "awaiting") && !js_is(action, "late") &&
+	       !js_get(action, "expect") && !js_get(action, "impossible") && !js_get(action, "follows");
+}
+
 static struct inquiry inquire(scope *s, const struct site *site, const inquiries *earlier, const json_t *open)
 {
 	struct inquiry found = { js_copy(s, open), .over = is_over(s, site->ledger->state, open) };
@@ -132,14 +138,16 @@ static struct inquiry inquire(scope *s, const struct site *site, const inquiries
 
 	if (js_is(open, "late") && (!found.over || !(found.bound = action_bind(s, found.action))))
 		return found;
-	if (found.over && follows && has_failed(s, site, earlier, follows))
-		found.trace =
-		        (struct trace){ TRACE_ABSENT,
-			                "the action before it on the line failed, so it never started" };
-	else if (js_str(found.action, "impossible"))
+	if (js_str(found.action, "impossible"))
 		found.trace = (struct trace){ TRACE_ABSENT, js_str(found.action, "impossible") };
 	else if (js_get(found.action, "expect"))
 		found.trace = probe_run(s, found.action);
+	/* Its own trace comes first: a merge may delete the very branch that the push before it made. */
+	if (found.trace.found == TRACE_UNKNOWN && found.over && follows &&
+	    has_failed(s, site, earlier, follows))
+		found.trace =
+		        (struct trace){ TRACE_ABSENT,
+			                "the action before it on the line failed, so it never started" };
 	if (found.trace.found == TRACE_ABSENT && !found.over)
 		found.trace = (struct trace){ TRACE_UNKNOWN, str_fmt(s, "%s yet, but it may still be running",
 			                                             found.trace.detail) };
@@ -185,7 +193,9 @@ int actions_reconcile(json_t **out, scope *s, struct site *site)
 	if (deadline)
 		s->deadline = (clock_ticks() + deadline) / 2;
 	EACH_JSON(open, js_get(site->ledger->state, "actions"))
-		PUSH(s, made, inquire(s, site, &made, open));
+		PUSH(s, made,
+		     only_a_person_can_tell(open) ? (struct inquiry){ js_copy(s, open) }
+		                                  : inquire(s, site, &made, open));
 	s->deadline = deadline;
 	if (out)
 		*out = actions;

@@ -138,6 +138,11 @@ static void advise_on_run(struct gate *g, const struct site *site, const json_t 
 	              str_fmt(g->s, "The required check %s is still open: %s.", kind, why));
 }
 
+static bool has_runs_in(const json_t *begun, const struct site *site)
+{
+	return json_array_size(js_get(begun, "runs")) && str_eq(worktree_of(begun), site->repo->worktree);
+}
+
 /* The results and the end of the call are written together, so a crash loses neither alone. */
 static int end_call(struct gate *g, struct site *site, json_t *begun, const struct ending *end)
 {
@@ -153,7 +158,7 @@ static int end_call(struct gate *g, struct site *site, json_t *begun, const stru
 		if (ran && js_is(action, "rebind") && !js_is(action, "detached"))
 			js_put(s, bindings, *id, action_bind(s, js_copy(s, action)));
 	}
-	if (ran && json_array_size(js_get(begun, "runs")) && site_snapshot(&files, s, site) < 0) {
+	if (ran && has_runs_in(begun, site) && site_snapshot(&files, s, site) < 0) {
 		gate_mishap(g, "look at the files, so this check does not count");
 		files = NULL;
 	}
@@ -163,7 +168,7 @@ static int end_call(struct gate *g, struct site *site, json_t *begun, const stru
 	}
 	TRY(site_lock(s, site));
 	if (!js_is(begun, "evicted") &&
-	    !state_call(site->ledger->state, js_str(begun, "call"), site->repo->worktree))
+	    !state_call(site->ledger->state, js_str(begun, "call"), worktree_of(begun)))
 		return ledger_close(s, site->ledger);
 	EACH(id, ids)
 		end_action(g, site, *id, js_get(bindings, *id), end);
@@ -239,7 +244,7 @@ static bool worth_recalling(const struct gate *g, const struct site *site, const
 	EACH_JSON(id, js_get(begun, "actions"))
 		if (state_find(site->ledger->state, "actions", "id", json_string_value(id)))
 			return true;
-	return is_ours(g, begun) && json_array_size(js_get(begun, "runs"));
+	return is_ours(g, begun) && has_runs_in(begun, site);
 }
 
 static int recall(struct gate *g, struct site *site)
@@ -256,12 +261,15 @@ static int recall(struct gate *g, struct site *site)
 		const char *id = str_or(js_str(begun, "recallKey"), js_str(begun, "toolUseId"));
 		struct ending end = { 0 };
 
-		if (!id || !str_eq(worktree_of(begun), site->repo->worktree) ||
-		    !worth_recalling(g, site, begun))
+		if (!id || !worth_recalling(g, site, begun))
 			continue;
 		end.result = g->event.recall(&end.exit_code, id, js_str(begun, "transcriptPath"),
 		                             g->event.recall_arg);
-		if (end.result != BW_RESULT_UNKNOWN)
+		/* A check that came to its end is left for the worktree whose files it ran on. */
+		bool theirs = end.result == BW_RESULT_EXITED && json_array_size(js_get(begun, "runs")) &&
+		              !has_runs_in(begun, site);
+
+		if (end.result != BW_RESULT_UNKNOWN && !theirs)
 			TRY(end_call(g, site, begun, &end));
 	}
 	/* Advice on an old call would read as if it were about this one. */

@@ -91,6 +91,16 @@ static const char *unresolved(const struct deed *deed, const struct step *step)
 	return deed->action->dir ? deed->action->unresolved : "its folder cannot be known beforehand";
 }
 
+/* Exit code 127 proves nothing of a program that a wrapper or a changed PATH may have found after all. */
+static const char *missing_program(scope *s, const call *c, const struct step *step, const char *dir)
+{
+	const char *program = step->words.len ? step->words.at->text : NULL;
+	bool plain = program && !c->line.opaque && str_starts(step_text(s, step), program) &&
+	             !strstr(c->text, "PATH=");
+
+	return plain && !path_finds_program(s, dir, program) ? program : NULL;
+}
+
 static json_t *describe(struct gate *g, const call *c, const struct deed *deed)
 {
 	scope *s = g->s;
@@ -109,8 +119,8 @@ static json_t *describe(struct gate *g, const call *c, const struct deed *deed)
 	js_set(s, data,
 	       "minor:B hiddenExit:B detached:B program:S policyDigest:s toolUseId:s cwd:s transcriptPath:s",
 	       policy_is_minor(deed->site->policy, kind), step->place.veil != SH_DECIDES,
-	       step->place.background, step->words.len ? step->words.at->text : NULL,
-	       policy_digest(s, deed->site->policy), g->event.call, g->event.cwd, g->event.transcript);
+	       step->place.background, missing_program(s, c, step, dir), policy_digest(s, deed->site->policy),
+	       g->event.call, g->event.cwd, g->event.transcript);
 	return data;
 }
 
@@ -182,8 +192,9 @@ static void judge_words(scope *s, const call *c, struct deed *deed)
 		if (repeats_on_line(c, deed, earlier))
 			why[minor ? FACT_MAYBE_DONE : FACT_DONE] =
 			        str_fmt(s, "%s: the line already holds the same action. Run it once", kind);
-		if (!hidden && !js_is(earlier->data, "hiddenExit") && earlier->site == deed->site &&
-		    earlier->step < deed->step)
+		/* The commands of a pipeline all start, whatever becomes of the first. */
+		if (!hidden && !step->place.fed && !js_is(earlier->data, "hiddenExit") &&
+		    earlier->site == deed->site && earlier->step < deed->step)
 			js_set(s, deed->data, "follows:s", js_str(earlier->data, "id"));
 	}
 }

@@ -47,6 +47,29 @@ static int open_as_allowed(file **out, scope *s, const char *path, int flags, en
 	return code == BW_ENOTFOUND ? 0 : code;
 }
 
+static struct note note_left(const struct ledger *ledger)
+{
+	struct note note;
+	bool whole = ledger->lock && pread(ledger->lock->fd, &note, sizeof(note), 0) == sizeof(note);
+
+	return whole ? note : (struct note){ 0 };
+}
+
+/* A writer that was killed in mid-line acknowledged nothing, so its bytes can go without asking anyone. */
+static void undo_killed_write(scope *s, struct ledger *ledger)
+{
+	struct note note = note_left(ledger);
+	struct link head;
+	char last = '\n';
+
+	if (!note.writing || note.inode != note_of(ledger->file).inode || ledger->size <= note.size ||
+	    pread(ledger->file->fd, &last, 1, ledger->size - 1) != 1 || last == '\n' ||
+	    !head_read(&head, s, ledger->dir) || head.seq >= note.writing)
+		return;
+	if (ftruncate(ledger->file->fd, note.size) == 0)
+		ledger->size = note.size;
+}
+
 int ledger_attach(struct ledger **out, scope *s, const char *dir, enum ledger_mode mode)
 {
 	struct ledger *ledger = *out = NEW(s, struct ledger);
@@ -67,6 +90,8 @@ int ledger_attach(struct ledger **out, scope *s, const char *dir, enum ledger_mo
 		code = fail_errno(s, "read", ledger->file->path);
 	if (code < 0)
 		ledger_unlock(s, ledger);
+	else if (ledger->file)
+		undo_killed_write(s, ledger);
 	return code;
 }
 
@@ -74,19 +99,6 @@ void ledger_unlock(scope *s, struct ledger *ledger)
 {
 	scope_release(s, ledger->lock);
 	ledger->lock = NULL;
-}
-
-/* A writer that was killed in mid-line acknowledged nothing, so its bytes can go without asking anyone. */
-static void undo_killed_write(struct ledger *ledger, const struct note *note, const struct link *head)
-{
-	char last = '\n';
-
-	if (!note->writing || note->inode != note_of(ledger->file).inode || ledger->size <= note->size ||
-	    pread(ledger->file->fd, &last, 1, ledger->size - 1) != 1 || last == '\n' ||
-	    head->seq >= note->writing)
-		return;
-	if (ftruncate(ledger->file->fd, note->size) == 0)
-		ledger->size = note->size;
 }
 
 /* Gives 1 if the checkpoint led to the end of a sound ledger. */
@@ -112,15 +124,10 @@ static int load_from_checkpoint(scope *s, struct ledger *ledger, struct reading 
 
 static int load(scope *s, struct ledger *ledger)
 {
-	struct note note = { 0 }, now = { 0 };
+	struct note note = note_left(ledger), now = ledger->file ? note_of(ledger->file) : (struct note){ 0 };
 	struct reading reading;
 
 	chain_prepare(&reading, s, ledger);
-	if (ledger->file && ledger->lock && pread(ledger->lock->fd, &note, sizeof(note), 0) == sizeof(note)) {
-		undo_killed_write(ledger, &note, &reading.head);
-		now = note_of(ledger->file);
-	}
-	reading.to = ledger->size;
 
 	struct ledger blank = *ledger;
 	bool untouched = now.inode && memcmp(&note, &now, sizeof(note)) == 0;

@@ -41,7 +41,7 @@ const char *ledger_fault(scope *s, const struct ledger *ledger);
  */
 json_t *ledger_data_at(scope *s, const struct ledger *ledger, int64_t where);
 
-/* The parts of ledger_open(), which verify.c and repair.c share. */
+/* The parts of ledger_open(), which chain.c and repair.c share. */
 
 /** Lock and open the file, and set `size` to all of it. */
 int ledger_attach(struct ledger **out, scope *s, const char *dir, enum ledger_mode mode);

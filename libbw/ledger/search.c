@@ -14,8 +14,8 @@ static int newest_first(scope *s, const struct ledger *ledger, const strs *needl
 struct hunt {
 	json_t *wanted; /* Slot to value, for the slots that are still in question. */
 	json_t *judged; /* The ids whose newest record has been seen. */
-	json_t *maybe;  /* Slots that an action of unknown outcome may have filled. */
 	json_t *found;
+	bool doubtful; /* An action of unknown outcome may have filled one of the slots. */
 	bool is_new;
 };
 
@@ -28,27 +28,28 @@ static int weigh(scope *s, const struct text_line *line, void *arg)
 
 	if (!str_starts(type, "action.") || !id || js_get(hunt->judged, id))
 		return 0;
-	js_put(s, hunt->judged, id, json_true());
+	if (!again)
+		js_put(s, hunt->judged, id, json_true());
 	EACH_JSON(effect, js_get(data, "effects")) {
 		const char *slot = str_or(js_str(effect, "slot"), "");
 		bool same = json_equal(js_get(hunt->wanted, slot), js_get(effect, "value"));
 
-		if (!js_get(hunt->wanted, slot) || js_says(data, "outcome", "failed"))
+		/* A permit is for that action's own value, not for whatever the slot has held since. */
+		if (!js_get(hunt->wanted, slot) || js_says(data, "outcome", "failed") || !(same || done))
 			continue;
-		if (same && !again && !js_get(hunt->found, "id"))
+		if (again || !same)
+			hunt->is_new = true;
+		else if (!js_get(hunt->found, "id") || (!done && !hunt->doubtful))
 			js_set(s, hunt->found, "id:s at:s", id, js_str(record, "at"));
-		if (same && !again && !done)
-			js_put(s, hunt->maybe, slot, json_true());
-		hunt->is_new |= (again || (done && !same)) && !js_get(hunt->maybe, slot);
-		if (again || done || same)
-			json_object_del(hunt->wanted, slot);
+		hunt->doubtful |= !done;
+		json_object_del(hunt->wanted, slot);
 	}
 	return hunt->is_new || !json_object_size(hunt->wanted);
 }
 
 int search_precedent(struct precedent *out, scope *s, const struct ledger *ledger, const json_t *effects)
 {
-	struct hunt hunt = { js_object(s, ""), js_object(s, ""), js_object(s, ""), js_object(s, "") };
+	struct hunt hunt = { js_object(s, ""), js_object(s, ""), js_object(s, "") };
 	strs needles = { 0 };
 
 	*out = (struct precedent){ 0 };
@@ -58,9 +59,12 @@ int search_precedent(struct precedent *out, scope *s, const struct ledger *ledge
 	}
 	if (needles.len)
 		TRY(newest_first(s, ledger, &needles, weigh, &hunt));
+	EACH_JSON(effect, effects)
+		if (js_is(effect, "guessed"))
+			json_object_del(hunt.wanted, js_str(effect, "slot"));
 	if (!hunt.is_new && !json_object_size(hunt.wanted))
 		*out = (struct precedent){ js_str(hunt.found, "id"), js_str(hunt.found, "at"),
-			                   !json_object_size(hunt.maybe) };
+			                   !hunt.doubtful };
 	return 0;
 }
 
@@ -70,9 +74,12 @@ static void replay(scope *s, json_t *actions, const json_t *record)
 
 	if (!id || js_int(record, "v") > LEDGER_VERSION)
 		return;
-	if (str_eq(type, "action.begun") && js_str(js_get(record, "data"), "kind"))
+	/* Where a repair lost the start, the later records still refuse a repeat, so a person must reach
+	 * them. */
+	if (str_eq(type, "action.begun") ? js_str(js_get(record, "data"), "kind") != NULL
+	                                 : !js_get(actions, id) && js_get(js_get(record, "data"), "effects"))
 		js_put(s, actions, id, action_new(s, record_data(s, record)));
-	else if (js_get(actions, id))
+	if (js_get(actions, id) && !str_eq(type, "action.begun"))
 		action_apply(s, js_get(actions, id), type, js_get(record, "data"));
 }
 

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "probes/kinds.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 
 static int gh_run(struct child *gh, scope *s, const char *dir, const json_t *target, const char *const *args,
@@ -209,44 +210,69 @@ int aim_release(const struct sight *sight)
 	strs assets = aim_file_names(sight, js_get(sight->target, "assets"));
 	bool replaces = js_is(sight->target, "clobber");
 
-	if (!tag || !str_among(operation, "create delete upload"))
+	if (!tag || !str_among(operation, "create delete upload delete-asset"))
 		return 0;
 	TRY(repository(&where, sight, NULL));
-	if (!str_eq(operation, "upload"))
+	if (str_among(operation, "create delete"))
 		aim_add(sight, LIST("release", where, tag), operation);
-	if (!str_eq(operation, "create"))
+	else
 		EACH(asset, assets)
 			aim_add(sight, LIST("asset", where, tag, *asset),
-			        replaces ? js_str(sight->action, "head") : "");
+			        replaces ? js_str(sight->action, "head") : operation);
 	sight->aim->depends = replaces ? MOVES_REFS : 0;
 	sight->aim->expect = js_object(sight->s, "tag:s assets:l", tag, &assets);
 	return 0;
 }
 
-struct trace probe_release(scope *s, const json_t *action, const json_t *expect)
+/* A name is still a pattern if the line made the files itself. */
+static const json_t *asset_named(const json_t *release, const char *name)
+{
+	EACH_JSON(asset, js_get(release, "assets"))
+		if (js_says(asset, "name", name) || fnmatch(name, str_or(js_str(asset, "name"), ""), 0) == 0)
+			return asset;
+	return NULL;
+}
+
+static struct trace trace_of_assets(scope *s, const json_t *action, const json_t *release, const strs *names)
 {
 	const json_t *target = js_get(action, "target");
-	const char *tag = str_or(js_str(expect, "tag"), "");
-	struct reply reply = gh_ask(s, action, LIST("release", "view", "--json=tagName,assets"), tag);
-	bool deletes = js_says(target, "operation", "delete"),
-	     uploads = js_says(target, "operation", "upload");
+	const char *tag = js_str(release, "tagName"), *lacking = NULL;
+	bool removes = js_says(target, "operation", "delete-asset"),
+	     some = js_says(target, "operation", "create");
+
+	EACH(name, *names) {
+		const json_t *asset = asset_named(release, *name);
+		bool old =
+		        asset && js_is(target, "clobber") && !since_begun(action, js_str(asset, "createdAt"));
+		bool done = removes ? !asset : asset && !old;
+
+		some |= done;
+		if (!done)
+			lacking = str_fmt(s, "%s %s", asset ? "still has the old" : "exists, without", *name);
+	}
+	if (lacking)
+		return trace_of(s, some ? TRACE_UNKNOWN : TRACE_ABSENT, "release %s %s", tag, lacking);
+	return trace_of(s, TRACE_PRESENT, "release %s exists%s", tag,
+	                names->len ? ", with its files as asked" : "");
+}
+
+struct trace probe_release(scope *s, const json_t *action, const json_t *expect)
+{
+	const char *tag = str_or(js_str(expect, "tag"), ""),
+	           *operation = js_str(js_get(action, "target"), "operation");
+	struct reply reply = gh_ask(s, action, LIST("release", "view", "--json=tagName,isDraft,assets"), tag);
+	strs names = js_strs(s, js_get(expect, "assets"));
+	bool deletes = str_eq(operation, "delete");
 
 	if (reply.not_found)
 		return trace_of(s, deletes ? TRACE_PRESENT : TRACE_ABSENT, "there is no release %s", tag);
 	if (!js_str(reply.json, "tagName"))
 		return reply.trace;
-	EACH_JSON(name, js_get(expect, "assets")) {
-		bool there = false;
-
-		EACH_JSON(asset, js_get(reply.json, "assets"))
-			there |= json_equal(js_get(asset, "name"), name);
-		if (!there)
-			return trace_of(s, uploads ? TRACE_ABSENT : TRACE_UNKNOWN,
-			                "release %s exists, without %s", tag,
-			                str_or(json_string_value(name), ""));
-	}
-	if (js_is(target, "clobber"))
-		return trace_of(s, TRACE_UNKNOWN,
-		                "release %s has files of those names, but they may be the old ones", tag);
-	return trace_of(s, deletes ? TRACE_ABSENT : TRACE_PRESENT, "release %s exists", tag);
+	if (deletes)
+		return trace_of(s, TRACE_ABSENT, "release %s exists", tag);
+	/* gh makes a draft, uploads the files to it, and only then publishes it. */
+	if (str_eq(operation, "create") && js_is(reply.json, "isDraft") &&
+	    !action_has_word(action, "-d --draft --draft=true"))
+		return trace_of(s, TRACE_UNKNOWN, "release %s was left as a draft", tag);
+	return trace_of_assets(s, action, reply.json, &names);
 }

@@ -23,7 +23,9 @@ typedef struct trace probe_fn(scope *s, const json_t *action, const json_t *expe
 aim_fn aim_push, aim_pr_create, aim_pr_merge, aim_release, aim_package;
 probe_fn probe_push, probe_pr_create, probe_pr_merge, probe_release, probe_package;
 
-void aim_add(const struct sight *sight, const char *const *slot, const char *value);
+json_t *aim_add(const struct sight *sight, const char *const *slot, const char *value);
+/** Whether one of the action's words is among the space-separated @p words. */
+bool action_has_word(const json_t *action, const char *words);
 int aim_config(const git_config **out, const struct sight *sight);
 /** The names, without their folders, of the files that shell patterns stand for. */
 strs aim_file_names(const struct sight *sight, const json_t *globs);

@@ -121,6 +121,13 @@ static void aim_npm(const struct sight *sight)
 	} else {
 		add_npm(sight, package_json(sight, str_or(given, root)));
 	}
+	/* With these it goes to a registry that a probe would not ask. */
+	strs words = js_strs(s, js_get(sight->action, "argv"));
+
+	EACH(word, words)
+		if (str_starts(*word, "--userconfig") || str_starts(*word, "--globalconfig") ||
+		    str_starts(*word, "--@"))
+			sight->aim->expect = NULL;
 }
 
 /* A plain `key = "value"` in one of these tables. What is inherited or computed is not found. */

@@ -24,10 +24,20 @@ static const struct kind *kind_of(const json_t *action)
 	return NULL;
 }
 
-void aim_add(const struct sight *sight, const char *const *slot, const char *value)
+json_t *aim_add(const struct sight *sight, const char *const *slot, const char *value)
 {
-	js_add(sight->s, sight->aim->effects,
-	       js_object(sight->s, "slot:s value:s", hash_name(sight->s, slot), str_or(value, "")));
+	json_t *effect = js_object(sight->s, "slot:s value:s", hash_name(sight->s, slot), str_or(value, ""));
+
+	js_add(sight->s, sight->aim->effects, effect);
+	return effect;
+}
+
+bool action_has_word(const json_t *action, const char *words)
+{
+	EACH_JSON(word, js_get(action, "argv"))
+		if (str_among(json_string_value(word), words))
+			return true;
+	return false;
 }
 
 int aim_config(const git_config **out, const struct sight *sight)

@@ -136,6 +136,7 @@ static strs configured_refspecs(const struct push *p)
 	return config_all(p->s, p->config, str_fmt(p->s, "remote.%s.push", p->remote));
 }
 
+/* For a bare name. With `+`, or as HEAD, a branch goes to its own name whatever is configured. */
 static const char *usual_destination(const struct push *p, const char *full)
 {
 	strs configured = configured_refspecs(p);
@@ -159,8 +160,12 @@ static void add_delete(const struct push *p, const char *name)
 		return;
 	}
 	/* Only the remote knows which of the two it is. */
-	add_ref(p, str_fmt(p->s, "refs/heads/%s", name), NULL, false);
-	add_ref(p, str_fmt(p->s, "refs/tags/%s", name), NULL, false);
+	for (const char *const *folder = LIST("heads", "tags"); *folder; folder++) {
+		const char *own = str_after(str_after(name, *folder), "/");
+
+		add_ref(p, str_fmt(p->s, "refs/%s/%s", *folder, str_or(own, name)), NULL, false);
+		js_set(p->s, json_array_get(p->refs, json_array_size(p->refs) - 1), "guessed:b", true);
+	}
 }
 
 static void add_one(const struct push *p, struct refspec spec)
@@ -175,7 +180,7 @@ static void add_one(const struct push *p, struct refspec spec)
 		return;
 	}
 	if (!spec.to)
-		spec.to = usual_destination(p, full);
+		spec.to = spec.force || str_among(spec.from, "HEAD @") ? full : usual_destination(p, full);
 	if (!str_starts(spec.to, "refs/"))
 		spec.to = str_fmt(p->s, "refs/%s/%s", str_starts(full, "refs/tags/") ? "tags" : "heads",
 		                  spec.to);
@@ -198,13 +203,18 @@ static void add_refspec(const struct push *p, const char *text)
 		add_one(p, spec);
 }
 
+static bool mirrors(const struct push *p)
+{
+	return js_is(p->sight->target, "mirror") ||
+	       config_bool(p->config, str_fmt(p->s, "remote.%s.mirror", p->remote), false);
+}
+
 static strs refspecs_meant(const struct push *p)
 {
 	const json_t *target = p->sight->target;
 	strs specs = js_strs(p->s, js_get(target, "refspecs"));
 
-	if (js_is(target, "mirror") ||
-	    config_bool(p->config, str_fmt(p->s, "remote.%s.mirror", p->remote), false))
+	if (mirrors(p))
 		PUSH(p->s, specs, "+refs/*");
 	if (js_is(target, "all"))
 		PUSH(p->s, specs, "refs/heads/*");
@@ -212,8 +222,15 @@ static strs refspecs_meant(const struct push *p)
 		PUSH(p->s, specs, "refs/tags/*");
 	if (!specs.len)
 		specs = configured_refspecs(p);
-	if (!specs.len)
-		PUSH(p->s, specs, str_eq(config_get(p->config, "push.default"), "matching") ? ":" : "HEAD");
+	if (specs.len)
+		return specs;
+	const char *mode = config_get(p->config, "push.default"),
+	           *upstream = setting(p, "branch", p->branch, "merge");
+
+	if (upstream && str_among(mode, "upstream tracking"))
+		PUSH(p->s, specs, str_fmt(p->s, "HEAD:%s", upstream));
+	else
+		PUSH(p->s, specs, str_eq(mode, "matching") ? ":" : "HEAD");
 	return specs;
 }
 
@@ -241,16 +258,24 @@ static int resolve(struct push *p)
 	return follow_tags(p);
 }
 
-/* A record stays small: past the first few refs, the rest make one effect. */
+/*
+ * A record stays small: past the first few refs, the rest make one effect. Where it deletes what it does
+ * not name, the whole set is an effect too.
+ */
 static void add_effects(const struct push *p, const char *repository)
 {
+	bool prunes = mirrors(p) || action_has_word(p->sight->action, "--prune");
 	json_t *rest = js_object(p->s, "");
 
-	EACH_JSON(ref, p->refs)
+	EACH_JSON(ref, p->refs) {
 		if (ref_at < MOST_APART)
-			aim_add(p->sight, LIST("ref", repository, js_str(ref, "ref")), js_str(ref, "sha"));
-		else
+			js_take(p->s,
+			        aim_add(p->sight, LIST("ref", repository, js_str(ref, "ref")),
+			                js_str(ref, "sha")),
+			        ref, "guessed");
+		if (ref_at >= MOST_APART || prunes)
 			js_put(p->s, rest, js_str(ref, "ref"), js_get(ref, "sha"));
+	}
 	if (json_object_size(rest))
 		aim_add(p->sight, LIST("refs", repository), canonical_digest(p->s, rest));
 }

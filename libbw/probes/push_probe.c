@@ -54,7 +54,10 @@ static int has_landed(struct asking *a, const json_t *ref, const char *there)
 	if (below <= 0 || !js_is(ref, "force"))
 		return below;
 	/* A forced push may be meant to take commits away, and then a descendant is the old state. */
-	return was && (is_ancestor(a, was, sha) == 1 || is_ancestor(a, was, there) == 0);
+	if (!was)
+		return fail(a->s, BW_EPROGRAM,
+		            "%s is ahead of the forced push, and may have been so before it", name);
+	return is_ancestor(a, was, sha) == 1 || is_ancestor(a, was, there) == 0;
 }
 
 static struct trace ask_one(struct asking *a, const json_t *refs, const char *remote)
@@ -81,9 +84,9 @@ static struct trace ask_one(struct asking *a, const json_t *refs, const char *re
 		int landed = has_landed(a, ref, there);
 
 		if (landed < 0)
-			return trace_of_failure(s, "git fetch", landed, NULL);
+			return trace_of(s, TRACE_UNKNOWN, "%s has moved on: %s", remote, s->message);
 		if (!landed)
-			return trace_of(s, TRACE_ABSENT, "%s has %s%s%.12s", remote, there ? "" : "no ", name,
+			return trace_of(s, TRACE_ABSENT, "%s has %s%s%s", remote, there ? "" : "no ", name,
 			                there ? str_fmt(s, " at %.8s", there) : "");
 	}
 	return trace_of(s, TRACE_PRESENT, "%s has what was pushed", remote);
