@@ -81,12 +81,14 @@ void object_put(unsigned char *oid, scope *s, const struct store *store, const c
 {
 	uint64_t mark = scope_mark(s);
 	const char *header = str_fmt(s, "%s %zu", type, content->len);
+	unsigned char former[OID_SHA256];
 	struct namer namer;
 
+	memcpy(former, oid, store->oid_len);
 	namer_start(&namer, store->oid_len, header);
 	namer_add(&namer, buf_text(content), content->len);
 	namer_end(&namer, oid);
-	if (store->dir)
+	if (store->dir && memcmp(former, oid, store->oid_len) != 0)
 		keep(s, store, hash_hex(s, oid, store->oid_len), header, content);
 	scope_rewind(s, mark);
 }

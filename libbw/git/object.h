@@ -21,7 +21,10 @@ struct store {
 	size_t oid_len;
 };
 
-/** Name an object and keep it. A copy that cannot be written costs detail later, so that is no failure. */
+/**
+ * Name an object and keep it. A copy that cannot be written costs detail later, so that is no failure.
+ * @param[in,out] oid On entry, zeros or an object that need not be kept again.
+ */
 void object_put(unsigned char *oid, scope *s, const struct store *store, const char *type,
                 const buf *content);
 /**

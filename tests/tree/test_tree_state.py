@@ -79,6 +79,13 @@ class Private(TreeStory):
                          tree.sh("seq 30000"))
         self.assertEqual(list(tree.state.rglob("*.tmp")), [])
 
+    def test_a_file_that_was_only_touched_is_not_copied(self):
+        tree = self.tree()
+        self.assertCached(tree)
+        before = sorted((tree.state / "objects").rglob("*"))
+        self.follow(tree, "touch top src/a")
+        self.assertEqual(sorted((tree.state / "objects").rglob("*")), before)
+
     def as_another_user(self, tree):
         """Root may read and write anything. Returns the options that run a program as someone who may not."""
         if os.geteuid():
