@@ -21,6 +21,18 @@ static void check_disabled(const struct host *host, const struct site *site, jso
 			      "%s lists bw under hooksConfig.disabled, so the gate does not run.", where);
 }
 
+/* The host runs equal hook lines once. With no call id, the gate takes two runs for two calls. */
+static void check_twice(const struct host *host, const struct site *site, json_t *findings)
+{
+	json_auto_t *ignored = must(json_array()), *lines = must(json_array());
+
+	files_examine(host, site->repo, ignored, lines);
+	if (json_array_size(lines) == 2 && !json_equal(json_array_get(lines, 0), json_array_get(lines, 1)))
+		found(findings, FAILURE, host->name, "Run `bw uninstall gemini --user`.",
+		      "The project's settings and your own each run bw, so a side effect is refused as a "
+		      "repeat of itself.");
+}
+
 static void obstacles(const struct host *host, const struct site *site, json_t *findings)
 {
 	const char *trusting = getenv("GEMINI_CLI_TRUST_WORKSPACE");
@@ -29,6 +41,7 @@ static void obstacles(const struct host *host, const struct site *site, json_t *
 	        setting_in_force(NULL, host, &(struct site){ 0 }, settings, "hooksConfig.disabled");
 
 	check_switch(host, site, findings, settings, "hooksConfig.enabled", false);
+	check_twice(host, site, findings);
 	check_disabled(host, site, findings);
 	if (!json_equal(project, own))
 		check_disabled(host, &(struct site){ 0 }, findings);

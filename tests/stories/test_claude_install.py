@@ -1,9 +1,9 @@
 """What `bw install` says and refuses. A stand-in takes the client's place; tests/hosts runs the real one."""
 import json
-import shutil
 import unittest
 from pathlib import Path
 
+from clients import bare_path
 from harness import BW, POLICY, Story
 
 SETTINGS = ".claude/settings.local.json"
@@ -11,20 +11,13 @@ PLUGIN = BW.parent.parent / "share/bw/claude-code/plugin"
 
 
 class Install(Story):
-    def bare_path(self, repo):
-        """Leaves only git on PATH, so that no client on this machine can be reached."""
-        for name in ("git", "bash"):
-            (repo.home / "bin" / name).symlink_to(shutil.which(name))
-        repo.env["PATH"] = str(repo.home / "bin")
-        return repo
-
     def with_client(self, *args, version="2.1.328", otherwise=":"):
-        repo = self.bare_path(self.repo(*args))
+        repo = bare_path(self.repo(*args))
         repo.program("claude", f'echo "$*" >> ~/asked\n[ "$1" = --version ] && echo {version} || {otherwise}')
         return repo
 
     def test_without_a_client_it_says_what_to_do(self):
-        repo = self.bare_path(self.repo())
+        repo = bare_path(self.repo())
         self.assertExit(repo.bw("install", "claude-code"), 2, "`claude` is not on PATH")
         self.assertExit(repo.bw("install"), 2, "claude-code")
         self.assertExit(repo.bw("uninstall", "claude-code"), 0, "not enabled")

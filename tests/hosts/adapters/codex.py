@@ -1,5 +1,6 @@
 """Codex CLI: the Responses API, and the stories that only this host has."""
 import json
+import subprocess
 
 from harness import POLICY
 from model import TOKENS, Finish, Shell, Tool, Write, events, words
@@ -44,13 +45,15 @@ class Host:
 
     def __init__(self, repo):
         self.repo = repo
+        self.reviewed = False
 
     def configure(self, url):
         self.repo.write(CONFIG, SETTINGS.format(model=self.model, url=url, project=self.repo.dir))
         return {"SCRIPTED_KEY": "dummy"}
 
     def argv(self, prompt, steps):
-        return ["exec", "--dangerously-bypass-hook-trust", "-s", "danger-full-access", prompt]
+        unreviewed = [] if self.reviewed else ["--dangerously-bypass-hook-trust"]
+        return ["exec", *unreviewed, "-s", "danger-full-access", prompt]
 
     def serves(self, path):
         return path == "/v1/responses"
@@ -96,6 +99,20 @@ class Codex(HostStory):
         self.host.model = "gpt-6.2-sol"
         self.host.configure(self.model.url)
 
+    def review_hooks(self):
+        """Stores what Codex stores when the person approves each hook."""
+        requests = [{"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "t", "version": "1"}}},
+                    {"method": "initialized"}, {"id": 2, "method": "hooks/list", "params": {}}]
+        with subprocess.Popen([self.client, "app-server"], cwd=self.scene.dir, env=self.scene.env, text=True,
+                              stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+            print(*map(json.dumps, requests), sep="\n", file=server.stdin, flush=True)
+            answer = next(line for line in map(json.loads, server.stdout) if line.get("id") == 2)
+            server.communicate()
+        self.scene.write(CONFIG, self.scene.read(CONFIG) + "".join(
+            f'[hooks.state."{hook["key"]}"]\ntrusted_hash = "{hook["currentHash"]}"\n'
+            for hook in answer["result"]["data"][0]["hooks"]))
+        self.host.reviewed = True
+
     def test_calls_from_javascript_are_gated(self):
         repo = self.stage()
         self.default_model()
@@ -137,7 +154,12 @@ class Codex(HostStory):
         self.assertTold(again, "already")
         self.assertEqual(repo.status()["openActions"], [])
 
-    def test_install_and_doctor_say_that_the_hooks_need_a_review(self):
+    def test_install_and_doctor_ask_for_a_review_after_which_the_gate_runs(self):
         repo = self.stage(install=False)
         self.assertExit(self.install(), 0, "not reviewed")
         self.assertExit(repo.bw("doctor"), 2, "not reviewed", "/hooks")
+        self.review_hooks()
+        self.install()
+        self.assertExit(repo.bw("doctor"), 0)
+        self.play(Shell("./check.sh"))
+        self.assertFresh(repo)

@@ -1,0 +1,105 @@
+"""`bw doctor` finds each way in which the gate fails to run, and gives the fix."""
+import json
+import unittest
+
+from clients import REGISTRATIONS, with_clients
+from harness import BW, LEDGER, POLICY, Agent, Story
+
+GEMINI, QWEN = REGISTRATIONS["gemini"], REGISTRATIONS["qwen"]
+
+
+def amend(repo, path, **keys):
+    repo.write(path, {**json.loads(repo.read(path)), **keys})
+
+
+def other_bw(repo, target):
+    repo.write(f"../{target}", "#!/bin/sh\n")
+    (repo.home / "bin/bw").unlink()
+    (repo.home / "bin/bw").symlink_to(repo.home / target)
+
+
+def damage_ledger(repo):
+    Agent(repo).bash("./deploy.sh")
+    repo.write(LEDGER, repo.read(LEDGER).replace("startup", "changed"))
+
+
+def register_gemini_twice(repo):
+    for flag in ("--tracked", "--user"):
+        repo.bw("install", "gemini", flag)
+
+
+def register_a_bw_that_judges_nothing(repo):
+    repo.bw("install", "qwen", "--tracked")
+    other_bw(repo, "silent")
+
+
+class Doctor(Story):
+    def healthy(self):
+        repo = with_clients(self.repo(), "gemini", "qwen", "pi")
+        repo.program("gh", "echo gh version 2.60.0")
+        repo.program("npm", "echo 10.9.0")
+        repo.write("../.gemini/trustedFolders.json", {str(repo.dir): "TRUST_FOLDER"})
+        self.assertExit(repo.bw("install"), 0)
+        return repo
+
+    def complaints(self, repo, **options):
+        return [finding for finding in repo.json("doctor", **options)["findings"] if finding["status"] != "ok"]
+
+    def test_a_healthy_project_passes_is_probed_and_is_not_changed(self):
+        repo = self.healthy()
+        done = repo.bw("doctor")
+        self.assertExit(done, 0, "0 failures, 0 warnings")
+        self.assertEqual(done.stdout.count("refused a probe"), 3)
+        self.assertEqual(repo.records(), [])
+        self.assertEqual(list((repo.home / "tmp").iterdir()), [])
+
+    def expect(self, status, cases):
+        def check(case):
+            name, words, harm = case
+            repo = self.healthy()
+            harm(repo)
+            found = [finding for finding in self.complaints(repo)
+                     if finding["name"] == name and words in finding["detail"]]
+            self.assertEqual([(finding["status"], bool(finding["fix"])) for finding in found], [(status, True)])
+            self.assertExit(repo.bw("doctor"), 2 if status == "failure" else 0, found[0]["fix"])
+        self.each(cases, check)
+
+    def test_whatever_stops_the_gate_is_a_failure_with_a_fix(self):
+        node_hook = {"hooks": {"Stop": [{"hooks": [{"command": "node_modules/.bin/bw.mjs hook"}]}]}}
+        self.expect("failure", [
+            ("git", "does not run", lambda repo: (repo.home / "bin/git").unlink()),
+            ("policy", "denied", lambda repo: repo.write(POLICY, "{")),
+            ("ledger", "damaged", damage_ledger),
+            ("path", "Bitwarden's command", lambda repo: other_bw(repo, "@bitwarden/cli/bw.js")),
+            ("path", "the Node tool", lambda repo: other_bw(repo, "core/bw.mjs")),
+            ("node-tool", "twice", lambda repo: repo.write(".claude/settings.json", node_hook)),
+            ("hosts", "No coding agent", lambda repo: repo.bw("uninstall")),
+            ("qwen", "disableAllHooks", lambda repo: amend(repo, QWEN, disableAllHooks=True)),
+            ("qwen", "cannot be read", lambda repo: repo.write(QWEN, repo.read(QWEN) + "}")),
+            ("qwen", "another copy",
+             lambda repo: repo.write(QWEN, repo.read(QWEN).replace(str(BW.parent.parent), "/moved"))),
+            ("qwen", "did not judge", register_a_bw_that_judges_nothing),
+            ("gemini", "hooksConfig.enabled", lambda repo: amend(repo, GEMINI, hooksConfig={"enabled": False})),
+            ("gemini", "hooksConfig.disabled",
+             lambda repo: repo.write(f"../{GEMINI}", {"hooksConfig": {"disabled": ["bw"]}})),
+            ("gemini", "each run bw", register_gemini_twice),
+        ])
+
+    def test_what_only_weakens_it_is_a_warning(self):
+        self.expect("warning", [
+            ("gh", "not signed in", lambda repo: repo.program("gh", '[ "$1" = --version ] && echo 2.60.0')),
+            ("npm", "does not run", lambda repo: (repo.home / "bin/npm").unlink()),
+            ("policy", "no policy", lambda repo: (repo.dir / POLICY).unlink()),
+            ("pi", "0.9.0", lambda repo: repo.program("pi", "echo 0.9.0 >&2")),
+            ("pi", "not in it", lambda repo: repo.bw("uninstall", "pi")),
+            ("gemini", "trust", lambda repo: repo.write("../.gemini/trustedFolders.json", {})),
+        ])
+
+    def test_outside_a_repository_it_examines_the_persons_own_settings(self):
+        repo = self.healthy()
+        repo.bw("install", "--user")
+        self.assertEqual([finding["name"] for finding in self.complaints(repo, cwd="..")], ["repository"])
+
+
+if __name__ == "__main__":
+    unittest.main()

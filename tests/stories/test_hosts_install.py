@@ -1,0 +1,127 @@
+"""`bw install` and `bw uninstall` for the hosts whose files bw writes itself."""
+import json
+import unittest
+
+from clients import REGISTRATIONS, VERSIONS, with_clients
+from harness import Story, policy
+
+SETTINGS = REGISTRATIONS["qwen"]
+THEIRS = {"ui": {"theme": "Café", "scale": 0.7},
+          "hooks": {"PreToolUse": [{"matcher": "edit", "hooks": [{"type": "command", "command": "./lint"}]}]}}
+
+
+class Install(Story):
+    def project(self, *args):
+        return with_clients(self.repo(*args), *VERSIONS)
+
+    def gate_line(self, repo):
+        return json.loads(repo.read(SETTINGS))["hooks"]["PreToolUse"][-1]["hooks"][0]["command"]
+
+    def test_it_finds_the_hosts_on_path_and_leaves_no_trace_in_git(self):
+        repo = with_clients(self.repo(), "gemini", "pi")
+        exclude = repo.read(".git/info/exclude")
+        self.assertExit(repo.bw("install", cwd="src"), 0, "Gemini CLI", "Pi", "trust")
+        self.assertEqual([host for host, path in REGISTRATIONS.items() if (repo.dir / path).exists()],
+                         ["gemini", "pi"])
+        self.assertEqual(repo.sh("git status --porcelain"), "")
+        self.assertExit(repo.bw("uninstall"), 0)
+        self.assertEqual(repo.sh("git status --porcelain --ignored"), "")
+        self.assertEqual(repo.read(".git/info/exclude"), exclude)
+
+    def test_installing_again_changes_nothing(self):
+        repo = self.project()
+        for host, path in REGISTRATIONS.items():
+            self.assertExit(repo.bw("install", host), 0)
+            once = repo.read(path), repo.read(".git/info/exclude")
+            self.assertExit(repo.bw("install", host), 0)
+            self.assertEqual((repo.read(path), repo.read(".git/info/exclude")), once)
+
+    def test_other_settings_survive_however_they_were_saved(self):
+        def check(text):
+            repo = self.project()
+            repo.write(SETTINGS, text)
+            (repo.dir / SETTINGS).chmod(0o600)
+            self.assertExit(repo.bw("install", "qwen"), 0)
+            merged = json.loads(repo.read(SETTINGS))
+            self.assertEqual(merged["ui"], THEIRS["ui"])
+            self.assertEqual(merged["hooks"]["PreToolUse"][:-1], THEIRS["hooks"]["PreToolUse"])
+            self.assertIn("bw-hook-qwen", self.gate_line(repo))
+            self.assertExit(repo.bw("uninstall", "qwen"), 0)
+            self.assertEqual(repo.read(SETTINGS), text.lstrip("\ufeff"))
+            self.assertEqual((repo.dir / SETTINGS).stat().st_mode & 0o777, 0o600)
+        plain, tabs = (json.dumps(THEIRS, indent=indent, ensure_ascii=False) + "\n" for indent in (4, "\t"))
+        self.each([plain, tabs, plain.replace("\n", "\r\n"), "\ufeff" + plain], check)
+
+    def test_settings_that_cannot_be_rewritten_are_left_alone_with_the_lines_to_add(self):
+        def check(case):
+            repo = self.project()
+            repo.write(SETTINGS, case[0])
+            self.assertExit(repo.bw("install", "qwen"), 2, case[1], "by hand", "bw-hook-qwen PreToolUse")
+            self.assertEqual((repo.dir / SETTINGS).read_bytes(), case[0])
+        self.each([
+            (b'{\n"a": 1,\n}', "line 3"),
+            (b'{"a": 1, "a": 2}', "repeats a key"),
+            (b'// mine\n{"a": "http://x"}', "comments"),
+            (b'{"hooks": []}', "hooks"),
+            (b"[]", "not an object"),
+            ("{}".encode("utf-16"), "UTF-8"),
+        ], check)
+
+    def test_the_lines_added_by_hand_are_accepted(self):
+        repo = self.project()
+        repo.write(SETTINGS, "// mine\n{}")
+        repo.write(SETTINGS, "// mine\n" + repo.bw("install", "qwen").stdout)
+        self.assertExit(repo.bw("install", "qwen"), 0)
+        self.assertIn("// mine", repo.read(SETTINGS))
+
+    def test_a_tracked_file_changes_only_when_asked_and_then_names_no_path(self):
+        repo = self.project()
+        repo.write(SETTINGS, THEIRS)
+        repo.commit()
+        self.assertExit(repo.bw("install", "qwen"), 2, "--user", "--tracked")
+        self.assertEqual(repo.sh("git status --porcelain"), "")
+        self.assertExit(repo.bw("install", "qwen", "--tracked"), 0, "Commit")
+        self.assertNotIn("/", self.gate_line(repo))
+        repo.commit()
+        self.assertExit(repo.bw("uninstall", "qwen"), 2, "--tracked")
+        self.assertExit(repo.bw("uninstall", "qwen", "--tracked"), 0)
+        self.assertEqual(json.loads(repo.read(SETTINGS)), THEIRS)
+
+    def test_the_registered_line_judges_a_call_and_refuses_it_when_bw_is_gone(self):
+        repo = self.project(policy(rules={"git-push": "deny"}))
+        repo.bw("install", "qwen", "--tracked")
+        payload = json.dumps({"hook_event_name": "PreToolUse", "cwd": str(repo.dir),
+                              "tool_name": "run_shell_command", "tool_input": {"command": "git push"}})
+        self.assertExit(repo.run(["sh", "-c", self.gate_line(repo)], stdin=payload), 0, '"deny"')
+        (repo.home / "bin/bw").unlink()
+        self.assertExit(repo.run(["sh", "-c", self.gate_line(repo)], stdin=payload), 2, "bw doctor")
+
+    def test_user_settings_need_no_repository_and_keep_their_link(self):
+        repo = self.project()
+        repo.write("../dotfiles/qwen.json", THEIRS)
+        (repo.home / ".qwen").mkdir()
+        (repo.home / SETTINGS).symlink_to("../dotfiles/qwen.json")
+        self.assertExit(repo.bw("install", "qwen", "--user", cwd=".."), 0, "every repository")
+        self.assertIn("bw-hook-qwen", repo.read("../dotfiles/qwen.json"))
+        self.assertExit(repo.bw("uninstall", "qwen"), 0, "bw uninstall qwen --user")
+        self.assertExit(repo.bw("uninstall", "qwen", "--user"), 0)
+        self.assertEqual(json.loads(repo.read("../dotfiles/qwen.json")), THEIRS)
+        self.assertTrue((repo.home / SETTINGS).is_symlink())
+
+    def test_the_hosts_own_version_stamp_is_not_left_behind(self):
+        repo = self.project()
+        repo.bw("install", "qwen")
+        repo.write(SETTINGS, {**json.loads(repo.read(SETTINGS)), "$version": 4})
+        self.assertExit(repo.bw("uninstall", "qwen"), 0)
+        self.assertFalse((repo.dir / ".qwen").exists())
+
+    def test_a_file_of_the_same_name_that_bw_did_not_write_is_kept(self):
+        repo = self.project()
+        repo.write(REGISTRATIONS["pi"], "// Bitwarden\n")
+        self.assertExit(repo.bw("install", "pi"), 2, "did not write")
+        self.assertExit(repo.bw("uninstall", "pi"), 0, "not enabled")
+        self.assertEqual(repo.read(REGISTRATIONS["pi"]), "// Bitwarden\n")
+
+
+if __name__ == "__main__":
+    unittest.main()
