@@ -17,6 +17,9 @@ jansson = dependency('jansson', version: '>= 2.14')
 sodium = dependency('libsodium')
 threads = dependency('threads')
 dl = dependency('dl')
+git2 = dependency('libgit2', version: '>= 1.5')
+cmark = [dependency('libcmark-gfm'), cc.find_library('cmark-gfm-extensions')]
+yaml = dependency('yaml-0.1')
 
 subdir('libbw')
 subdir('bw-hooks')

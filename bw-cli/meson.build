@@ -76,7 +76,7 @@ bw = executable('bw', cli_sources,
     '-DBW_LIBEXEC_DIR="@0@"'.format(to_prefix / get_option('libexecdir') / 'bw'),
     '-DBW_SHARE_DIR="@0@"'.format(to_prefix / get_option('datadir') / 'bw'),
   ],
-  dependencies: [libbw_dep, jansson],
+  dependencies: [libbw_workflow_dep, jansson],
   install: true,
   install_rpath: (darwin ? '@loader_path' : '$ORIGIN') / to_prefix / get_option('libdir'))
 

@@ -8,6 +8,7 @@ public_headers = files(
   'include/bw/policy.h',
   'include/bw/repo.h',
   'include/bw/text.h',
+  'include/bw/workflow.h',
 )
 public_include = include_directories('include')
 private_include = include_directories('.', 'include')
@@ -135,7 +136,19 @@ libbw = shared_library('bw', link_whole: [core, base], dependencies: [jansson, s
 libbw_dep = declare_dependency(link_with: libbw, include_directories: public_include)
 meson.override_dependency('libbw', libbw_dep)
 
+# It stands beside libbw, which is where the gate looks for it.
+subdir('workflow')
+libbw_workflow = shared_library('bw-workflow', workflow_sources, include_directories: private_include,
+  link_with: [libbw, base], dependencies: [jansson, sodium, threads, git2, cmark, yaml],
+  gnu_symbol_visibility: 'hidden', version: meson.project_version(), install: true,
+  install_rpath: darwin ? '@loader_path' : '$ORIGIN', link_depends: 'libbw-workflow.map',
+  link_args: darwin ? [] : ['-Wl,--version-script=' + meson.current_source_dir() / 'libbw-workflow.map'])
+libbw_workflow_dep = declare_dependency(link_with: [libbw_workflow, libbw], include_directories: public_include)
+meson.override_dependency('libbw-workflow', libbw_workflow_dep)
+
 install_headers(public_headers, subdir: 'bw')
 install_data('policy/policy.schema.json', install_dir: get_option('datadir') / 'bw')
 import('pkgconfig').generate(name: 'libbw', libraries: ['-L${libdir}', '-lbw'],
   description: 'Fresh evidence, at-most-once side effects and a policy for coding agents')
+import('pkgconfig').generate(name: 'libbw-workflow', libraries: ['-L${libdir}', '-lbw-workflow'],
+  requires: 'libbw', description: 'Tasks, TDD, review and attestations on the ledger of libbw')

@@ -49,7 +49,7 @@ static int run(const struct call *call)
 
 const struct command doctor_command = {
 	.name = "doctor",
-	.summary = "Check that the gate really runs, and say how to mend what does not",
+	.summary = "Check that the gate really runs, and say how to mend it",
 	.usage = "[--json]",
 	.help = "Examines git, gh and npm, which `bw` is on PATH, the policy, the ledger, and each coding "
 	        "agent's version, registration and switches. It sends a probe through each registered hook, "

@@ -144,7 +144,7 @@ static int sessions_of(const char **json, scope *s, struct site *site)
 		                           js_str(session, "session"), worktree_of(session),
 		                           session_is_over(s, session), js_is(session, "wrote"), js_array(s));
 
-		js_take(s, report, session, "host at ended tree head model effort tokens agents");
+		js_take(s, report, session, "host at ended tree lastTree head model effort tokens agents");
 		js_add(s, sessions, report);
 	}
 	*json = js_dump(s, sessions);

@@ -61,6 +61,16 @@ static const char *start_time(scope *s, long pid)
 	               (unsigned long long)info.pbi_start_tvusec);
 }
 
+long platform_parent(scope *s, long pid)
+{
+	struct proc_bsdinfo info;
+
+	(void)s;
+	return proc_pidinfo((int)pid, PROC_PIDTBSDINFO, 0, &info, sizeof(info)) == (int)sizeof(info)
+	               ? info.pbi_ppid
+	               : 0;
+}
+
 static strs all_pids(scope *s)
 {
 	int count = proc_listallpids(NULL, 0) + 64;
@@ -141,13 +151,24 @@ static const char *pid_space(scope *s)
 	return str_or(proc_link(s, "self", "ns/pid"), "");
 }
 
-static const char *start_time(scope *s, long pid)
+enum { STATE = 1, PARENT = 2, START = 20 }; /* Fields of stat, counted from the end of the program's name. */
+
+static const char *stat_field(scope *s, long pid, size_t index)
 {
-	enum { STATE = 1, START = 20 }; /* Fields of stat, counted from the end of the program's name. */
 	buf stat = proc_file(s, str_fmt(s, "%ld", pid), "stat");
 	strs fields = strs_split(s, strrchr(buf_text(&stat), ')'), " ");
 
-	return fields.len > START && !str_eq(fields.at[STATE], "Z") ? fields.at[START] : NULL;
+	return fields.len > START && !str_eq(fields.at[STATE], "Z") ? fields.at[index] : NULL;
+}
+
+static const char *start_time(scope *s, long pid)
+{
+	return stat_field(s, pid, START);
+}
+
+long platform_parent(scope *s, long pid)
+{
+	return strtol(str_or(stat_field(s, pid, PARENT), "0"), NULL, 10);
 }
 
 static strs all_pids(scope *s)

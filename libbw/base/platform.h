@@ -33,6 +33,8 @@ ssize_t platform_send(int fd, const void *bytes, size_t len);
 
 /** Tells a process from a later one with its pid, on this boot of this machine. NULL if it is not running. */
 const char *platform_process_stamp(scope *s, long pid);
+/** The parent of a process, or 0. */
+long platform_parent(scope *s, long pid);
 /** Whether the process with this pid and stamp is known to be gone. */
 bool platform_process_gone(scope *s, long pid, const char *stamp);
 /** False only if no process at work in @p dir is the program @p words[0] with the other @p words. */

@@ -207,3 +207,15 @@ const char *text_suggest(scope *s, const char *word, const strs *names)
 		return str_fmt(s, "; did you mean \"%s\"?", nearest);
 	return names->len ? str_fmt(s, "; use one of: %s", strs_join(s, names, ", ")) : "";
 }
+
+const char *text_some(scope *s, const strs *items)
+{
+	enum { MOST_NAMED = 5 };
+	buf text = { 0 };
+
+	for (size_t i = 0; i < items->len && i < MOST_NAMED; i++)
+		buf_fmt(s, &text, "%s%s", i ? ", " : "", text_brief(s, items->at[i], 120));
+	if (items->len > MOST_NAMED)
+		buf_fmt(s, &text, " and %zu more", items->len - MOST_NAMED);
+	return buf_text(&text);
+}

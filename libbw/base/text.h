@@ -15,6 +15,8 @@ const char *text_valid(scope *s, const char *text, size_t len);
 const char *text_printable(scope *s, const char *text, size_t len, bool keep_lines);
 /** One short, printable line for the middle of a message. */
 const char *text_brief(scope *s, const char *text, size_t limit);
+/** The first few of @p items, for the middle of a message. */
+const char *text_some(scope *s, const strs *items);
 void text_mend_json(char *json, size_t len);
 
 const char *text_quote(scope *s, const char *word);

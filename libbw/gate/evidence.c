@@ -153,7 +153,7 @@ const char *evidence_complaints(scope *s, const json_t *report)
 			continue;
 		buf_fmt(s, &line, "- %s is %s: %s", kind, js_str(result, "status"), js_str(result, "reason"));
 		if (changed.len)
-			buf_fmt(s, &line, " (%s)", files_named(s, &changed));
+			buf_fmt(s, &line, " (%s)", text_some(s, &changed));
 		if (next && !strstr(line.at, ". Run "))
 			buf_fmt(s, &line, ". Run `%s`", text_brief(s, next, 300));
 		else if (!strstr(line.at, ". Run "))

@@ -11,8 +11,6 @@ int site_snapshot(struct snapshot **out, scope *s, const struct site *site);
 int site_snapshot_of(struct snapshot **out, scope *s, const struct site *site, const char *revision);
 /** The id of each of @p paths, or NULL if there are none. */
 json_t *scope_ids(scope *s, const strs *paths, const struct snapshot *files);
-/** The first few, for a message. */
-const char *files_named(scope *s, const strs *files);
 
 /** Add to a run what is known before it: the check's definition and the files, if @p before is given. */
 void run_open(scope *s, json_t *run, const struct site *site, const struct snapshot *before);

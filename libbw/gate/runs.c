@@ -45,18 +45,6 @@ void run_close(scope *s, json_t *run, const struct site *site, const struct snap
 	       repo_head(s, site->repo).commit, NULL);
 }
 
-const char *files_named(scope *s, const strs *files)
-{
-	enum { MOST_NAMED = 5 };
-	buf text = { 0 };
-
-	for (size_t i = 0; i < files->len && i < MOST_NAMED; i++)
-		buf_fmt(s, &text, "%s%s", i ? ", " : "", text_brief(s, files->at[i], 120));
-	if (files->len > MOST_NAMED)
-		buf_fmt(s, &text, " and %zu more", files->len - MOST_NAMED);
-	return buf_text(&text);
-}
-
 static const char *unstable(scope *s, const struct site *site, const json_t *run)
 {
 	strs files = { 0 };
@@ -66,7 +54,7 @@ static const char *unstable(scope *s, const struct site *site, const json_t *run
 	return str_fmt(s,
 	               "files changed while it ran%s%s. Run it again as a line of its own; output that it "
 	               "always writes belongs in .gitignore or the policy's evidence.ignore",
-	               files.len ? ": " : "", files_named(s, &files));
+	               files.len ? ": " : "", text_some(s, &files));
 }
 
 const char *run_complaint(scope *s, const struct site *site, const json_t *run)

@@ -235,6 +235,7 @@ static void session_changed(const struct fold *f)
 		js_set(f->s, session, "wrote:b", true);
 	} else if (str_eq(f->type, "turn.ended")) {
 		js_set(f->s, session, "sentBack:b toldPolicy:S", false, js_str(f->data, "toldPolicy"));
+		js_set(f->s, session, "lastTree:S", js_str(f->data, "tree"));
 		js_take(f->s, session, f->data, "model effort tokens");
 	} else {
 		count(f, session, "blocks");

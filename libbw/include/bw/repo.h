@@ -42,9 +42,10 @@ BW_API int bw_repo_tree(char **id, bw_repo *repo, const char *revision, bw_error
 
 /**
  * The recent sessions of every worktree, oldest first, as JSON. A session that worked in several
- * has an entry for each. `tree` is where it began. What is not known is left out.
+ * has an entry for each. `tree` is where it began and `lastTree` where its latest turn
+ * ended. What is not known is left out.
  *
- *     [{ id, host, worktree, at, ended, over, wrote, tree, head, model, effort, tokens,
+ *     [{ id, host, worktree, at, ended, over, wrote, tree, lastTree, head, model, effort, tokens,
  *        agents: [{ agent, agentType, worktree, at, ended, outcome, tree, endTree,
  *                   model, effort, tokens, handOff, result }] }]
  * @since 0.1

@@ -1,0 +1,179 @@
+/* What the workflow adds to the gate's events. gate/workflow.c asks the questions. */
+#include "base/clock.h"
+#include "base/roles.h"
+#include "base/text.h"
+#include "workflow/focus.h"
+#include "workflow/messages.h"
+#include "workflow/profile.h"
+#include "workflow/review.h"
+#include "workflow/task.h"
+#include "workflow/tdd.h"
+
+#define ROUTING                                                                                              \
+	"Turn each request into its scope, a next step and the evidence that will show it is done. A "       \
+	"question "                                                                                          \
+	"needs no edit. Do small work inline, with no document. For substantial work, start "                \
+	"`bw task new NAME --goal TEXT --scope PATH`, add steps with `bw task add NAME TEXT`, and tick "     \
+	"each with "                                                                                         \
+	"`bw task done NAME ID` once the checks pass. Write specs (`bw sdd`) only if the person asks for "   \
+	"them. "                                                                                             \
+	"Where you have bw's map, implement and verify agents, you may hand them wide reading, a bounded "   \
+	"change "                                                                                            \
+	"or the checks; scope, decisions and the final summary stay with you."
+#define MENTOR                                                                                               \
+	"In conversation, be a mentor: give the reason for each choice, and say so when a request has a "    \
+	"flaw. "                                                                                             \
+	"Code, commits and documents keep the project's own tone."
+
+struct advice {
+	work *w;
+	const json_t *question;
+	const char *session, *role, *refusal;
+	strs context, notices;
+};
+
+static void tell(struct advice *a, strs *whom, const char *text)
+{
+	if (text)
+		PUSH(a->w->s, *whom, text);
+}
+
+static int tell_tdd(struct advice *a)
+{
+	json_t *tdd;
+
+	TRY(tdd_settings(&tdd, a->w));
+	if (!js_says(tdd, "mode", "off") || js_str(tdd, "warning"))
+		tell(a, &a->context, tdd_sentence(a->w->s, tdd));
+	return 0;
+}
+
+static int hand_over_mail(struct advice *a)
+{
+	return a->session ? inbox_take(&a->context, a->w->s, a->session) : 0;
+}
+
+static int session_start(struct advice *a)
+{
+	work *w = a->w;
+	json_t *profiles = NULL, *policy, *resume;
+
+	if (a->session && presence_begin(w->s, a->question) == 0)
+		hand_over_mail(a);
+	if (profile_report(&profiles, w) < 0)
+		tell(a, &a->notices, str_copy(w->s, w->s->message));
+	TRY(work_policy(&policy, w));
+
+	const json_t *profile = js_get(profiles, "inForce");
+
+	if (!js_says(policy, "source", "default") && !json_is_false(js_get(profile, "routing")))
+		tell(a, &a->context, ROUTING);
+	if (js_says(profile, "persona", "mentor"))
+		tell(a, &a->context, MENTOR);
+	if (!document_active(w) || task_resume(&resume, w, NULL) < 0)
+		return tell_tdd(a);
+	tell(a, &a->context, js_str(resume, "text"));
+	return 0;
+}
+
+static int session_end(struct advice *a)
+{
+	return a->session ? presence_end(a->w->s, a->session) : 0;
+}
+
+static int before_tool(struct advice *a)
+{
+	if (js_get(a->question, "delivery"))
+		return receipt_check(&a->refusal, a->w, js_get(a->question, "delivery"));
+	a->refusal = a->role ? focus_refusal(a->w, a->role, a->question) : NULL;
+	return 0;
+}
+
+static int agent_start(struct advice *a)
+{
+	if (a->role)
+		tell(a, &a->context, focus_brief(a->w, a->role));
+	return str_among(a->role, "map review") ? 0 : tell_tdd(a);
+}
+
+static int agent_stop(struct advice *a)
+{
+	const json_t *q = a->question;
+	const char *breach = a->role ? focus_breach(a->w, a->role, js_str(q, "agent"), js_str(q, "startTree"),
+	                                            js_str(q, "tree"))
+	                             : NULL;
+
+	tell(a, &a->notices, breach);
+	/* An answer to this event would go to the subagent, so the parent hears at its own next hook. */
+	if (breach && a->session)
+		inbox_note(a->w->s, a->session, breach);
+	return 0;
+}
+
+static int stop(struct advice *a)
+{
+	scope *s = a->w->s;
+	json_t *sessions, *tdd;
+	int64_t since = 0;
+
+	TRY(work_sessions(&sessions, a->w));
+	EACH_JSON(session, sessions)
+		if (!since && js_says(session, "id", a->session) &&
+		    clock_parse(&since, js_str(session, "at")))
+			since -= SECOND; /* The clock that stamps files is coarser than ours. */
+	TRY(tdd_status(&tdd, a->w, a->session, js_str(a->question, "tree")));
+	tell(a, &a->notices, task_hand_ticks(a->w, since));
+	tell(a, &a->notices, js_str(tdd, "warning"));
+	EACH_JSON(exemption, js_get(tdd, "exemptions"))
+		tell(a, &a->notices,
+		     str_fmt(s, "the agent took an exception from TDD: %s", js_str(exemption, "why")));
+
+	strs untested = js_strs(s, js_get(tdd, "untested"));
+	const char *finding = untested.len ? str_fmt(s, "%s changed with no failing test (RED) before it",
+	                                             text_some(s, &untested))
+	                                   : NULL;
+
+	if (finding && js_says(tdd, "mode", "strict"))
+		a->refusal = str_fmt(s,
+		                     "TDD is strict, and %s. Take the change out, run a test that fails "
+		                     "without it, then put it "
+		                     "back and run the test again. If no test can come first, say why with "
+		                     "`bw tdd exempt --why TEXT`.",
+		                     finding);
+	else if (finding)
+		tell(a, &a->notices, str_fmt(s, "TDD is on, and %s.", finding));
+	return 0;
+}
+
+static const struct {
+	const char *events;
+	int (*advise)(struct advice *a);
+} handlers[] = {
+	{ "session-start", session_start },
+	{ "session-end", session_end },
+	{ "prompt after-tool", hand_over_mail },
+	{ "before-tool", before_tool },
+	{ "agent-start", agent_start },
+	{ "agent-stop", agent_stop },
+	{ "stop", stop },
+};
+
+static int advise(json_t **out, scope *s, const char *text)
+{
+	const json_t *question = js_parse(s, text, strlen(text), 0, NULL);
+	struct advice a = { .question = question,
+		            js_str(question, "session"),
+		            role_of(js_str(question, "agentType")) };
+
+	TRY(work_open(&a.w, s, js_str(question, "root")));
+	EACH_ROW(row, handlers)
+		if (str_among(js_str(question, "event"), row->events))
+			TRY(row->advise(&a));
+	*out = js_object(s, "refusal:s context:l notices:l", a.refusal, &a.context, &a.notices);
+	return 0;
+}
+
+int bw_workflow_advise(char **json, const char *question, bw_error **err)
+{
+	ANSWER(json, NULL, err, advise(&out, s, question));
+}

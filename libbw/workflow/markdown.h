@@ -1,0 +1,36 @@
+/* A Markdown file as its bytes, its lines and cmark-gfm's tree, so that an edit can keep every other byte. */
+#ifndef BW_WORKFLOW_MARKDOWN_H
+#define BW_WORKFLOW_MARKDOWN_H
+
+#include "base/str.h"
+
+#include <cmark-gfm.h>
+
+struct span {
+	size_t from, to;
+};
+
+struct markdown {
+	const char *text;
+	size_t len;
+	const char *eol;
+	VEC(struct span) lines; /* Without their endings. */
+	VEC(size_t) parsed;     /* For each line that cmark saw, its index in `lines`. */
+	cmark_node *root;
+};
+
+void markdown_read(struct markdown *out, scope *s, const char *text, size_t len);
+size_t markdown_first_line(const struct markdown *md, cmark_node *node);
+/** The last line before @p end that is not blank. */
+size_t markdown_line_before(const struct markdown *md, size_t end);
+size_t markdown_last_line(const struct markdown *md, cmark_node *node);
+/** What a reader sees of a paragraph, heading or cell, on one line. Code keeps its backquotes. */
+const char *markdown_plain(scope *s, cmark_node *node);
+bool markdown_is(cmark_node *node, const char *type);
+/** One line of text, written so that it reads back as that text wherever it stands. */
+const char *markdown_escape(scope *s, const char *text);
+
+#define EACH_CHILD(child, node)                                                                              \
+	for (cmark_node *child = cmark_node_first_child(node); child; child = cmark_node_next(child))
+
+#endif

@@ -1,0 +1,301 @@
+/*
+ * Profiles and the user's choice are one file, and a repository's choice is another. Every change replaces
+ * exactly one of them, which is what makes it atomic.
+ */
+#include "workflow/profile.h"
+
+#include "base/text.h"
+
+#include <ctype.h>
+
+#define WORKERS "map implement verify review"
+#define ROLES "orchestrator " WORKERS
+#define EFFORTS "off minimal low medium high xhigh max"
+
+enum { VERSION = 1 };
+
+struct store {
+	const char *path;
+	json_t *doc;
+};
+
+static int load(struct store *out, scope *s, const char *path)
+{
+	buf text = { 0 };
+	int code = path ? file_read(&text, s, path, 1 << 20) : BW_ENOTFOUND;
+
+	*out = (struct store){ path, code == BW_ENOTFOUND ? js_object(s, "version:i", VERSION) : NULL };
+	if (out->doc)
+		return 0;
+	TRY(code);
+	out->doc = js_parse_foreign(s, buf_text(&text), text.len);
+	if (!json_is_object(out->doc))
+		return fail(s, BW_EINVAL, "%s is not a JSON object; fix it, or move it away to start afresh",
+		            path);
+	return js_int(out->doc, "version") > VERSION
+	               ? fail(s, BW_EINVAL, "a newer bw wrote %s; upgrade bw", path)
+	               : 0;
+}
+
+static int load_user(struct store *out, work *w)
+{
+	TRY(load(out, w->s, path_in_config(w->s, "bw/profiles.json")));
+	if (!json_is_object(js_get(out->doc, "profiles")))
+		js_put(w->s, out->doc, "profiles", js_object(w->s, ""));
+	js_object_at(w->s, js_get(out->doc, "profiles"), "default");
+	return 0;
+}
+
+static int load_repository(struct store *out, work *w)
+{
+	return load(out, w->s, w->state ? path_join(w->s, w->state, "profile.json") : NULL);
+}
+
+static json_t *profile_report_of(scope *s, const json_t *leader, const json_t *workers)
+{
+	json_t *roles = js_object(s, "");
+	strs names = strs_split(s, ROLES, " ");
+
+	EACH(name, names) {
+		const json_t *role = js_get(js_get(name == names.at ? leader : workers, "roles"), *name);
+
+		js_put(s, roles, *name,
+		       js_object(s, "model:s effort:s", js_str(role, "model"), js_str(role, "effort")));
+	}
+	return js_object(s, "persona:s routing:b roles:o",
+	                 str_eq(str_lower(s, str_or(js_str(leader, "persona"), "")), "mentor") ? "mentor"
+	                                                                                       : "neutral",
+	                 !json_is_false(js_get(leader, "routing")), roles);
+}
+
+/* { name, origin } for "orchestrator" or "workers". A choice of a profile that is gone is passed over. */
+static json_t *chosen(scope *s, json_t *report, const json_t *user, const json_t *repository,
+                      const char *half)
+{
+	const json_t *const stores[] = { repository, user };
+
+	EACH_ROW(store, stores) {
+		const char *name = js_str(js_get(*store, "use"), half);
+
+		if (name && js_get(js_get(user, "profiles"), name))
+			return js_object(s, "name:s origin:s", name, *store == user ? "user" : "repository");
+		if (name)
+			js_set(s, report, "warning:s",
+			       str_fmt(s, "the chosen profile %s no longer exists", text_brief(s, name, 80)));
+	}
+	return js_object(s, "name:s origin:s", "default", "default");
+}
+
+static json_t *in_force(scope *s, json_t *report, const json_t *user, const json_t *repository)
+{
+	json_t *leader = chosen(s, report, user, repository, "orchestrator"),
+	       *workers = chosen(s, report, user, repository, "workers");
+	const json_t *profiles = js_get(user, "profiles");
+
+	js_put(s, report, "chosen", js_object(s, "orchestrator:o workers:o", leader, workers));
+	return profile_report_of(s, js_get(profiles, js_str(leader, "name")),
+	                         js_get(profiles, js_str(workers, "name")));
+}
+
+int profile_report(json_t **out, work *w)
+{
+	scope *s = w->s;
+	struct store user, repository;
+	json_t *profiles = js_array(s), *profile;
+	const char *name;
+
+	TRY(load_user(&user, w));
+	*out = js_object(s, "profiles:o warning:s", profiles, NULL);
+	if (load_repository(&repository, w) < 0) {
+		js_set(s, *out, "warning:s", s->message);
+		repository.doc = NULL;
+	}
+	json_object_foreach(js_get(user.doc, "profiles"), name, profile) {
+		json_t *entry = js_object(s, "name:s", name);
+
+		js_take(s, entry, profile_report_of(s, profile, profile), "persona routing roles");
+		js_add(s, profiles, entry);
+	}
+	js_put(s, *out, "userWide", in_force(s, *out, user.doc, NULL));
+	js_put(s, *out, "inForce", in_force(s, *out, user.doc, repository.doc));
+	return 0;
+}
+
+int bw_profile_list(char **json, bw_repo *repo, bw_error **err)
+{
+	ANSWER(json, repo, err, profile_report(&out, w));
+}
+
+static int begin(struct store *user, work *w)
+{
+	file *lock;
+
+	TRY(work_lock(&lock, w->s, path_in_config(w->s, "bw"), "profiles.flock"));
+	return load_user(user, w);
+}
+
+static int conclude(json_t **out, work *w, const struct store *store)
+{
+	const char *text = str_fmt(w->s, "%s\n", js_dump(w->s, store->doc));
+
+	TRY(dir_make(w->s, path_parent(w->s, store->path), 0700));
+	TRY(file_replace(w->s, path_real(w->s, store->path), text, strlen(text), FILE_SYNC));
+	return profile_report(out, w);
+}
+
+static int find(json_t **out, scope *s, const struct store *user, const char *name)
+{
+	strs names = { 0 };
+	const char *each;
+
+	json_object_foreach(js_get(user->doc, "profiles"), each, *out)
+		PUSH(s, names, each);
+	*out = js_get(js_get(user->doc, "profiles"), str_or(name, ""));
+	return json_is_object(*out)
+	               ? 0
+	               : fail(s, BW_ENOTFOUND, "there is no profile \"%s\"%s",
+	                      text_brief(s, str_or(name, ""), 80), text_suggest(s, str_or(name, ""), &names));
+}
+
+static int create(json_t **out, work *w, const char *name, const char *from)
+{
+	json_t *model = js_object(w->s, "");
+	struct store user;
+
+	TRY(work_name(w->s, name, "a profile"));
+	TRY(begin(&user, w));
+	if (js_get(js_get(user.doc, "profiles"), name))
+		return fail(w->s, BW_EEXISTS, "the profile %s exists; change it with `bw profile set`", name);
+	if (from)
+		TRY(find(&model, w->s, &user, from));
+	js_put(w->s, js_get(user.doc, "profiles"), name, model);
+	return conclude(out, w, &user);
+}
+
+int bw_profile_new(char **json, bw_repo *repo, const char *name, const char *from, bw_error **err)
+{
+	ANSWER(json, repo, err, create(&out, w, name, from));
+}
+
+static int one_of(scope *s, const char *key, const char *value, const char *choices)
+{
+	return !*value || str_among(value, choices)
+	               ? 0
+	               : fail(s, BW_EINVAL, "%s must be one of: %s", key, choices);
+}
+
+/* It ends up in hosts' settings and on their command lines. */
+static int check_model(scope *s, const char *model)
+{
+	bool fit = strlen(model) <= 200 && (!*model || isalnum((unsigned char)*model));
+
+	for (const char *at = model; *at; at++)
+		fit &= isalnum((unsigned char)*at) || strchr("._-:/@[]+", *at);
+	return fit ? 0 : fail(s, BW_EINVAL, "\"%s\" is not a model's name", text_brief(s, model, 80));
+}
+
+static void put_or_remove(scope *s, json_t *object, const char *key, const char *value)
+{
+	if (*value)
+		js_put(s, object, key,
+		       str_eq(key, "routing") ? json_boolean(str_among(value, "on true"))
+		                              : js_text(s, value));
+	else
+		json_object_del(object, key);
+}
+
+static int apply(scope *s, json_t *profile, const char *setting)
+{
+	size_t len = strcspn(setting, "=");
+	const char *key = str_lower(s, str_trim(s, str_part(s, setting, len))), *field = strchr(key, '.');
+	const char *given = setting[len] ? str_trim(s, setting + len + 1) : NULL;
+	const char *value = given && !str_eq(field, ".model") ? str_lower(s, given) : given;
+	const char *role = field ? str_part(s, key, (size_t)(field - key)) : NULL;
+
+	if (value && str_among(key, "persona routing")) {
+		TRY(one_of(s, key, value, str_eq(key, "persona") ? "neutral mentor" : "on off true false"));
+		put_or_remove(s, profile, key, value);
+		return 0;
+	}
+	if (!value || !str_among(role, ROLES " workers") || !str_among(field, ".model .effort"))
+		return fail(s, BW_EINVAL,
+		            "\"%s\" is not a setting. Use persona=, routing=, ROLE.model= or ROLE.effort=, "
+		            "where ROLE "
+		            "is one of: " ROLES " workers",
+		            text_brief(s, setting, 80));
+	TRY(str_eq(field, ".model") ? check_model(s, value) : one_of(s, key, value, EFFORTS));
+
+	strs roles = strs_split(s, str_eq(role, "workers") ? WORKERS : role, " ");
+
+	EACH(each, roles)
+		put_or_remove(s, js_object_at(s, js_object_at(s, profile, "roles"), *each), field + 1, value);
+	return 0;
+}
+
+static int set(json_t **out, work *w, const char *name, const char *const *settings)
+{
+	struct store user;
+	json_t *profile;
+
+	TRY(begin(&user, w));
+	TRY(find(&profile, w->s, &user, name));
+	for (; settings && *settings; settings++)
+		TRY(apply(w->s, profile, *settings));
+	return conclude(out, w, &user);
+}
+
+int bw_profile_set(char **json, bw_repo *repo, const char *name, const char *const *settings, bw_error **err)
+{
+	ANSWER(json, repo, err, set(&out, w, name, settings));
+}
+
+static int use(json_t **out, work *w, const char *name, unsigned flags)
+{
+	struct store store;
+	json_t *profile;
+
+	if (flags & ~(unsigned)(BW_PROFILE_ORCHESTRATOR | BW_PROFILE_WORKERS | BW_PROFILE_USER))
+		return fail(w->s, BW_EINVAL, "a flag is set that libbw %s does not know", BW_VERSION);
+	TRY(begin(&store, w));
+	if (name)
+		TRY(find(&profile, w->s, &store, name));
+	if (w->repo && !(flags & BW_PROFILE_USER))
+		TRY(load_repository(&store, w));
+
+	json_t *choice = js_object_at(w->s, store.doc, "use");
+
+	if ((flags & BW_PROFILE_ORCHESTRATOR) || !(flags & BW_PROFILE_WORKERS))
+		put_or_remove(w->s, choice, "orchestrator", str_or(name, ""));
+	if ((flags & BW_PROFILE_WORKERS) || !(flags & BW_PROFILE_ORCHESTRATOR))
+		put_or_remove(w->s, choice, "workers", str_or(name, ""));
+	return conclude(out, w, &store);
+}
+
+int bw_profile_use(char **json, bw_repo *repo, const char *name, unsigned flags, bw_error **err)
+{
+	ANSWER(json, repo, err, use(&out, w, name, flags));
+}
+
+static int erase(json_t **out, work *w, const char *name)
+{
+	struct store stores[2];
+	json_t *profile;
+
+	TRY(begin(&stores[0], w));
+	TRY(load_repository(&stores[1], w));
+	TRY(find(&profile, w->s, &stores[0], name));
+	if (str_eq(name, "default"))
+		return fail(w->s, BW_EREFUSED, "the profile default always exists");
+	EACH_ROW(store, stores)
+		if (js_says(js_get(store->doc, "use"), "orchestrator", name) ||
+		    js_says(js_get(store->doc, "use"), "workers", name))
+			return fail(w->s, BW_EREFUSED, "%s is in use %s; switch to another profile first",
+			            name, store == stores ? "for this user" : "in this repository");
+	json_object_del(js_get(stores[0].doc, "profiles"), name);
+	return conclude(out, w, &stores[0]);
+}
+
+int bw_profile_delete(char **json, bw_repo *repo, const char *name, bw_error **err)
+{
+	ANSWER(json, repo, err, erase(&out, w, name));
+}
