@@ -32,14 +32,37 @@ size_t command_options(const struct option_spec **all, const struct command *com
 	return count;
 }
 
-const char *option(const struct call *call, const char *name)
+static int option_index(const struct call *call, const char *name)
 {
 	const struct option_spec *own = call->command->options;
 
-	for (size_t i = 0; own && own[i].name; i++)
+	for (int i = 0; own && own[i].name; i++)
 		if (!strcmp(own[i].name, name))
-			return call->values[i];
-	return NULL;
+			return i;
+	return -1;
+}
+
+const char *option(const struct call *call, const char *name)
+{
+	int index = option_index(call, name);
+
+	return index < 0 ? NULL : call->values[index];
+}
+
+const char *const *option_list(const struct call *call, const char *name)
+{
+	int index = option_index(call, name);
+
+	return index < 0 ? NULL : call->lists[index];
+}
+
+void call_forget_options(struct call *call)
+{
+	for (size_t i = 0; i < MAX_OPTIONS; i++) {
+		free((void *)call->lists[i]);
+		call->lists[i] = NULL;
+		call->values[i] = NULL;
+	}
 }
 
 int usage_error(const struct call *call, const char *format, ...)
@@ -114,6 +137,18 @@ static int unknown_option(const struct call *call, const char *typed, const stru
 	return usage_error(call, "unknown option '%s'.", typed);
 }
 
+static const char **with_value(const char **list, const char *value)
+{
+	size_t len = 0;
+
+	while (list && list[len])
+		len++;
+	list = (const char **)must(realloc((void *)list, (len + 2) * sizeof(*list)));
+	list[len] = value;
+	list[len + 1] = NULL;
+	return list;
+}
+
 static int take_option(struct call *call, const struct option_spec *spec, size_t index)
 {
 	if (spec == &directory_option && chdir(optarg))
@@ -122,6 +157,8 @@ static int take_option(struct call *call, const struct option_spec *spec, size_t
 	call->version |= spec == &version_option;
 	call->help |= spec == &help_option;
 	call->values[index] = spec->value ? optarg : "";
+	if (spec->repeats)
+		call->lists[index] = with_value(call->lists[index], optarg);
 	return EXIT_OK;
 }
 
@@ -147,7 +184,7 @@ static int read_options(struct call *call, int argc, char **argv)
 			*end++ = ':';
 	}
 
-	memset((void *)call->values, 0, sizeof(call->values));
+	call_forget_options(call);
 	optind = 0; /* Zero, not one, makes getopt_long() forget the last scan. */
 	while (!code && (found = getopt_long(argc, argv, letters, known, NULL)) != -1) {
 		if (found == ':')

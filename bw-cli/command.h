@@ -23,6 +23,7 @@ struct option_spec {
 	const char *value; /* What help calls its value, or NULL if it takes none. */
 	const char *help;
 	char letter;
+	bool repeats; /* Each value counts; read them with option_list(). */
 };
 
 struct call;
@@ -49,10 +50,14 @@ struct call {
 	bool json, help, version;
 	bw_repo *repo;
 	const char *values[MAX_OPTIONS];
+	const char **lists[MAX_OPTIONS];
 };
 
 /* The option's value, "" if it was given and takes none, or NULL if it was not given. */
 const char *option(const struct call *call, const char *name);
+
+/* The values of an option that repeats, in order and ended by NULL; NULL if it was not given. */
+const char *const *option_list(const struct call *call, const char *name);
 
 /* Report a mistake in the arguments, with the command's usage. Returns EXIT_USAGE. */
 __attribute__((format(printf, 2, 3))) int usage_error(const struct call *call, const char *format, ...);
@@ -62,6 +67,9 @@ int unknown_word(const char *what, const char *word, const char *const *names);
 
 /* Find the command that @argv names and read its arguments. Follows -C. Returns an exit code. */
 int call_parse(struct call *call, int argc, char **argv);
+
+/* Release what call_parse() kept of the options. */
+void call_forget_options(struct call *call);
 
 /* Step from call->command to its subcommand @word; from no command, to a top-level one. */
 int call_descend(struct call *call, const char *word);

@@ -42,6 +42,7 @@ int main(int argc, char **argv)
 
 	if (!code)
 		code = dispatch(&call);
+	call_forget_options(&call);
 
 	/* A report that never arrived must not look like a success. */
 	if (fflush(stdout) || ferror(stdout))

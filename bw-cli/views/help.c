@@ -45,7 +45,7 @@ static void list_options(const struct command *command)
 		                         spec->value ? spec->value : "");
 
 		put(TYPED, "  %-22s ", form);
-		say(PLAIN, "%s", spec->help);
+		say(PLAIN, "%s%s", spec->help, spec->repeats ? " (repeatable)" : "");
 	}
 }
 
