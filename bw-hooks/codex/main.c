@@ -120,6 +120,20 @@ static void describe_agent(struct hook *hook, const char *transcript)
 	hook_read_usage(hook, transcript, &total);
 }
 
+/* Hooks run outside the sandbox, but the agent's own `bw check` does not, and .git is read-only there. */
+static void greet(struct hook *hook)
+{
+	static const char hint[] = "If the sandbox keeps `bw check` from writing to .git, run the check's "
+	                           "own command: that counts too.";
+	bw_verdict *verdict = hook_decide(hook);
+	const char *context = bw_verdict_context(verdict);
+
+	if (context && strstr(context, "`bw check`"))
+		context = hook_keep(hook, json_sprintf("%s\n%s", context, hint));
+	hook_tell(hook, context, bw_verdict_notice(verdict));
+	bw_verdict_free(verdict);
+}
+
 static void handle(struct hook *hook)
 {
 	static char session_dir[PATH_MAX];
@@ -135,7 +149,10 @@ static void handle(struct hook *hook)
 		describe_agent(hook, hook_text(hook->payload, "agent_transcript_path"));
 	else if (hook->event.type == BW_EVENT_AGENT_START || hook->event.type == BW_EVENT_STOP)
 		describe_agent(hook, hook->event.transcript);
-	hook_respond(hook);
+	if (hook->event.type == BW_EVENT_SESSION_START)
+		greet(hook);
+	else
+		hook_respond(hook);
 }
 
 int main(int argc, char **argv)

@@ -2,7 +2,7 @@
 import json
 import subprocess
 
-from harness import POLICY
+from harness import POLICY, policy
 from model import TOKENS, Finish, Shell, Tool, Write, events, words
 from stage import HostStory
 
@@ -46,6 +46,7 @@ class Host:
     def __init__(self, repo):
         self.repo = repo
         self.reviewed = False
+        self.sandbox = "danger-full-access"
 
     def configure(self, url):
         self.repo.write(CONFIG, SETTINGS.format(model=self.model, url=url, project=self.repo.dir))
@@ -53,7 +54,7 @@ class Host:
 
     def argv(self, prompt, steps):
         unreviewed = [] if self.reviewed else ["--dangerously-bypass-hook-trust"]
-        return ["exec", *unreviewed, "-s", "danger-full-access", prompt]
+        return ["exec", *unreviewed, "-s", self.sandbox, prompt]
 
     def serves(self, path):
         return path == "/v1/responses"
@@ -104,7 +105,8 @@ class Codex(HostStory):
         requests = [{"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "t", "version": "1"}}},
                     {"method": "initialized"}, {"id": 2, "method": "hooks/list", "params": {}}]
         with subprocess.Popen([self.client, "app-server"], cwd=self.scene.dir, env=self.scene.env, text=True,
-                              stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+                              stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                              stderr=subprocess.DEVNULL) as server:
             print(*map(json.dumps, requests), sep="\n", file=server.stdin, flush=True)
             answer = next(line for line in map(json.loads, server.stdout) if line.get("id") == 2)
             server.communicate()
@@ -123,6 +125,15 @@ class Codex(HostStory):
         self.assertFresh(repo)
         self.assertTold(again, "already")
         self.assertPushes(1)
+
+    def test_a_check_counts_from_inside_the_sandbox(self):
+        repo = self.stage(policy(check={"run": ["./check.sh"]}))
+        self.host.sandbox = "workspace-write"
+        finish = Finish()
+        self.play(Write("src/new.txt", "new\n"), Shell("./check.sh"), finish)
+        self.assertIn("run the check's own command", self.model.opening)
+        self.assertLetGo(finish)
+        self.assertFresh(repo)
 
     def test_a_subagent_is_described(self):
         self.stage()
