@@ -38,6 +38,7 @@ struct command {
 	int min_args, max_args;
 	bool json;       /* Takes --json. */
 	bool needs_repo; /* Gets call->repo, or does not run. */
+	bool takes_repo; /* Gets call->repo if there is one. */
 	bool wraps;      /* Its operands are another command line, so options end at the first of them. */
 	int (*run)(const struct call *call); /* Returns the exit code. */
 };

@@ -18,8 +18,12 @@ static int dispatch(struct call *call)
 		view_help(call);
 		return call->help ? EXIT_OK : EXIT_USAGE;
 	}
-	if (call->command->needs_repo && bw_repo_open(&call->repo, ".", &err))
-		return fail_with(err);
+	if ((call->command->needs_repo || call->command->takes_repo) &&
+	    bw_repo_open(&call->repo, ".", &err)) {
+		if (call->command->needs_repo || bw_error_code(err) != BW_ENOREPO)
+			return fail_with(err);
+		bw_error_free(err);
+	}
 	int code = call->command->run(call);
 
 	bw_repo_free(call->repo);

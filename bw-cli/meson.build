@@ -12,6 +12,7 @@ cli_sources = files(
   'terminal.c',
 
   'commands/again.c',
+  'commands/agents.c',
   'commands/approve.c',
   'commands/check-command.c',
   'commands/check-completion.c',
@@ -28,6 +29,7 @@ cli_sources = files(
   'commands/reconcile.c',
   'commands/repair.c',
   'commands/run.c',
+  'commands/session.c',
   'commands/status.c',
   'commands/uninstall.c',
   'commands/verify.c',
@@ -54,6 +56,7 @@ cli_sources = files(
   'hosts/switches.c',
   'hosts/table.c',
 
+  'views/agents.c',
   'views/effects.c',
   'views/evidence.c',
   'views/help.c',

@@ -4,6 +4,7 @@
 #define COMMANDS(...) ((const struct command *const[]){ __VA_ARGS__, NULL })
 
 extern const struct command again_command;
+extern const struct command agents_command;
 extern const struct command approve_command;
 extern const struct command check_command;
 extern const struct command check_command_command;
@@ -20,6 +21,7 @@ extern const struct command policy_command;
 extern const struct command reconcile_command;
 extern const struct command repair_command;
 extern const struct command run_command;
+extern const struct command session_command;
 extern const struct command status_command;
 extern const struct command uninstall_command;
 extern const struct command verify_command;
@@ -31,6 +33,7 @@ const struct command_group command_groups[] = {
 	{ "Side effects", COMMANDS(&explain_command, &check_command_command, &reconcile_command,
 	                           &again_command, &approve_command) },
 	{ "The ledger", COMMANDS(&log_command, &verify_command, &repair_command) },
+	{ "Agents", COMMANDS(&agents_command, &session_command) },
 	{ "Other", COMMANDS(&hook_command, &help_command) },
 	{ 0 },
 };

@@ -13,7 +13,8 @@ enum {
 	MOST_WAITING = 32,
 	ONE_ANSWER = 9000,
 	UNSEEN_LIFE = DAY,
-	MOST_ANCESTORS = 32
+	MOST_ANCESTORS = 32,
+	SHORTEST_PREFIX = 8
 };
 
 static const char *folder(scope *s)
@@ -192,6 +193,20 @@ int inbox_note(scope *s, const char *session, const char *text)
 	return post(s, session, js_object(s, "note:s", text));
 }
 
+static int complete_id(const char **id, scope *s)
+{
+	const json_t *live = strlen(*id) >= SHORTEST_PREFIX ? live_sessions(s, false) : NULL;
+	strs found = { 0 };
+
+	EACH_JSON(presence, live)
+		if (str_starts(js_str(presence, "session"), *id))
+			PUSH(s, found, js_str(presence, "session"));
+	if (found.len > 1 && !strs_has(&found, *id))
+		return fail(s, BW_EINVAL, "several live sessions have such an id: %s", text_some(s, &found));
+	*id = found.len == 1 ? found.at[0] : *id;
+	return 0;
+}
+
 static int send_text(json_t **out, work *w, const char *from, const char *to, const char *text)
 {
 	if (!to || !text || !*str_trim(w->s, text))
@@ -199,6 +214,8 @@ static int send_text(json_t **out, work *w, const char *from, const char *to, co
 	if (strlen(text) > LONGEST_MESSAGE)
 		return fail(w->s, BW_ELIMIT,
 		            "a message is limited to 8 KiB; put the rest in a file and name that");
+	TRY(complete_id(&to, w->s));
+	from = from ? from : session_of_caller(w->s);
 	*out = js_object(w->s, "accepted:b to:s", true, to);
 	return post(w->s, to, js_object(w->s, "from:S text:s", from ? str_clip(w->s, from, 80) : NULL, text));
 }

@@ -212,7 +212,8 @@ BW_API int bw_session_list(char **json, bw_error **err);
 
 /**
  * Hand a live session a text of at most 8 KiB, once: `{ accepted, to }`.
- * @param from Optional: the sender's session id.
+ * @param from The sender's session id. NULL names the session that this process runs in, if any.
+ * @param to   An id, or a unique prefix of at least 8 characters.
  * @return 0; BW_ENOTFOUND for an ended or unknown session; BW_ELIMIT; BW_EREFUSED if its inbox is full.
  * @since 0.1
  */
