@@ -6,6 +6,8 @@
 extern const struct command again_command;
 extern const struct command agents_command;
 extern const struct command approve_command;
+extern const struct command attest_command;
+extern const struct command changes_command;
 extern const struct command check_command;
 extern const struct command check_command_command;
 extern const struct command check_completion_command;
@@ -16,10 +18,12 @@ extern const struct command help_command;
 extern const struct command hook_command;
 extern const struct command init_command;
 extern const struct command install_command;
+extern const struct command key_command;
 extern const struct command log_command;
 extern const struct command policy_command;
 extern const struct command reconcile_command;
 extern const struct command repair_command;
+extern const struct command review_command;
 extern const struct command run_command;
 extern const struct command session_command;
 extern const struct command status_command;
@@ -32,6 +36,7 @@ const struct command_group command_groups[] = {
 	{ "Checks", COMMANDS(&status_command, &check_command, &check_completion_command, &run_command) },
 	{ "Side effects", COMMANDS(&explain_command, &check_command_command, &reconcile_command,
 	                           &again_command, &approve_command) },
+	{ "Review and proof", COMMANDS(&changes_command, &review_command, &key_command, &attest_command) },
 	{ "The ledger", COMMANDS(&log_command, &verify_command, &repair_command) },
 	{ "Agents", COMMANDS(&agents_command, &session_command) },
 	{ "Other", COMMANDS(&hook_command, &help_command) },

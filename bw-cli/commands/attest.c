@@ -1,0 +1,77 @@
+#include "command.h"
+#include "views/parts.h"
+#include "views/review.h"
+
+#include <bw/workflow.h>
+#include <string.h>
+
+static void say_statement(const char *verb, const json_t *proof)
+{
+	put(GOOD, "%s", verb);
+	say(PLAIN, " commit %.*s, tree %.*s", SHORT(text_at(proof, "commit")), SHORT(text_at(proof, "tree")));
+	view_passes(member(proof, "checks"));
+	if (member(proof, "review"))
+		say(PLAIN, "  Review %s: %s, %s risk", text_at(proof, "review.id"),
+		    text_at(proof, "review.state"), text_at(proof, "review.risk"));
+	say(FAINT, "  Signed by %s", text_at(proof, "public"));
+}
+
+static void view_signed(const json_t *proof)
+{
+	say_statement("Attested", proof);
+	end_line();
+	say_step("git push origin refs/notes/bw", "share it");
+}
+
+static void view_verified(const json_t *proof)
+{
+	if (true_at(proof, "ok")) {
+		say_statement("Verified", proof);
+		return;
+	}
+	put(BAD, "NOT verified");
+	say(PLAIN, ": commit %.*s: %s", SHORT(text_at(proof, "commit")), text_at(proof, "reason"));
+}
+
+static int run(const struct call *call)
+{
+	AUTO(free_bw_text) char *json = NULL;
+	const char *keys = option(call, "keys");
+	bool verify = call->arg_count && !strcmp(call->args[0], "verify");
+	bw_error *err = NULL;
+
+	if (verify && !keys)
+		return usage_error(call, "add --keys FILE, with one trusted public key on each line.");
+	if (!verify && (keys || call->arg_count > 1))
+		return usage_error(call, "signing takes one revision and no --keys. Did you mean 'verify'?");
+	if (verify ? bw_attest_verify(&json, call->repo, call->args[1], keys, &err)
+	           : bw_attest(&json, call->repo, call->args[0], &err))
+		return fail_with(err);
+	json_auto_t *proof = document(json);
+
+	report(call->json, proof, verify ? view_verified : view_signed);
+	return !verify || true_at(proof, "ok") ? EXIT_OK : EXIT_NO;
+}
+
+static const struct option_spec options[] = {
+	{ "keys", "FILE", "The public keys to trust, one to a line" },
+	{ 0 },
+};
+
+const struct command attest_command = {
+	.name = "attest",
+	.summary = "Sign that a commit passed its checks, or verify that",
+	.usage = "[--json] [REV]\nverify [--json] [REV] --keys FILE",
+	.help = "Signs that the content of REV (default HEAD) has a fresh pass for every check that its "
+	        "policy "
+	        "requires, and stores that in refs/notes/bw. It pushes nothing. `bw key new` makes the key.\n"
+	        "\n"
+	        "`verify` needs only the commit and the notes, so it works in a fresh clone.\n"
+	        "\n"
+	        "Exits 2, with the reason, if a pass is missing or no trusted key vouches for the content.",
+	.options = options,
+	.max_args = 2,
+	.json = true,
+	.needs_repo = true,
+	.run = run,
+};
