@@ -126,3 +126,21 @@ void report(bool json, const json_t *answer, view_fn *view)
 {
 	(json ? print_json : view)(answer);
 }
+
+json_t *take_reply(struct json_reply *reply)
+{
+	AUTO(free_bw_text) char *json = reply->json;
+
+	reply->json = NULL;
+	return document(json);
+}
+
+int report_reply(bool json, struct json_reply *reply, view_fn *view)
+{
+	if (!reply->json)
+		return fail_with(reply->err);
+	json_auto_t *answer = take_reply(reply);
+
+	report(json, answer, view);
+	return EXIT_OK;
+}

@@ -41,4 +41,16 @@ typedef void view_fn(const json_t *answer);
 /* Print @answer as JSON if @json is set, and otherwise draw it with @view. */
 void report(bool json, const json_t *answer, view_fn *view);
 
+/* Where a library function that gives JSON leaves its answer or its error. Zero it. */
+struct json_reply {
+	char *json;
+	bw_error *err;
+};
+
+/* The answer, parsed. It releases the text. */
+json_t *take_reply(struct json_reply *reply);
+
+/* Report the answer or the error, and release it. Returns the exit code. */
+int report_reply(bool json, struct json_reply *reply, view_fn *view);
+
 #endif

@@ -33,8 +33,11 @@ cli_sources = files(
   'commands/repair.c',
   'commands/review.c',
   'commands/run.c',
+  'commands/sdd.c',
   'commands/session.c',
   'commands/status.c',
+  'commands/task.c',
+  'commands/tdd.c',
   'commands/uninstall.c',
   'commands/verify.c',
 
@@ -69,7 +72,10 @@ cli_sources = files(
   'views/policy.c',
   'views/record.c',
   'views/review.c',
+  'views/sdd.c',
   'views/status.c',
+  'views/task.c',
+  'views/tdd.c',
 )
 
 # Everything is found relative to the executable, so that a prefix can be moved.

@@ -25,8 +25,11 @@ extern const struct command reconcile_command;
 extern const struct command repair_command;
 extern const struct command review_command;
 extern const struct command run_command;
+extern const struct command sdd_command;
 extern const struct command session_command;
 extern const struct command status_command;
+extern const struct command task_command;
+extern const struct command tdd_command;
 extern const struct command uninstall_command;
 extern const struct command verify_command;
 
@@ -37,6 +40,7 @@ const struct command_group command_groups[] = {
 	{ "Side effects", COMMANDS(&explain_command, &check_command_command, &reconcile_command,
 	                           &again_command, &approve_command) },
 	{ "Review and proof", COMMANDS(&changes_command, &review_command, &key_command, &attest_command) },
+	{ "Tasks", COMMANDS(&task_command, &tdd_command, &sdd_command) },
 	{ "The ledger", COMMANDS(&log_command, &verify_command, &repair_command) },
 	{ "Agents", COMMANDS(&agents_command, &session_command) },
 	{ "Other", COMMANDS(&hook_command, &help_command) },

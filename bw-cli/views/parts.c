@@ -53,16 +53,21 @@ void say_step(const char *command, const char *purpose)
 	say(FAINT, "  # %s", purpose);
 }
 
-int kind_width(const json_t *items)
+int text_width(const json_t *items, const char *key)
 {
 	size_t widest = 0;
 
 	EACH_JSON(item, items) {
-		size_t len = strlen(text_at(item, "kind"));
+		size_t len = strlen(text_at(item, key));
 
 		widest = len > widest ? len : widest;
 	}
 	return (int)widest;
+}
+
+int kind_width(const json_t *items)
+{
+	return text_width(items, "kind");
 }
 
 enum style decision_style(const char *decision)

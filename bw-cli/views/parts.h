@@ -18,7 +18,8 @@ void put_age(const char *at);
 /* An indented line with something to type, and what it is for. */
 void say_step(const char *command, const char *purpose);
 
-/* The longest `kind` among @items. */
+/* The longest text at @key among @items, and the same for `kind`. */
+int text_width(const json_t *items, const char *key);
 int kind_width(const json_t *items);
 
 enum style decision_style(const char *decision);

@@ -239,6 +239,21 @@ static int open_change(struct change *change, json_t **state, work *w, const cha
 	                                     js_str(*state, "path"));
 }
 
+static strs problems_of(scope *s, const json_t *state, const json_t *evidence, const json_t *tdd)
+{
+	strs problems = evidence_lacks(s, evidence), unproved = unproved_tasks(s, state);
+	strs untested = js_strs(s, js_get(tdd, "untested"));
+
+	if (!json_array_size(js_get(state, "tasks")))
+		PUSH(s, problems, "it has no tasks");
+	if (unproved.len)
+		PUSH(s, problems, str_fmt(s, "open or unproved tasks: %s", text_some(s, &unproved)));
+	if (untested.len && js_says(tdd, "mode", "strict"))
+		PUSH(s, problems,
+		     str_fmt(s, "%s changed with no failing test first", text_some(s, &untested)));
+	return problems;
+}
+
 static int verify(json_t **out, work *w, const char *name)
 {
 	scope *s = w->s;
@@ -250,9 +265,8 @@ static int verify(json_t **out, work *w, const char *name)
 	TRY(work_evidence(&evidence, w, NULL, NULL));
 	TRY(tdd_status(&tdd, w, NULL, js_str(evidence, "tree")));
 
-	bool passed = js_is(evidence, "ok") && json_array_size(js_get(*out, "tasks")) &&
-	              !unproved_tasks(s, *out).len &&
-	              !(js_says(tdd, "mode", "strict") && json_array_size(js_get(tdd, "untested")));
+	strs problems = problems_of(s, *out, evidence, tdd);
+	bool passed = !problems.len;
 
 	buf_fmt(s, &text,
 	        "# Verification of %s\n\n`bw sdd verify` wrote this from the ledger at %s.\n\n%s\n\n"
@@ -269,7 +283,7 @@ static int verify(json_t **out, work *w, const char *name)
 	TRY(write_text(s, change.dir, REPORT, text.at));
 	TRY(write_tdd_evidence(s, &change, tdd_evidence(s, tdd)));
 	TRY(state_of(out, w, name));
-	js_set(s, *out, "passed:b", passed);
+	js_set(s, *out, "passed:b problems:l report:s", passed, &problems, path_join(s, change.path, REPORT));
 	return 0;
 }
 

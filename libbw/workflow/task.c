@@ -231,7 +231,9 @@ static int finish(json_t **out, work *w, const char *name, const char *id, const
 		edit_append(s, doc, PART_EVIDENCE, line);
 	/* The proof comes first: one without its tick is harmless, a tick without its proof is not. */
 	TRY(work_record(w, "task.proved", record));
-	return conclude(out, w, doc);
+	TRY(conclude(out, w, doc));
+	js_take(s, *out, record, "id");
+	return 0;
 }
 
 int bw_task_done(char **json, bw_repo *repo, const char *name, const char *id, const char *manual,

@@ -40,7 +40,7 @@ BW_API int bw_task_list(char **json, bw_repo *repo, bw_error **err);
 BW_API int bw_task_show(char **json, bw_repo *repo, const char *name, bw_error **err);
 
 /**
- * Tick a task, if the required checks are fresh.
+ * Tick a task, if the required checks are fresh. The document also has the task's `id`.
  * @param manual Optional. Why no check can cover it.
  * @since 0.1
  */
@@ -98,7 +98,11 @@ BW_API int bw_sdd_new(char **json, bw_repo *repo, const char *change, bw_error *
 /** @since 0.1 */
 BW_API int bw_sdd_status(char **json, bw_repo *repo, const char *change, bw_error **err);
 
-/** Write the verification report and the TDD evidence. The state also has `passed`. @since 0.1 */
+/**
+ * Write the verification report and the TDD evidence. The state also has `passed`, `problems` (a list of
+ * sentences) and `report` (its path).
+ * @since 0.1
+ */
 BW_API int bw_sdd_verify(char **json, bw_repo *repo, const char *change, bw_error **err);
 
 /** Have `openspec` merge and move the change. BW_EPROGRAM if that program is missing or fails. @since 0.1 */

@@ -1,0 +1,13 @@
+#ifndef CLI_VIEWS_TASK_H
+#define CLI_VIEWS_TASK_H
+
+#include "document.h"
+#include "output.h"
+
+/* One indented line for each task, with its proof. */
+void view_tasks(const json_t *tasks);
+
+view_fn view_task_document, view_task_new, view_task_added, view_task_done;
+view_fn view_task_list, view_task_mirrors, view_task_resume;
+
+#endif
