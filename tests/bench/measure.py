@@ -16,6 +16,11 @@ class Cost:
     wall: float = 0  # ms
     peak: float = 0  # MB, of the largest process
 
+    @classmethod
+    def typical(cls, costs):
+        return cls(statistics.median(cost.cpu for cost in costs),
+                   statistics.median(cost.wall for cost in costs), max(cost.peak for cost in costs))
+
 
 @dataclass
 class Row:
@@ -78,6 +83,4 @@ class Bench:
                 self.cost = Cost()
                 cases[name]()
                 costs[name].append(self.cost)
-        return {name: Cost(statistics.median(cost.cpu for cost in taken[warm_up:]),
-                           statistics.median(cost.wall for cost in taken[warm_up:]),
-                           max(cost.peak for cost in taken)) for name, taken in costs.items()}
+        return {name: Cost.typical(taken[warm_up:]) for name, taken in costs.items()}

@@ -22,10 +22,8 @@ def peer(bench):
 def rows(bench):
     with contextlib.closing(Repo()) as repo:
         session, other = Session(bench, repo), peer(bench)
-        # The ledger is read as it is in mid-session, with a checkpoint and some records after it.
-        for number in range(15):
-            session.write("src/app.txt", f"ok {number}\n")
-            session.bash("./check.sh")
+        # Only the first write of a session is recorded.
+        session.write("src/app.txt", "ok\n")
 
         def after(tool, **tool_input):
             with session.uncharged():
