@@ -9,7 +9,7 @@ static const struct {
 	{ "action", "side effect" },
 	{ "check", "check" },
 	{ "opaque", "cannot be read" },
-	{ "read-only", "only reads" },
+	{ "read-only", "writes no file" },
 	{ "other", "neither a check nor a known side effect" },
 };
 

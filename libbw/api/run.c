@@ -57,6 +57,8 @@ static int begin(bw_run **out, scope *s, const bw_repo *repo, const char *kind, 
 		                   "the policy names no command for %s; a person can give it a \"run\" in %s",
 		                   kind, BW_POLICY_PATH);
 	run->dir = path_real(s, dir ? dir : path_join(s, site->repo->root, str_or(own->cwd, ".")));
+	if (!path_is_dir(run->dir))
+		return fail(s, BW_ENOTFOUND, "the folder %s, where %s runs, does not exist", run->dir, kind);
 	run->command = argv ? text_quote_all(s, run->argv.at) : own->run_text;
 	run->log = str_fmt(s, "%s/logs/%s-%.8s.log", site->repo->state_dir, kind, hash_uuid(s));
 	/* Better to hear of a ledger that cannot take the result now than after a long run. */

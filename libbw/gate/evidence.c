@@ -16,7 +16,8 @@ struct history {
 static struct history history_of(scope *s, const struct site *site, const char *kind,
                                  const struct snapshot *files)
 {
-	const strs *paths = &policy_check(site->policy, kind)->scope;
+	strs watched = scope_in_force(s, site, kind, files);
+	const strs *paths = &watched;
 	const char *content = content_name(s, files->tree, scope_ids(s, paths, files),
 	                                   snapshot_hidden_digest(s, files, paths));
 	const char *definition = policy_definition(s, site->policy, kind);
@@ -61,7 +62,8 @@ bw_evidence_status evidence_status(scope *s, const struct site *site, const char
 
 static strs changed_since(scope *s, const struct site *site, const json_t *run, const struct snapshot *files)
 {
-	const strs *paths = &policy_check(site->policy, str_or(js_str(run, "kind"), ""))->scope;
+	strs watched = js_strs(s, js_get(run, "scope"));
+	const strs *paths = &watched;
 	strs all = { 0 }, changed = { 0 };
 
 	if (js_str(run, "treeAfter"))

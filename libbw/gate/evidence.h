@@ -9,6 +9,8 @@
 int site_snapshot(struct snapshot **out, scope *s, const struct site *site);
 /** The same of @p revision, if that is not NULL. */
 int site_snapshot_of(struct snapshot **out, scope *s, const struct site *site, const char *revision);
+/** The paths that a kind of check watches; none if it watches all. */
+strs scope_in_force(scope *s, const struct site *site, const char *kind, const struct snapshot *files);
 /** The id of each of @p paths, or NULL if there are none. */
 json_t *scope_ids(scope *s, const strs *paths, const struct snapshot *files);
 

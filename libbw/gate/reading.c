@@ -76,20 +76,21 @@ static bool writes_worktree(const struct gate *g, const struct step *step, const
 	return step->may_write;
 }
 
-static void add_trial(struct gate *g, call *c, size_t index, const struct check *check)
+/* @p writes is kept from one check to the next, and holds for the site of the last. */
+static void add_trial(struct gate *g, call *c, size_t index, const struct check *check, bool *writes)
 {
 	scope *s = g->s;
 	struct trial trial = { site_at(g, check->dir), index, check };
 	const char *dir = check->dir ? path_real(s, call_dir(g, check->dir)) : NULL;
 	const struct repo *own = dir ? repo_find(s, dir) : NULL;
-	bool *writes = scope_alloc(s, c->line.steps.len * sizeof(*writes));
 
 	if (trial.site->borrowed)
 		return;
 	if (own && str_eq(own->root, trial.site->repo->root))
 		trial.dir = path_inside(dir, own->root);
-	for (size_t i = 0; i < c->line.steps.len; i++)
-		writes[i] = i != index && writes_worktree(g, c->line.steps.at[i], trial.site);
+	for (size_t i = 0; (!c->trials.len || LAST(c->trials).site != trial.site) && i < c->line.steps.len;
+	     i++)
+		writes[i] = writes_worktree(g, c->line.steps.at[i], trial.site);
 	trial.exclusion = proof_exclusion(s, trial.site->policy, &c->line, index, check, trial.dir, writes);
 	PUSH(s, c->trials, trial);
 }
@@ -113,6 +114,9 @@ call *call_read(struct gate *g)
 			if (!g->home && written->dir && g->places.len < MOST_PLACES)
 				site_at(g, path_parent(s, path_join(s, written->dir, written->path.text)));
 	c->steps = scope_alloc(s, c->line.steps.len * sizeof(*c->steps));
+
+	bool *writes = scope_alloc(s, c->line.steps.len * sizeof(*writes));
+
 	for (size_t i = 0; g->home && i < c->line.steps.len; i++) {
 		const struct step *step = c->line.steps.at[i];
 
@@ -124,7 +128,7 @@ call *call_read(struct gate *g)
 				c->line.over_limit = "it holds more than 64 side effects";
 		EACH(check, step->checks)
 			if (c->trials.len < MOST_FINDS)
-				add_trial(g, c, i, check);
+				add_trial(g, c, i, check, writes);
 	}
 	return c;
 }

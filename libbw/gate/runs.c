@@ -13,6 +13,20 @@ int site_snapshot_of(struct snapshot **out, scope *s, const struct site *site, c
 	                : site_snapshot(out, s, site);
 }
 
+/* A scope that names nothing, by a slip or a pattern, would stay fresh for ever. */
+strs scope_in_force(scope *s, const struct site *site, const char *kind, const struct snapshot *files)
+{
+	strs paths = policy_check(site->policy, kind)->scope;
+	bool names_something = false;
+
+	EACH(path, paths) {
+		if (strchr(*path, '*'))
+			return (strs){ 0 };
+		names_something |= snapshot_id_of(s, files, *path) != NULL;
+	}
+	return names_something ? paths : (strs){ 0 };
+}
+
 json_t *scope_ids(scope *s, const strs *paths, const struct snapshot *files)
 {
 	json_t *ids = paths->len ? js_object(s, "") : NULL;
@@ -28,7 +42,9 @@ json_t *scope_ids(scope *s, const strs *paths, const struct snapshot *files)
 void run_open(scope *s, json_t *run, const struct site *site, const struct snapshot *before)
 {
 	const char *kind = js_str(run, "kind");
-	const strs *paths = &policy_check(site->policy, kind)->scope;
+	strs watched =
+	        before ? scope_in_force(s, site, kind, before) : policy_check(site->policy, kind)->scope;
+	const strs *paths = &watched;
 
 	js_set(s, run, "definition:s scope:o treeBefore:s scopeBefore:o hiddenBefore:S",
 	       policy_definition(s, site->policy, kind), paths->len ? js_list(s, paths) : NULL,

@@ -88,10 +88,6 @@ static int read_checks(scope *s, struct policy *policy, const json_t *entries)
 		if (!check.exact && (js_get(entry, "cwd") || check.scope.len))
 			return fail(s, BW_EPOLICY, "%s.%s needs \"exact\": true", where,
 			            check.scope.len ? "scope" : "cwd");
-		/* It would name nothing, so no change would ever make the check stale. */
-		if (strchr(strs_join(s, &check.scope, " "), '*'))
-			return fail(s, BW_EPOLICY, "%s.scope takes files and folders, not patterns with *",
-			            where);
 		if (first->kind && first->exact != check.exact)
 			return fail(s, BW_EPOLICY, "%s.exact differs from an earlier \"%s\" entry", where,
 			            check.kind);

@@ -49,6 +49,14 @@ static const char *exact_form(scope *s, const struct policy *policy, const char 
 	return str_fmt(s, "`bw check %s`, which runs `%s`", kind, in_folder(s, own->cwd, own->run_text));
 }
 
+/* Its own text is no advice if that holds a masked secret, a loop's variable or the wrapper at fault. */
+static bool can_be_retyped(scope *s, const struct step *step)
+{
+	const char *text = step_text(s, step);
+
+	return !step->place.repeated && !str_starts(text, "setsid ") && str_eq(text, mask_text(s, text));
+}
+
 struct exclusion proof_exclusion(scope *s, const struct policy *policy, const struct line *line, size_t index,
                                  const struct check *check, const char *dir, const bool *writes)
 {
@@ -75,6 +83,10 @@ struct exclusion proof_exclusion(scope *s, const struct policy *policy, const st
 	} else {
 		return (struct exclusion){ 0 };
 	}
+	if (!form && !can_be_retyped(s, step))
+		form = policy_check(policy, check->kind)->run_text
+		               ? str_fmt(s, "`bw check %s`", check->kind)
+		               : "it as a line of its own, outside any loop, wrapper or pipe";
 	return (struct exclusion){ name,
 		                   str_fmt(s, "%s. Run %s", why,
 		                           form ? form : str_fmt(s, "`%s`", proof_plain_form(s, step))) };

@@ -1,4 +1,5 @@
 """Which runs count as evidence, how long they stay fresh, and what Stop does about it."""
+import json
 import unittest
 
 from harness import POLICY, TIMED_OUT, Agent, Story, policy
@@ -227,6 +228,23 @@ class Freshness(Story):
         self.assertNotFresh(repo, "failed")
         repo.sh("git checkout -q .")
         self.assertFresh(repo)
+
+    def test_a_scope_that_names_nothing_watches_everything(self):
+        def stale_after_an_edit(scope):
+            repo, agent = self.start(policy({"exact": True, "scope": scope}))
+            agent.bash("./check.sh")
+            self.assertFresh(repo)
+            agent.write("src/app.txt", "ok, edited\n")
+            self.assertNotFresh(repo, "stale")
+        self.each([["scr"], ["docs", "src/*"]], stale_after_an_edit)
+
+    def test_advice_is_never_a_line_that_cannot_work(self):
+        repo = self.repo()
+        for line in ("ls | xargs ./check.sh", "setsid ./check.sh", "for d in a b; do ./check.sh $d; done",
+                     "API_TOKEN=plum-example ./check.sh | tail"):
+            with self.subTest(line):
+                [advice] = json.loads(repo.bw("check-command", line).stdout)["advice"]
+                self.assertIn("as a line of its own", advice)
 
     def test_ignored_files_do_not_matter(self):
         repo, agent = self.start(policy(evidence={"ignore": ["coverage", "*.xml"]}))

@@ -79,8 +79,6 @@ static const struct row shape_errors[] = {
 	  "evidence.kinds[0].argv[0] must be a list of words, such as ['make', 'test'], not 'make'" },
 	{ "{'evidence': {'kinds': [{'kind': 'a', 'argv': [[]]}]}}",
 	  "evidence.kinds[0].argv[0] must not be empty" },
-	{ "{'evidence': {'kinds': [{'kind': 'a', 'run': 'a', 'exact': true, 'scope': ['b', 'c/*']}]}}",
-	  "evidence.kinds[0].scope takes files and folders, not patterns with *" },
 	{ "{'evidence': {'kinds': [{'kind': 'a', 'run': 'a', 'cwd': 'b'}]}}",
 	  "evidence.kinds[0].cwd needs 'exact': true" },
 	{ "{'evidence': {'kinds': [{'kind': 'a', 'run': 'a'}, {'kind': 'a', 'run': 'b', 'exact': true}]}}",
