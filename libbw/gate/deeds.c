@@ -205,7 +205,7 @@ void deeds_describe(struct gate *g, call *c)
 	struct aiming aiming = { 0 };
 	/* Without git, an unreadable HEAD would pass for a new commit. */
 	struct child git = { LIST("rev-parse", "--git-dir"), g->home->repo->root };
-	int code = c->deeds.len ? git_must(s, &git) : 0;
+	const char *no_git = c->deeds.len && git_must(s, &git) < 0 ? str_copy(s, s->message) : NULL;
 
 	EACH(deed, c->deeds) {
 		const char *kind = deed->action->kind;
@@ -213,9 +213,10 @@ void deeds_describe(struct gate *g, call *c)
 		fact_of_rule(s, &deed->known, deed->site->policy, kind, kind);
 		deed->data = describe(g, c, deed);
 		aiming.online = !g->dry && decide(&deed->known).decision != BW_DENY;
-		if (code < 0 || aim_take(&deed->aim, s, &aiming, deed->data) < 0) {
+		if (no_git || aim_take(&deed->aim, s, &aiming, deed->data) < 0) {
 			deed->known.why[FACT_CANNOT_DECIDE] =
-			        str_fmt(s, "%s: its target cannot be worked out: %s", kind, s->message);
+			        str_fmt(s, "%s: its target cannot be worked out: %s", kind,
+			                str_or(no_git, s->message));
 			continue;
 		}
 		note_movers(s, c, deed);
