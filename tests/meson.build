@@ -16,6 +16,7 @@ foreach suite : ['stories', 'structure', 'tree']
 endforeach
 
 subdir('tree')
+subdir('faults')
 
 cmocka = dependency('cmocka', required: get_option('tests'))
 if cmocka.found() and import('fs').exists('unit/meson.build')

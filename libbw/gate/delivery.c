@@ -4,6 +4,30 @@
 
 enum { MOST_JUDGED = 8 };
 
+/* Each branch, and each tag that is not merely history of something else in the push. */
+static strs commits_pushed(scope *s, const json_t *expect)
+{
+	strs commits = { 0 }, all = { 0 }, args = strs_split(s, "merge-base --independent", " ");
+
+	EACH_JSON(ref, js_get(expect, "refs")) {
+		if (!js_str(ref, "sha") || str_starts(js_str(ref, "ref"), "refs/notes/"))
+			continue;
+		strs_add_once(s, &all, js_str(ref, "sha"));
+		if (str_starts(js_str(ref, "ref"), "refs/heads/"))
+			strs_add_once(s, &commits, js_str(ref, "sha"));
+	}
+	if (all.len == commits.len)
+		return commits;
+	strs_add_all(s, &args, all.at);
+
+	const char *answer = git_ask(s, js_str(expect, "cwd"), args.at);
+	strs tips = answer ? strs_split(s, answer, "\n") : all;
+
+	EACH(tip, tips)
+		strs_add_once(s, &commits, *tip);
+	return commits;
+}
+
 /* The commits that it hands over. None means the files as they are. */
 static strs commits_of(scope *s, const struct deed *deed, bool *nothing)
 {
@@ -11,17 +35,7 @@ static strs commits_of(scope *s, const struct deed *deed, bool *nothing)
 	strs commits = { 0 };
 
 	if (str_eq(kind, "git-push") && deed->aim.expect) {
-		bool branches = false;
-
-		/* Old tags that travel with a branch are not what is being delivered. */
-		EACH_JSON(ref, js_get(deed->aim.expect, "refs")) {
-			bool branch = str_starts(js_str(ref, "ref"), "refs/heads/");
-
-			if (js_str(ref, "sha") && !str_starts(js_str(ref, "ref"), "refs/notes/") &&
-			    (branch || (!branches && !commits.len)))
-				strs_add_once(s, &commits, js_str(ref, "sha"));
-			branches |= branch;
-		}
+		commits = commits_pushed(s, deed->aim.expect);
 		*nothing = !commits.len;
 	} else if (str_among(kind, "git-push gh-pr-create gh-pr-merge gh-release") && head) {
 		const char *branch = js_str(deed->aim.expect, "head");

@@ -15,7 +15,7 @@ struct repair {
 	file *new; /* NULL when only looking. */
 	struct link chain;
 	int64_t size;
-	json_t *state, *at_risk;
+	json_t *state, *at_risk, *begun;
 	int64_t carried, unreadable, altered, last_seq;
 	int64_t sound_from; /* In the new file, the byte after the last damage. */
 	bool rechaining;
@@ -63,6 +63,8 @@ static int carry(scope *s, const struct text_line *line, void *arg)
 		return 0;
 	}
 	r->carried++;
+	if (id && js_says(record, "type", "action.begun"))
+		js_put(s, r->begun, id, json_true());
 	if (!r->rechaining && !record_check(s, &r->chain, line->text, line->len)) {
 		r->last_seq = r->chain.seq;
 		return put(s, r, line->text, line->len);
@@ -74,7 +76,7 @@ static int carry(scope *s, const struct text_line *line, void *arg)
 
 	if (!whole)
 		note_risk(s, r, id, "a record of it was edited");
-	if (gap && js_says(record, "type", "action.ended") && !state_find(r->state, "actions", "id", id))
+	if (id && str_starts(js_str(record, "type"), "action.") && !js_get(r->begun, id))
 		note_risk(s, r, id, "the record of its start is missing");
 	r->rechaining = true;
 	r->altered += !whole;
@@ -119,7 +121,10 @@ static json_t *risks(scope *s, struct repair *r)
 
 int ledger_repair(json_t **out, scope *s, const char *dir, bool apply)
 {
-	struct repair r = { .chain = link_start(), .state = js_object(s, ""), .at_risk = js_object(s, "") };
+	struct repair r = { .chain = link_start(),
+		            .state = js_object(s, ""),
+		            .at_risk = js_object(s, ""),
+		            .begun = js_object(s, "") };
 	struct reading reading;
 
 	TRY(ledger_attach(&r.old, s, dir, apply ? LEDGER_WRITE : LEDGER_READ));

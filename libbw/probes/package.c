@@ -179,10 +179,9 @@ static struct trace ask_npm(scope *s, const char *dir, const json_t *package)
 {
 	const char *version = str_or(js_str(package, "version"), "");
 	const char *spec = str_fmt(s, "%s@%s", str_or(js_str(package, "name"), ""), version);
-	strs argv = strs_split(s,
-	                       "npm view --json --prefer-online --fetch-retries=0 --no-update-notifier "
-	                       "--no-workspaces",
-	                       " ");
+	/* No --no-workspaces: with it, npm in a package of a monorepo ignores the root's .npmrc. */
+	strs argv =
+	        strs_split(s, "npm view --json --prefer-online --fetch-retries=0 --no-update-notifier", " ");
 
 	if (js_str(package, "registry"))
 		PUSH(s, argv, str_fmt(s, "--registry=%s", js_str(package, "registry")));

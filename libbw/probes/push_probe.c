@@ -60,6 +60,12 @@ static int has_landed(struct asking *a, const json_t *ref, const char *there)
 	return is_ancestor(a, was, sha) == 1 || is_ancestor(a, was, there) == 0;
 }
 
+/* No ref has a backslash, so one stands for a byte that is not UTF-8. */
+static const char *pattern_of(scope *s, const char *ref)
+{
+	return strchr(ref, '\\') ? str_fmt(s, "%.*s*", (int)strcspn(ref, "\\"), ref) : ref;
+}
+
 static struct trace ask_one(struct asking *a, const json_t *refs, const char *remote)
 {
 	scope *s = a->s;
@@ -67,7 +73,7 @@ static struct trace ask_one(struct asking *a, const json_t *refs, const char *re
 
 	strs_add_all(s, &args, LIST("ls-remote", "--", a->url));
 	EACH_JSON(ref, refs)
-		PUSH(s, args, str_or(js_str(ref, "ref"), "HEAD"));
+		PUSH(s, args, pattern_of(s, str_or(js_str(ref, "ref"), "HEAD")));
 	struct child git = { args.at, a->dir, .patience_ms = PROBE_PATIENCE };
 	int code = git_run(s, &git);
 
