@@ -25,6 +25,9 @@ hook_common = static_library('bw-hook-common',
   ],
   dependencies: [libbw_dep, jansson])
 
+# One definition of each focused agent serves every host.
+install_subdir('agents', install_dir: plugins_dir)
+
 # Each host adds its sources here, and installs its own plugin files.
 hook_sources = {}
 subdir('claude')
