@@ -19,12 +19,12 @@ static const struct hook_moment moments[] = {
 };
 
 static const struct hook_tool tools[] = {
-	{ "Bash", BW_TOOL_SHELL, "command", .background = "run_in_background" },
-	{ "Monitor", BW_TOOL_SHELL, "command", .watches = true },
-	{ "Write", BW_TOOL_EDIT, "file_path" },
-	{ "Edit", BW_TOOL_EDIT, "file_path" },
-	{ "MultiEdit", BW_TOOL_EDIT, "file_path" },
-	{ "NotebookEdit", BW_TOOL_EDIT, "notebook_path" },
+	{ "Bash", "command", BW_TOOL_SHELL, .background = "run_in_background" },
+	{ "Monitor", "command", BW_TOOL_SHELL, .watches = true },
+	{ "Write", "file_path", BW_TOOL_EDIT },
+	{ "Edit", "file_path", BW_TOOL_EDIT },
+	{ "MultiEdit", "file_path", BW_TOOL_EDIT },
+	{ "NotebookEdit", "notebook_path", BW_TOOL_EDIT },
 	{ NULL },
 };
 

@@ -30,8 +30,8 @@ static void read_patch(struct hook *hook, const char *patch)
 }
 
 static const struct hook_tool tools[] = {
-	{ "Bash", BW_TOOL_SHELL, "command" },
-	{ "apply_patch", BW_TOOL_EDIT, "command", .read = read_patch },
+	{ "Bash", "command", BW_TOOL_SHELL },
+	{ "apply_patch", "command", BW_TOOL_EDIT, .read = read_patch },
 	{ NULL },
 };
 

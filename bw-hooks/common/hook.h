@@ -36,11 +36,11 @@ struct hook {
 /* A shell or edit tool of a host, and the names of its arguments. */
 struct hook_tool {
 	const char *name;
+	const char *key; /* The command, or the file. */
 	bw_tool kind;
-	const char *key;        /* The command, or the file. */
+	bool watches;           /* It always returns before the command ends. */
 	const char *dir;        /* Optional: where the command starts. */
 	const char *background; /* Optional: true if the tool returns before the command ends. */
-	bool watches;           /* It always does. */
 	/* Optional: calls hook_writes() for each file that the value at `key` stands for. */
 	void (*read)(struct hook *hook, const char *value);
 };

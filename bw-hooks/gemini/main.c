@@ -49,9 +49,9 @@ static void read_replace(struct hook *hook, const char *path)
 }
 
 static const struct hook_tool tools[] = {
-	{ "run_shell_command", BW_TOOL_SHELL, "command", .dir = "dir_path", .background = "is_background" },
-	{ "write_file", BW_TOOL_EDIT, "file_path", .read = read_write },
-	{ "replace", BW_TOOL_EDIT, "file_path", .read = read_replace },
+	{ "run_shell_command", "command", BW_TOOL_SHELL, .dir = "dir_path", .background = "is_background" },
+	{ "write_file", "file_path", BW_TOOL_EDIT, .read = read_write },
+	{ "replace", "file_path", BW_TOOL_EDIT, .read = read_replace },
 	{ NULL },
 };
 

@@ -24,9 +24,9 @@ static void read_path(struct hook *hook, const char *path)
 }
 
 static const struct hook_tool tools[] = {
-	{ "bash", BW_TOOL_SHELL, "command" },
-	{ "write", BW_TOOL_EDIT, "path", .read = read_path },
-	{ "edit", BW_TOOL_EDIT, "path", .read = read_path },
+	{ "bash", "command", BW_TOOL_SHELL },
+	{ "write", "path", BW_TOOL_EDIT, .read = read_path },
+	{ "edit", "path", BW_TOOL_EDIT, .read = read_path },
 	{ NULL },
 };
 

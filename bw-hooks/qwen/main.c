@@ -18,11 +18,11 @@ static const struct hook_moment moments[] = {
 };
 
 static const struct hook_tool tools[] = {
-	{ "run_shell_command", BW_TOOL_SHELL, "command", .dir = "directory", .background = "is_background" },
-	{ "monitor", BW_TOOL_SHELL, "command", .dir = "directory", .watches = true },
-	{ "write_file", BW_TOOL_EDIT, "file_path" },
-	{ "edit", BW_TOOL_EDIT, "file_path" },
-	{ "notebook_edit", BW_TOOL_EDIT, "notebook_path" },
+	{ "run_shell_command", "command", BW_TOOL_SHELL, .dir = "directory", .background = "is_background" },
+	{ "monitor", "command", BW_TOOL_SHELL, .dir = "directory", .watches = true },
+	{ "write_file", "file_path", BW_TOOL_EDIT },
+	{ "edit", "file_path", BW_TOOL_EDIT },
+	{ "notebook_edit", "notebook_path", BW_TOOL_EDIT },
 	{ NULL },
 };
 

@@ -24,9 +24,11 @@ import subprocess
 import tempfile
 import time
 from pathlib import Path
+from unittest import mock
 
 from harness import BW, Story
 from model import Model
+from terminal import Terminal
 
 SESSION_SECONDS = 120
 
@@ -101,6 +103,12 @@ class HostStory(Story):
             raise self.model.faults[0]
         self.assertEqual(self.model.left, [], f"the session ended early:\n{printed}")
         return printed
+
+    def converse(self, argv, *steps):
+        """Starts an interactive session on a pseudo-terminal. The story must make it quit."""
+        self.model.load(steps)
+        with mock.patch("terminal.BW", self.client):
+            return Terminal(self.scene, *argv, columns=200)
 
     def assertTold(self, step, *words):
         self.assertIsNotNone(step.told, f"the host said nothing after {step}")

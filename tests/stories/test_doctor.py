@@ -43,7 +43,8 @@ class Doctor(Story):
         return repo
 
     def complaints(self, repo, **options):
-        return [finding for finding in repo.json("doctor", **options)["findings"] if finding["status"] != "ok"]
+        findings = repo.json("doctor", **options)["findings"]
+        return [finding for finding in findings if finding["status"] != "ok"]
 
     def test_a_healthy_project_passes_is_probed_and_is_not_changed(self):
         repo = self.healthy()
@@ -60,7 +61,8 @@ class Doctor(Story):
             harm(repo)
             found = [finding for finding in self.complaints(repo)
                      if finding["name"] == name and words in finding["detail"]]
-            self.assertEqual([(finding["status"], bool(finding["fix"])) for finding in found], [(status, True)])
+            self.assertEqual([finding["status"] for finding in found], [status])
+            self.assertTrue(found[0]["fix"])
             self.assertExit(repo.bw("doctor"), 2 if status == "failure" else 0, found[0]["fix"])
         self.each(cases, check)
 
@@ -79,7 +81,8 @@ class Doctor(Story):
             ("qwen", "another copy",
              lambda repo: repo.write(QWEN, repo.read(QWEN).replace(str(BW.parent.parent), "/moved"))),
             ("qwen", "did not judge", register_a_bw_that_judges_nothing),
-            ("gemini", "hooksConfig.enabled", lambda repo: amend(repo, GEMINI, hooksConfig={"enabled": False})),
+            ("gemini", "hooksConfig.enabled",
+             lambda repo: amend(repo, GEMINI, hooksConfig={"enabled": False})),
             ("gemini", "hooksConfig.disabled",
              lambda repo: repo.write(f"../{GEMINI}", {"hooksConfig": {"disabled": ["bw"]}})),
             ("gemini", "each run bw", register_gemini_twice),

@@ -84,8 +84,8 @@ class Replay(Story):
             for payload, answer in session.replay(file.stem):
                 self.assertIn(verdict(answer), ("pass", "block"), payload)
             self.assertExit(session.repo.bw("verify"), 0)
-            self.assertEqual([answer for _, answer in Session(host, self.scratch()).replay(file.stem) if answer],
-                             [])
+            for _, answer in Session(host, self.scratch()).replay(file.stem):
+                self.assertEqual(answer, {})
         self.each([file for host in SHELLS for file in (CAPTURES / host).glob("*.jsonl")
                    if "transcript" not in file.stem], check)
 
@@ -210,7 +210,7 @@ class Replay(Story):
             ("gemini", "mkdir other", early, "deny"),
             ("qwen", "./deploy.sh", {"tool_use_id": "t", "tool_call_id": "call_1", **early}, "pass"),
             ("qwen", "./deploy.sh", {"tool_use_id": "t", "tool_call_id": "call_1", **late}, "deny"),
-            ("qwen", "./deploy.sh", {"tool_use_id": "t", "tool_call_id": "call_4", **early}, "deny"),  # it ran
+            ("qwen", "./deploy.sh", {"tool_use_id": "t", "tool_call_id": "call_4", **early}, "deny"),  # ran
         ], check)
 
     def test_a_subagent_is_recorded_with_what_the_host_says_of_it(self):

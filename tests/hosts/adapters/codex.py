@@ -102,8 +102,8 @@ class Codex(HostStory):
 
     def review_hooks(self):
         """Stores what Codex stores when the person approves each hook."""
-        requests = [{"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "t", "version": "1"}}},
-                    {"method": "initialized"}, {"id": 2, "method": "hooks/list", "params": {}}]
+        hello = {"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "story", "version": "1"}}}
+        requests = [hello, {"method": "initialized"}, {"id": 2, "method": "hooks/list", "params": {}}]
         with subprocess.Popen([self.client, "app-server"], cwd=self.scene.dir, env=self.scene.env, text=True,
                               stdin=subprocess.PIPE, stdout=subprocess.PIPE,
                               stderr=subprocess.DEVNULL) as server:

@@ -62,8 +62,8 @@ class Host:
         part = ({"text": step.text} if isinstance(step, Finish)
                 else {"functionCall": dict(zip(("name", "args"), self.call(step)))})
         usage = {"promptTokenCount": 100, "candidatesTokenCount": 10, "totalTokenCount": 110}
-        return events({"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}],
-                       "usageMetadata": usage})
+        candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
+        return events({"candidates": [candidate], "usageMetadata": usage})
 
 
 class Gemini(HostStory):

@@ -1,6 +1,6 @@
 """Pi, and the stories that only this host has."""
 from chat import ChatHost
-from harness import POLICY
+from harness import POLICY, policy
 from model import Finish, Meanwhile, Shell, Tool, Write
 from stage import HostStory
 
@@ -36,8 +36,8 @@ class Pi(HostStory):
     def test_a_session_that_only_reads_is_not_sent_back_for_anothers_edit(self):
         repo = self.stage()
         finish = Finish()
-        self.play(Tool("read", {"path": "src/app.txt"}), Meanwhile(lambda: repo.write("src/new.txt", "new\n")),
-                  finish)
+        self.play(Tool("read", {"path": "src/app.txt"}),
+                  Meanwhile(lambda: repo.write("src/new.txt", "new\n")), finish)
         self.assertLetGo(finish)
 
     def test_other_spellings_of_a_path_do_not_reach_the_policy(self):
@@ -48,3 +48,17 @@ class Pi(HostStory):
         for edit in edits:
             self.assertTold(edit, "policy", "person")
         self.assertEqual(repo.read(POLICY), before)
+
+    def test_in_a_terminal_the_person_is_asked(self):
+        repo = self.stage(policy(rules={"deploy": "ask", "git-push": "ask"}, completion={"require": []}))
+        head = repo.commit()
+        repo.write("deploy.sh", "#!/bin/sh\ntouch ~/deployed\n")
+        argv = [word for word in self.host.argv("Do the work.", ()) if word != "-p"]
+        deploy = Shell("./deploy.sh")
+        terminal = self.converse(argv, deploy, Shell("git push"), Finish("Farewell"))
+        terminal.answer("approve deploy", "\x1b").answer("approve git-push", "\r").answer("Farewell", "\x04")
+        terminal.finish()
+        self.assertTold(deploy, "declined")
+        self.assertFalse((repo.home / "deployed").exists())
+        self.assertEqual(self.remote_head(), head)
+        self.assertEqual(repo.status()["openActions"], [])
