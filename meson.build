@@ -18,7 +18,11 @@ sodium = dependency('libsodium')
 threads = dependency('threads')
 dl = dependency('dl')
 git2 = dependency('libgit2', version: '>= 1.5')
-cmark = [dependency('libcmark-gfm'), cc.find_library('cmark-gfm-extensions')]
+cmark = [dependency('libcmark-gfm')]
+# The system's pkg-config file leaves the table extension out; our wrap has it built in.
+if cmark[0].type_name() != 'internal'
+  cmark += cc.find_library('cmark-gfm-extensions', dirs: cmark[0].get_variable('libdir'))
+endif
 yaml = dependency('yaml-0.1')
 
 subdir('libbw')
@@ -27,4 +31,5 @@ subdir('bw-cli')
 
 if get_option('tests').allowed() and not meson.is_subproject()
   subdir('tests')
+  subdir('docs/examples')
 endif

@@ -62,3 +62,15 @@ need() {
 		as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $packages
 	fi
 }
+
+# need_conda PROGRAM: for what Debian lacks. Unless it is on PATH, a private copy comes from conda-forge.
+need_conda() {
+	local folder=$root/.cache/conda/$1
+	! command -v "$1" >/dev/null || return 0
+	if [ ! -x "$folder/bin/$1" ]; then
+		command -v micromamba >/dev/null || die "this needs $1. Put it on PATH, or install micromamba to fetch it."
+		step "Installing from conda-forge into .cache: $1"
+		quietly micromamba create -qy -p "$folder" -c conda-forge "$1"
+	fi
+	PATH=$PATH:$folder/bin
+}

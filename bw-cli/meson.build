@@ -95,6 +95,10 @@ bw = executable('bw', cli_sources,
   install: true,
   install_rpath: (darwin ? '@loader_path' : '$ORIGIN') / to_prefix / get_option('libdir'))
 
+if meson.can_run_host_binaries()
+  subdir('manual')
+endif
+
 # These links give the build directory the shape of a prefix, so that bw also runs uninstalled.
 foreach link : [
   [get_option('libexecdir'), meson.project_build_root() / 'bw-hooks'],

@@ -4,28 +4,17 @@
 #include "output.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#ifdef __APPLE__
-#include <mach-o/dyld.h>
-#endif
 
 char *own_path(void)
 {
-#ifdef __APPLE__
-	char self[PATH_MAX] = "";
-	uint32_t size = sizeof(self);
+	AUTO(free_bw_text) char *path = NULL;
+	bw_error *err = NULL;
 
-	_NSGetExecutablePath(self, &size);
-#else
-	const char *self = "/proc/self/exe";
-#endif
-	char *path = realpath(self, NULL);
-
-	if (!path)
-		note("cannot find where bw is installed: %s", strerror(errno));
-	return path;
+	if (bw_program_path(&path, &err))
+		fail_with(err);
+	return path ? text_format("%s", path) : NULL;
 }
 
 char *working_directory(void)

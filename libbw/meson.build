@@ -147,7 +147,8 @@ libbw_workflow_dep = declare_dependency(link_with: [libbw_workflow, libbw], incl
 meson.override_dependency('libbw-workflow', libbw_workflow_dep)
 
 install_headers(public_headers, subdir: 'bw')
-install_data('policy/policy.schema.json', install_dir: get_option('datadir') / 'bw')
+policy_schema = files('policy/policy.schema.json')
+install_data(policy_schema, install_dir: get_option('datadir') / 'bw')
 import('pkgconfig').generate(name: 'libbw', libraries: ['-L${libdir}', '-lbw'],
   description: 'Fresh evidence, at-most-once side effects and a policy for coding agents')
 import('pkgconfig').generate(name: 'libbw-workflow', libraries: ['-L${libdir}', '-lbw-workflow'],

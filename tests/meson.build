@@ -17,6 +17,7 @@ endforeach
 
 subdir('tree')
 subdir('faults')
+subdir('threads')
 
 cmocka = dependency('cmocka', required: get_option('tests'))
 if cmocka.found() and import('fs').exists('unit/meson.build')

@@ -5,7 +5,7 @@
 #ifndef BW_HOOK_H
 #define BW_HOOK_H
 
-#include <bw/gate.h>
+#include <bw/bw.h>
 #include <jansson.h>
 #include <stdbool.h>
 

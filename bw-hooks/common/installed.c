@@ -3,35 +3,19 @@
 
 #include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-
-#ifdef __APPLE__
-#include <mach-o/dyld.h>
-
-static bool own_path(char path[PATH_MAX])
-{
-	char given[PATH_MAX];
-	uint32_t size = sizeof(given);
-
-	return _NSGetExecutablePath(given, &size) == 0 && realpath(given, path);
-}
-#else
-static bool own_path(char path[PATH_MAX])
-{
-	ssize_t len = readlink("/proc/self/exe", path, PATH_MAX - 1);
-
-	path[len > 0 ? len : 0] = '\0';
-	return len > 0;
-}
-#endif
 
 const char *const *hook_installed(void)
 {
 	static char hooks[PATH_MAX], plugins[PATH_MAX + sizeof(BW_PLUGINS_DIR)];
 	static const char *folders[3];
-	char *slash = own_path(hooks) ? strrchr(hooks, '/') : NULL;
+	char *own;
+
+	if (bw_program_path(&own, NULL) == 0)
+		snprintf(hooks, sizeof(hooks), "%s", own);
+	bw_free(own);
+
+	char *slash = strrchr(hooks, '/');
 
 	if (!slash)
 		return folders;

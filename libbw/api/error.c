@@ -1,11 +1,22 @@
 #include "base/error.h"
 
+#include "base/platform.h"
+
 #include <bw/bw.h>
 #include <stdlib.h>
 
 const char *bw_version(void)
 {
 	return BW_VERSION;
+}
+
+int bw_program_path(char **path, bw_error **err)
+{
+	*path = NULL;
+	SCOPE_ENTER(s, err);
+	const char *own = platform_program(s);
+
+	return scope_give(s, own ? 0 : fail_errno(s, "find", "the running program"), path, &own, err);
 }
 
 int bw_error_code(const bw_error *err)

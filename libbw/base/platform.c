@@ -14,6 +14,7 @@
 #ifdef __APPLE__
 #include <crt_externs.h>
 #include <libproc.h>
+#include <mach-o/dyld.h>
 #include <sys/sysctl.h>
 
 enum { PROGRAM_FIELDS = 4 }; /* A count and the executable's path come before the arguments. */
@@ -43,6 +44,14 @@ int platform_socket_pair(int pair[2])
 ssize_t platform_send(int fd, const void *bytes, size_t len)
 {
 	return send(fd, bytes, len, 0);
+}
+
+const char *platform_program(scope *s)
+{
+	char given[PATH_MAX];
+	uint32_t size = sizeof(given);
+
+	return _NSGetExecutablePath(given, &size) == 0 ? path_real(s, given) : NULL;
 }
 
 static const char *pid_space(scope *s)
@@ -132,6 +141,11 @@ static const char *proc_link(scope *s, const char *pid, const char *name)
 	ssize_t len = readlink(str_fmt(s, "/proc/%s/%s", pid, name), target, sizeof(target));
 
 	return len < 0 ? NULL : str_part(s, target, (size_t)len);
+}
+
+const char *platform_program(scope *s)
+{
+	return proc_link(s, "self", "exe");
 }
 
 static buf proc_file(scope *s, const char *pid, const char *name)

@@ -24,6 +24,8 @@
 #endif
 
 char **platform_environment(void);
+/** The real path of the running program, or NULL with errno set. */
+const char *platform_program(scope *s);
 /** Put a file's data on the medium itself. */
 int platform_sync(int fd);
 /** A connected pair that children do not inherit. */

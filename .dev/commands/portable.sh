@@ -1,0 +1,10 @@
+# portable
+# Cross-compile every source file for macOS, and lint the GitHub workflow
+
+need build test
+need_conda zig
+need_conda actionlint
+build build -Dtests=enabled
+step "Compiling for macOS"
+python3 -B tests/tools/compile_for_macos.py build
+actionlint .github/workflows/*.yml

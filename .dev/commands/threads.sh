@@ -1,0 +1,11 @@
+# threads
+# Use separate handles from separate threads under ThreadSanitizer
+
+need build test
+step "Building in build-threads"
+[ -f build-threads/build.ninja ] ||
+	quietly meson setup build-threads -Dtests=enabled -Db_sanitize=thread -Db_lundef=false -Doptimization=0
+quietly ninja -C build-threads tests/threads/handles
+# Older runtimes cannot cope with the wide address randomisation of newer kernels.
+wrapper=$(command -v setarch >/dev/null && echo 'setarch -R' || echo env)
+run_tests build-threads --wrapper "$wrapper" threads
