@@ -102,7 +102,8 @@ char *settings_text(const json_t *settings, const char *before)
 	for (const char *line = plain; *line; line += *line == '\n') {
 		for (; *line == ' '; line++)
 			fprintf(out, "%.*s", width ? width : 2, width ? indent : "  ");
-		fprintf(out, "%.*s%s", (int)strcspn(line, "\n"), line, end);
+		fwrite(line, 1, strcspn(line, "\n"), out);
+		fputs(end, out);
 		line += strcspn(line, "\n");
 	}
 	return must(fclose(out) ? NULL : text);

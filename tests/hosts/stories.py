@@ -19,11 +19,14 @@ class Evidence(HostStory):
         # The last reply may not be in the transcript yet.
         self.assertIn(repo.records("turn.ended")[-1]["data"]["tokens"], (4 * TOKENS, 5 * TOKENS))
 
-    def test_a_check_that_cannot_count_is_pointed_out_at_once(self):
+    def test_advice_and_another_sessions_message_arrive_after_a_tool(self):
+        def send():
+            (session,) = repo.json("session", "list")["sessions"]
+            self.assertExit(repo.bw("session", "send", session, "The schema is ready."), 0)
         repo = self.stage()
         passing, failing = Shell("./check.sh | tail"), Shell("./check.sh; exit 3")
-        self.play(passing, failing)
-        self.assertTold(passing, "does not count", "set -o pipefail")
+        self.play(Meanwhile(send), passing, failing)
+        self.assertTold(passing, "does not count", "set -o pipefail", "The schema is ready.")
         self.assertTold(failing, "does not count")
         self.assertNotFresh(repo)
 
