@@ -42,7 +42,7 @@ static int list_open(bw_effects **out, scope *s, struct site *site, bool probe)
 	json_t *actions = js_get(site->ledger->state, "actions");
 
 	if (probe)
-		TRY(actions_reconcile(&actions, s, site));
+		TRY(actions_reconcile(&actions, s, site, NULL));
 	return wrap(out, s, site, actions);
 }
 

@@ -125,10 +125,12 @@ static bool has_failed(scope *s, const struct site *site, const inquiries *earli
 	return search_action(&action, s, site->ledger, id) == 0 && js_says(action, "status", "failed");
 }
 
-static bool only_a_person_can_tell(const json_t *action)
+static bool nothing_to_learn(const json_t *action, const char *call)
 {
-	return js_says(action, "status", "unknown") && !js_is(action, "awaiting") && !js_is(action, "late") &&
-	       !js_get(action, "expect") && !js_get(action, "impossible") && !js_get(action, "follows");
+	if (js_says(action, "status", "pending"))
+		return call && js_says(action, "call", call);
+	return !js_is(action, "awaiting") && !js_is(action, "late") && !js_get(action, "expect") &&
+	       !js_get(action, "impossible") && !js_get(action, "follows");
 }
 
 static struct inquiry inquire(scope *s, const struct site *site, const inquiries *earlier, const json_t *open)
@@ -183,7 +185,7 @@ static void conclude(scope *s, struct ledger *ledger, const struct inquiry *inqu
 	action_apply(s, inquiry->action, type, data);
 }
 
-int actions_reconcile(json_t **out, scope *s, struct site *site)
+int actions_reconcile(json_t **out, scope *s, struct site *site, const char *call)
 {
 	int64_t deadline = s->deadline;
 	json_t *actions = js_array(s);
@@ -194,7 +196,7 @@ int actions_reconcile(json_t **out, scope *s, struct site *site)
 		s->deadline = (clock_ticks() + deadline) / 2;
 	EACH_JSON(open, js_get(site->ledger->state, "actions"))
 		PUSH(s, made,
-		     only_a_person_can_tell(open) ? (struct inquiry){ js_copy(s, open) }
+		     nothing_to_learn(open, call) ? (struct inquiry){ js_copy(s, open) }
 		                                  : inquire(s, site, &made, open));
 	s->deadline = deadline;
 	if (out)

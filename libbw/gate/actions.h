@@ -20,7 +20,8 @@ bool session_is_over(scope *s, const json_t *session);
 /**
  * Probe each open action of the ledger as last read, with no lock held, and record what that settles.
  * @param[out] out Optional. Those actions, as they are afterwards.
+ * @param call     Optional. The call being proposed: if its hook comes twice, it has not started yet.
  */
-int actions_reconcile(json_t **out, scope *s, struct site *site);
+int actions_reconcile(json_t **out, scope *s, struct site *site, const char *call);
 
 #endif

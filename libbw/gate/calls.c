@@ -280,7 +280,7 @@ static int recall(struct gate *g, struct site *site)
 int calls_settle(struct gate *g, struct site *site)
 {
 	TRY(recall(g, site));
-	return actions_reconcile(NULL, g->s, site);
+	return actions_reconcile(NULL, g->s, site, call_key(g));
 }
 
 static json_t *left_waiting(const struct gate *g, const struct site *site)
@@ -311,5 +311,5 @@ int calls_close_turn(struct gate *g, struct site *site, bool probe)
 		}
 		TRY(ledger_close(g->s, site->ledger));
 	}
-	return probe ? actions_reconcile(NULL, g->s, site) : 0;
+	return probe ? actions_reconcile(NULL, g->s, site, NULL) : 0;
 }

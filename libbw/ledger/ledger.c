@@ -26,13 +26,13 @@ static struct note note_of(const file *f)
 		              PLATFORM_CTIME(&st).tv_nsec };
 }
 
-static void leave_note(const struct ledger *ledger, int64_t writing)
+/* After a failure, the next reader checks the whole chain. */
+static bool leave_note(const struct ledger *ledger, int64_t writing)
 {
 	struct note note = note_of(ledger->file);
 
 	note.writing = writing;
-	if (ledger->lock && pwrite(ledger->lock->fd, &note, sizeof(note), 0) < 0)
-		return; /* The next reader checks the whole chain instead. */
+	return ledger->lock && pwrite(ledger->lock->fd, &note, sizeof(note), 0) >= 0;
 }
 
 /* A reader makes do with what it may open, down to no lock at all on a read-only disk. */
@@ -188,7 +188,9 @@ static int save(scope *s, struct ledger *ledger)
 {
 	if (ledger->damage)
 		return fail(s, BW_ELEDGER, "%s", ledger->damage);
-	leave_note(ledger, ledger->tip.seq - ledger->unsaved_count + 1);
+	/* Without the note, half a line could not be told from damage. */
+	if (!leave_note(ledger, ledger->tip.seq - ledger->unsaved_count + 1))
+		return fail_errno(s, "write", ledger->lock->path);
 
 	int code = write_through(s, ledger);
 

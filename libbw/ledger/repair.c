@@ -99,8 +99,12 @@ static int swap(scope *s, struct repair *r, const char *kept, json_t *note)
 	TRY(file_sync(s, r->new));
 	if (r->old->file && link(path, kept) < 0)
 		return fail_errno(s, "write", kept);
-	if (rename(r->new->path, path) < 0)
-		return fail_errno(s, "write", path);
+	if (rename(r->new->path, path) < 0) {
+		int code = fail_errno(s, "write", path);
+
+		file_remove(kept);
+		return code;
+	}
 	file_remove(path_join(s, dir, "checkpoint"));
 	file_remove(head);
 	TRY(head_write(s, dir, &r->chain));

@@ -81,13 +81,23 @@ static void aim_by_words(const struct sight *sight)
 	sight->aim->depends |= MOVES_REFS;
 }
 
+/* A name that looked like a secret is not stored, and a probe would look for the wrong one. */
+static bool names_are_masked(scope *s, const json_t *target)
+{
+	json_t *names = js_object(s, "");
+
+	js_take(s, names, target, "refspecs head pr tag assets");
+	return strstr(js_dump(s, names), "***");
+}
+
 int aim_take(struct aim *out, scope *s, struct aiming *aiming, const json_t *action)
 {
 	struct sight sight = { s, aiming, action, js_get(action, "target"), js_str(action, "location"), out };
 	const struct kind *kind = kind_of(action);
 
 	*out = (struct aim){ js_array(s) };
-	if (kind && sight.dir && json_object_size(sight.target) && !js_get(action, "unresolved"))
+	if (kind && sight.dir && json_object_size(sight.target) && !js_get(action, "unresolved") &&
+	    !names_are_masked(s, sight.target))
 		TRY(kind->aim(&sight));
 	if (!json_array_size(out->effects) && !out->impossible)
 		aim_by_words(&sight);

@@ -1,7 +1,7 @@
 /*
- * sweep FAULT JOB ARGUMENT DONE: in the current repository, run one job again and again from the same
- * ledger, with a fault at the first place, the second and so on until a run meets none. DONE is a line
- * whose effect has happened, which nothing may then admit. Prints the number of places.
+ * sweep FAULT STEP JOB ARGUMENT DONE: in the current repository, run one job again and again from the same
+ * ledger, with a fault at the first place and then STEP places further, until a run meets none. DONE is a
+ * line whose effect has happened, which nothing may then admit. Prints the number of faults.
  */
 #include "base/file.h"
 #include "base/js.h"
@@ -146,14 +146,14 @@ static void restore(scope *s, json_t *files)
 		        s->message);
 }
 
-static void sweep(scope *s, enum fault fault)
+static void sweep(scope *s, enum fault fault, long step)
 {
 	json_t *first = state_now(s);
 	int files = open_files();
 	bool happened = true, worked;
 
 	restore(s, first);
-	for (place = 1; happened; place++) {
+	for (place = 1; happened; place += step) {
 		uint64_t mark = scope_mark(s);
 
 		happened = run_with(fault, &worked);
@@ -168,7 +168,7 @@ static void sweep(scope *s, enum fault fault)
 	}
 	require(worked || fault == FAULT_KILL || str_eq(argument, done),
 	        "the job fails with no fault at all");
-	printf("%ld\n", place - 2);
+	printf("%ld\n", (place - 1) / step - 1);
 }
 
 int main(int argc, char **argv)
@@ -176,13 +176,13 @@ int main(int argc, char **argv)
 	static const char *const faults[] = { "memory", "disk", "disk-gone", "kill" };
 	scope *volatile s = scope_new();
 
-	if (argc != 5 || !s || setjmp(s->escape))
+	if (argc != 6 || !s || setjmp(s->escape))
 		abort();
 	cwd = path_real(s, ".");
-	job = argv[2], argument = argv[3], done = argv[4];
+	job = argv[3], argument = argv[4], done = argv[5];
 	EACH_ROW(name, faults)
 		if (str_eq(*name, argv[1]))
-			sweep(s, (enum fault)(name - faults));
+			sweep(s, (enum fault)(name - faults), strtol(argv[2], NULL, 10));
 	scope_free(s);
 	return !place;
 }

@@ -34,6 +34,7 @@ class Target(EffectStory):
             (":", "git push"),
             ("git -C ~/remote.git config receive.advertisePushOptions true", "git push -o ci.skip origin main"),
             (":", "git push --repo=fork"),
+            ("git branch fix/auth", "git push origin fix/auth:fix/auth"),
             (":", "git push origin HEAD~1:refs/heads/before main:other"),
             ("git tag -am one v1", "git push origin tag v1"),
             ("git tag v1", "git push origin v1:v2"),
@@ -193,6 +194,11 @@ class Landing(EffectStory):
         self.assertProbed(repo, "failed")
         self.stall(agent, "git push -f ../remote.git main")
         self.assertProbed(repo, "unknown", saying="may have been so before")
+
+    def test_a_branch_whose_name_is_masked_is_not_taken_for_missing(self):
+        repo, agent = self.start()
+        self.lose(agent, "git push origin main:key=1")
+        self.assertProbed(repo, "unknown")
 
     def test_a_typo_needs_no_person(self):
         repo, agent = self.start()
