@@ -32,10 +32,10 @@ class Verdaccio:
                 return probe.connect_ex(("127.0.0.1", self.port)) == 0
         wait_for(listening)
 
-    def ask(self, method, path, body=None, headers=None):
+    def ask(self, method, path, body=None):
         connection = http.client.HTTPConnection("127.0.0.1", self.port)
         try:
-            connection.request(method, path, body, headers or {})
+            connection.request(method, path, body, {"Content-Type": "application/json"})
             answer = connection.getresponse()
             return answer.status, answer.read()
         finally:
@@ -58,7 +58,7 @@ class Handler(BaseHTTPRequestHandler):
         if relay.down or fault == "refuse":
             status, text = 503, b"{}"
         elif relay.registry:
-            status, text = relay.registry.ask(self.command, self.path, body, {"Content-Type": "application/json"})
+            status, text = relay.registry.ask(self.command, self.path, body)
         else:
             status, text = 404, b"{}"
         if fault != "drop":

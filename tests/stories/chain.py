@@ -47,8 +47,9 @@ def append(state, *entries, version=1):
 def action(repo, kind, line, outcome=None, **fields):
     """The entries for one action at the repository's HEAD. Without an outcome it is pending."""
     words, name = line.split(), f"act_{uuid.uuid4()}"
-    begun = {"id": name, "kind": kind, "key": "0" * 64, "argv": [Path(words[0]).name, *words[1:]], "target": {},
-             "command": line, "head": repo.sh("git rev-parse HEAD"), "branch": "main", "expect": None,
-             "host": "claude-code", "toolUseId": "toolu_old", "session": "old", "cwd": str(repo.dir), **fields}
+    begun = {"id": name, "kind": kind, "key": "0" * 64, "argv": [Path(words[0]).name, *words[1:]],
+             "target": {}, "command": line, "head": repo.sh("git rev-parse HEAD"), "branch": "main",
+             "expect": None, "host": "claude-code", "toolUseId": "toolu_old", "session": "old",
+             "cwd": str(repo.dir), **fields}
     ended = {"id": name, "outcome": outcome, "exitCode": 0 if outcome == "success" else 1, "detail": None}
     return [("action.begun", begun), ("action.ended", ended)][:2 if outcome else 1]

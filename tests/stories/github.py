@@ -70,7 +70,8 @@ class GitHub(ThreadingHTTPServer):
         number = len(self.pulls) + 1
         self.pulls.append({"id": str(number), "number": number, "repo": repo, "headRefName": head,
                            "baseRefName": "main", "state": "OPEN", "createdAt": now(), "title": "A change",
-                           "mergeStateStatus": "CLEAN", "url": f"http://{HOST}/{repo}/pull/{number}", **fields})
+                           "mergeStateStatus": "CLEAN",
+                           "url": f"http://{HOST}/{repo}/pull/{number}", **fields})
         return self.pulls[-1]
 
     def graphql(self, query, variables=None):
@@ -91,8 +92,9 @@ class GitHub(ThreadingHTTPServer):
                 return {"errors": [{"type": "NOT_FOUND", "message": "Could not resolve to a PullRequest "
                                     f"with the number of {given['pr_number']}."}]}
         elif operation in ("PullRequestForBranch", "PullRequestList"):
-            head, states = given.get("headRefName", given.get("headBranch")), given.get("states", given.get("state"))
-            nodes = [p for p in reversed(pulls) if p["headRefName"] == head and p["state"] in (states or p["state"])]
+            head = given.get("headRefName", given.get("headBranch"))
+            states = given.get("states", given.get("state")) or ("OPEN", "CLOSED", "MERGED")
+            nodes = [p for p in reversed(pulls) if p["headRefName"] == head and p["state"] in states]
             found = {"pullRequests": {"nodes": nodes, "totalCount": len(nodes)}}
         elif operation == "RepositoryReleaseByTag":
             release = self.release(given["tagName"])

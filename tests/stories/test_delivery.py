@@ -19,8 +19,8 @@ class Delivery(EffectStory):
 
     def test_every_branch_that_it_pushes_is_judged(self):
         self.agent.bash("./check.sh")
-        self.app.sh("git checkout -qb topic && echo broken > src/app.txt && git commit -qam x && git tag v1 && "
-                    "git checkout -q main")
+        self.app.sh("git checkout -qb topic && echo broken > src/app.txt && git commit -qam x && "
+                    "git tag v1 && git checkout -q main")
         for line in ("git push origin topic", "git push origin main topic", "git push --all",
                      "git push origin v1", "git push origin v1 main:a topic"):
             self.assertDenied(self.agent.propose(line), UNPROVED)

@@ -14,8 +14,9 @@ class GitHubStory(EffectStory):
         self.hub, self.app = self.own(GitHub()), self.repo(permissive())
         self.app.env.update(self.hub.env)
         self.app.sh(f"git remote set-url origin http://{HOST}/acme/app.git && git checkout -qb topic && "
-                    "git config remote.origin.pushurl ~/remote.git && git config remote.origin.gh-resolved base "
-                    "&& mkdir dist && echo a > dist/a.zip && echo b > dist/b.zip")
+                    "git config remote.origin.pushurl ~/remote.git && "
+                    "git config remote.origin.gh-resolved base && "
+                    "mkdir dist && echo a > dist/a.zip && echo b > dist/b.zip")
         self.agent = Agent(self.app)
 
     def breaks(self, line, *faults):
@@ -28,7 +29,7 @@ class GitHubStory(EffectStory):
 class PullRequests(GitHubStory):
     def test_one_whose_answer_was_lost_is_opened_once(self):
         self.breaks(CREATE, "drop")
-        self.assertRepeats(self.agent, CREATE, "gh pr create --fill", "gh pr new -R ACME/App -H acme:topic -f")
+        self.assertRepeats(self.agent, CREATE, "gh pr create -f", "gh pr new -R ACME/App -H acme:topic -f")
         self.assertEqual(len(self.hub.pulls), 1)
         self.assertRuns(self.agent, CREATE + " -R acme/other")
         self.app.commit()
@@ -73,7 +74,7 @@ class PullRequests(GitHubStory):
 
 class Releases(GitHubStory):
     def test_one_whose_answer_was_lost_is_made_once(self):
-        self.assertDenied(self.agent.propose("gh release create v1 -n a && gh release create v1 -n b"), "once")
+        self.assertDenied(self.agent.propose("gh release create v1 && gh release create v1 -n b"), "once")
         self.breaks("gh release create --title Big v1 -n notes", "drop")
         self.app.commit()
         self.app.sh("git worktree add -q ../linked")
@@ -97,7 +98,8 @@ class Releases(GitHubStory):
         self.assertRepeats(self.agent, "cd dist && gh release upload v1 a.*")
         self.breaks("gh release delete-asset v1 a.zip -y", "drop")
         self.assertRuns(self.agent, "gh release upload v1 dist/*.zip")
-        self.hub.releases[0]["assets"] = [{**each, "created_at": LONG_AGO} for each in self.hub.releases[0]["assets"]]
+        for asset in self.hub.releases[0]["assets"]:
+            asset["created_at"] = LONG_AGO
         self.stall(self.agent, "gh release upload v1 dist/a.zip --clobber")
         self.assertProbed(self.app, "failed", saying="still has the old a.zip")
         self.lose(self.agent, "gh release upload v1 dist/a.zip --clobber")

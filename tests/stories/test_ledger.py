@@ -53,7 +53,8 @@ class Damage(EffectStory):
         repo, agent, lines = self.deployed()
         first = repo.records("action.begun")[0]
         repo.write(LEDGER, "".join(lines[:first["seq"] - 1] + lines[first["seq"]:]))
-        self.assertEqual([risk["id"] for risk in repo.json("repair", "--yes")["atRisk"]], [first["data"]["id"]])
+        report = repo.json("repair", "--yes")
+        self.assertEqual([risk["id"] for risk in report["atRisk"]], [first["data"]["id"]])
         self.assertRepeats(agent, "./deploy.sh")
         self.assertExit(repo.bw("again", first["data"]["id"][:12]), 0)
         self.assertNew(repo, "./deploy.sh")
@@ -75,7 +76,8 @@ class Damage(EffectStory):
     def test_the_other_files_are_disposable(self):
         repo, agent, _ = self.deployed()
         for line in (": > ledger.head", "rm ledger.head", "rm checkpoint", "echo junk > checkpoint",
-                     "sed -i.old s/actions/octions/ checkpoint", "rm ledger.flock", "yes | head -99 > ledger.flock"):
+                     "sed -i.old s/actions/octions/ checkpoint", "rm ledger.flock",
+                     "yes | head -99 > ledger.flock"):
             repo.sh(line, cwd=STATE)
             self.assertExit(repo.bw("verify"), 0)
             self.assertDenied(agent.propose("./deploy.sh"), REPEAT)
@@ -112,8 +114,9 @@ class Damage(EffectStory):
 class NodeTool(EffectStory):
     def test_its_odd_records_verify_and_ours_verify_by_its_rules(self):
         repo = self.repo(permissive())
-        chain.append(repo.dir / STATE, ("tool.gated", {"command": "cut \ud83d", "b": "\0\x7f\u2028😀", "10": 1.5,
-                                                       "9": [{"z": None, "2": -1}], "\uffff": 1, "😀": 2}))
+        odd = {"command": "cut \ud83d", "b": "\0\x7f\u2028😀", "10": 1.5, "9": [{"z": None, "2": -1}],
+               "\uffff": 1, "😀": 2}
+        chain.append(repo.dir / STATE, ("tool.gated", odd))
         theirs = repo.read(LEDGER)
         self.assertRuns(Agent(repo), "./deploy.sh 0 'é\t😀\x1b\"\\'")
         self.assertExit(repo.bw("verify"), 0)
@@ -142,7 +145,8 @@ class NodeTool(EffectStory):
 
     def test_its_open_actions_block_until_they_are_settled(self):
         repo = self.repo(permissive())
-        expect = {"remote": "origin", "refs": [{"ref": "refs/heads/main", "sha": repo.sh("git rev-parse HEAD")}]}
+        expect = {"remote": "origin", "refs": [{"ref": "refs/heads/main", "sha": repo.commit()}]}
+        repo.sh("git push -q")
         chain.append(repo.dir / STATE, *chain.action(repo, "git-push", "git push", "unknown", expect=expect),
                      *chain.action(repo, "deploy", "./deploy.sh"))
         agent = Agent(repo)
@@ -185,8 +189,9 @@ class Contents(EffectStory):
                      "git -c remote.x.url=https://plum2@git.invalid/x push x main",
                      "git -c http.extraHeader='Authorization: Basic plum3' push origin main:a",
                      "API_TOKEN=plum4 ./deploy.sh 0 --password plum5 --token=plum6",
-                     "curl -u me:plum7 -H 'Authorization: Bearer plum8' -d a 'https://api.invalid/?token=plum9'",
-                     "gh issue comment 1 -b ghp_plum" + "a" * 32, "SECRET_KEY=plumA ./check.sh --password=plumB",
+                     "curl -u me:plum7 -H 'Authorization: Bearer plum8' -d a https://a.invalid/?token=plum9",
+                     "gh issue comment 1 -b ghp_plum" + "a" * 32,
+                     "SECRET_KEY=plumA ./check.sh --password=plumB",
                      "twine upload -u me -p plumC --repository-url https://me:plumD@index.invalid/ a.whl",
                      "git push https://me:plumE@git.invalid/x $(echo main)"):
             if agent.propose(line).verdict != "deny":

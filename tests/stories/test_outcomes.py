@@ -84,8 +84,9 @@ class InFlight(EffectStory):
     def test_of_eight_at_once_one_is_admitted(self):
         repo = self.repo(permissive())
         repo.commit()
+        agents = [Agent(repo) for _ in range(8)]
         with ThreadPoolExecutor(8) as pool:
-            verdicts = pool.map(lambda agent: agent.propose("git push").verdict, [Agent(repo) for _ in range(8)])
+            verdicts = pool.map(lambda agent: agent.propose("git push").verdict, agents)
         self.assertEqual(sorted(verdicts), ["deny"] * 7 + ["pass"])
 
     def test_a_hook_that_is_delivered_twice_has_one_effect(self):
@@ -193,7 +194,7 @@ class InFlight(EffectStory):
         with (repo.home / "gate").open("r+b", buffering=0) as gate:
             probing = self.spawn(repo, "bw", "reconcile", stdout=subprocess.DEVNULL)
             wait_for((repo.home / "held").exists)
-            self.assertExit(repo.bw("reconcile", actions(repo)[0]["id"], "--outcome", "failed", "--note", "x"), 0)
+            self.assertExit(repo.bw("reconcile", actions(repo)[0]["id"], "--outcome=failed", "--note=x"), 0)
             self.assertIsNone(probing.poll())
             gate.write(b"go\n")
             probing.wait()

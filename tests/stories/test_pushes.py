@@ -32,7 +32,8 @@ class Target(EffectStory):
         mapping = "git config remote.origin.push 'refs/heads/*:refs/heads/qa/*'"
         self.each([
             (":", "git push"),
-            ("git -C ~/remote.git config receive.advertisePushOptions true", "git push -o ci.skip origin main"),
+            ("git -C ~/remote.git config receive.advertisePushOptions true",
+             "git push -o ci.skip origin main"),
             (":", "git push --repo=fork"),
             ("git branch fix/auth", "git push origin fix/auth:fix/auth"),
             (":", "git push origin HEAD~1:refs/heads/before main:other"),
@@ -75,7 +76,7 @@ class Sameness(EffectStory):
         repo.sh("git remote add twin file://$HOME/remote.git/ && git worktree add -q --detach ../linked")
         self.assertRuns(agent, "git push")
         self.assertRepeats(agent, "git push -q", "git push origin main", "git push -u origin HEAD",
-                           "git push -f origin +main:refs/heads/main", f"git push origin {sha}:refs/heads/main",
+                           "git push -f origin +main:refs/heads/main", f"git push origin {sha}:main",
                            "git push twin main", "git push ../remote main", "git -C src push",
                            "cd docs && env A=1 git push 2>&1 | tail -3", "sh -c 'git push'")
         self.assertRepeats(Agent(repo, "../linked"), "git push origin HEAD:main", "git -C '../café app' push")
@@ -235,7 +236,8 @@ class Landing(EffectStory):
     def test_the_agents_words_never_become_options(self):
         repo, agent = self.start()
         repo.program("marker", "touch ~/ran")
-        for line in ("git push -- --upload-pack=marker:x main", "git push origin -- main:--upload-pack=marker",
+        for line in ("git push -- --upload-pack=marker:x main",
+                     "git push origin -- main:--upload-pack=marker",
                      "git -c remote.origin.uploadpack=marker -c core.sshCommand=marker push origin main:x"):
             self.stall(agent, line)
             for action in repo.json("reconcile")["actions"]:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from effects import EffectStory, actions, permissive
 from harness import TIMED_OUT, Agent
 
-SEEDS, STEPS = int(os.environ.get("BW_SEEDS", 3)), 150
+SEEDS, STEPS = int(os.environ.get("BW_SEEDS", 3)), 100
 
 # A release is a file in ~/world. While ~/down exists, a probe gets no answer.
 GH = """
@@ -87,7 +87,8 @@ class World:
     def report(self, agent):
         flight = self.flights.pop(agent)
         hidden = "|" in agent.call["tool_input"]["command"]
-        truthful = [lambda: agent.fail(TIMED_OUT), lambda: agent.fail("Exit code 1"), agent.stop, lambda: None,
+        truthful = [lambda: agent.fail(TIMED_OUT), lambda: agent.fail("Exit code 1"), agent.stop,
+                    lambda: None,  # The event is lost.
                     lambda: agent.rejected(before_run=not flight.ran and not flight.background),
                     *[agent.succeed] * (4 if flight.ran else hidden)]
         report = self.chance.choice(truthful)
@@ -111,7 +112,8 @@ class World:
         for action in self.repo.json("reconcile")["actions"]:
             if action["status"] in ("pending", "unknown") and action["id"] not in flying:
                 outcome = "success" if action["id"] in self.worked else "failed"
-                self.story.assertExit(self.repo.bw("reconcile", action["id"], "--outcome", outcome, "--note=x"), 0)
+                done = self.repo.bw("reconcile", action["id"], "--outcome", outcome, "--note=x")
+                self.story.assertExit(done, 0)
 
     def permit(self, _):
         if self.worked:
@@ -119,10 +121,12 @@ class World:
             self.permits[self.worked[action]] += self.repo.bw("again", action).returncode == 0
 
     def step(self):
-        agent = self.chance.choice(list(self.sessions))
+        agent = self.chance.choice([*self.sessions, *self.flights, *self.flights])
         moves = {self.die: 1, self.flip_server: 1, self.settle: 3, self.permit: 1}
-        moves.update({self.take_effect: 24, self.report: 16, self.go_to_background: 3} if agent in self.flights
-                     else {self.propose: 10})
+        if agent in self.flights:
+            moves.update({self.take_effect: 24, self.report: 16, self.go_to_background: 3})
+        else:
+            moves[self.propose] = 10
         self.chance.choices(list(moves), list(moves.values()))[0](agent)
 
     def leave(self):

@@ -11,12 +11,17 @@ import threading
 import time
 import uuid
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 
-from effects import EffectStory, actions, permissive
+from effects import EffectStory, actions
 from harness import BW, STATE, Agent, Answer
 
 SESSIONS, KILLS = map(int, os.environ.get("BW_STRESS", "8,60").split(","))
+
+
+def call_of(data):
+    """A refusal is stored without the call's id, so each line has that as a comment."""
+    return data.get("toolUseId") or data.get("command", "").rpartition("# ")[2]
 
 
 class Race:
@@ -24,7 +29,6 @@ class Race:
         self.repo, self.lock = repo, threading.Lock()
         self.counts, self.effects = Counter(), Counter()
         self.acknowledged = []  # (record type, call id) for each hook that answered
-        self.ended = {}  # call id -> what its action came to, once its session has moved on
         self.over = False
 
     def count(self, name):
@@ -57,28 +61,27 @@ class Race:
         agent, chance = Agent(self.repo), random.Random(number)
         while not self.over:
             target, call = len(self.effects) + chance.randrange(-1, 2), f"toolu_{uuid.uuid4().hex}"
-            agent.call = {"tool_name": "Bash", "tool_input": {"command": f"./deploy.sh 0 {target}"},
+            agent.call = {"tool_name": "Bash", "tool_input": {"command": f"./deploy.sh 0 {target} # {call}"},
                           "tool_use_id": call}
             answer = self.hook(agent, chance, "PreToolUse")
             # A host runs the command when its hook is killed; no record can prevent that, so it is left out.
             admitted = answer and answer.verdict != "deny"
             if answer:
-                self.acknowledged.append(("action.begun" if admitted else "tool.gated", call))
+                self.acknowledged.append(("action.begun", call) if admitted else ("tool.gated", call))
             if admitted:
                 with self.lock:
                     self.effects[target] += 1
                 if self.hook(agent, chance, "PostToolUse", tool_response={"stdout": ""}):
                     self.acknowledged.append(("tool.consumed", call))
                     continue
-            self.ended[call] = "success" if admitted else "failed"
             if admitted or not answer:
-                self.settle(call)
+                self.settle(call, "success" if admitted else "failed")
 
-    def settle(self, call):
+    def settle(self, call, outcome):
         """The person says what became of a call whose hook was killed."""
         for record in self.repo.json("log", "--type", "action.begun", "--limit", "3"):
             if record["data"]["toolUseId"] == call:
-                done = self.repo.bw("reconcile", record["data"]["id"], "--outcome", self.ended[call], "--note=x")
+                done = self.repo.bw("reconcile", record["data"]["id"], "--outcome", outcome, "--note=x")
                 assert done.returncode == 0, done.stderr
                 self.count("settled")
 
@@ -90,7 +93,7 @@ class Stress(EffectStory):
         with ThreadPoolExecutor(SESSIONS) as pool:
             sessions = [pool.submit(race.session, number) for number in range(SESSIONS)]
             while ((race.counts["kills"] < KILLS or len(race.effects) < 5) and
-                   not any(session.done() for session in sessions) and time.monotonic() < started + 3 * KILLS):
+                   not any(map(Future.done, sessions)) and time.monotonic() < started + 3 * KILLS):
                 time.sleep(0.05)
             race.over = True
         for session in sessions:
@@ -100,12 +103,10 @@ class Stress(EffectStory):
         self.assertExit(repo.bw("verify"), 0)
         self.assertEqual(repo.status()["openActions"], [])
 
-        stored = Counter((record["type"], record["data"].get("toolUseId")) for record in repo.records())
-        refusals = sum(kind == "tool.gated" for kind, _ in race.acknowledged)
-        self.assertEqual([each for each in race.acknowledged if each[0] != "tool.gated" and stored[each] != 1], [])
-        self.assertGreaterEqual(stored["tool.gated", None], refusals)
+        stored = Counter((record["type"], call_of(record["data"])) for record in repo.records())
+        self.assertEqual(Counter(race.acknowledged) - stored, Counter())
 
-        left = [file for file in (repo.dir / STATE).rglob("*.tmp")]
+        left = list((repo.dir / STATE).rglob("*.tmp"))
         print("#", json.dumps({**race.counts, "effects": len(race.effects), "admitted": len(actions(repo)),
                                "records": len(repo.records()), "acknowledged": len(race.acknowledged),
                                "scratch files": len(left), "seconds": round(time.monotonic() - started)}))
