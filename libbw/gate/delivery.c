@@ -57,7 +57,10 @@ static const char *unproved(scope *s, struct site *site, const strs *kinds, cons
 	if (js_is(report, "ok"))
 		return NULL;
 	return str_fmt(s, "%s\n%s",
-	               commit ? "With exactly that commit checked out and nothing uncommitted:" : "Now:",
+	               commit ? str_fmt(s,
+	                                "With exactly that commit (%s) checked out and nothing uncommitted:",
+	                                str_or(str_after(commit, "refs/heads/"), str_fmt(s, "%.12s", commit)))
+	                      : "Now:",
 	               evidence_complaints(s, report));
 }
 
@@ -70,24 +73,37 @@ static bool changes_files_first(const call *c, const struct deed *deed)
 	return false;
 }
 
+/* The way out, if the line does not show what the action delivers; otherwise NULL. */
+static const char *plainer_form(scope *s, const call *c, const struct deed *deed, const strs *commits)
+{
+	const char *alone = proof_plain_form(s, c->line.steps.at[deed->step]);
+	const char *pull =
+	        str_eq(deed->action->kind, "gh-pr-merge") ? js_str(deed->action->target, "pr") : NULL;
+
+	if (js_get(deed->data, "unresolved"))
+		return "Run it on its own, with its target spelled out";
+	if (pull && !js_says(deed->data, "branch", pull))
+		return "Check the pull request out, then run `gh pr merge` without naming it";
+	if (js_is(deed->data, "late") || (commits->len ? deed->moved : changes_files_first(c, deed)))
+		return str_fmt(s, "Do it in two steps: first the commands before it, then `%s` on its own",
+		               alone);
+	return commits->len > MOST_JUDGED ? str_fmt(s, "Push at most %d refs at a time", MOST_JUDGED) : NULL;
+}
+
 static void require(struct gate *g, const call *c, struct deed *deed, const strs *checks, bool review)
 {
 	scope *s = g->s;
-	const char *kind = deed->action->kind, **why = deed->known.why, *lack = NULL;
 	bool nothing = false;
 	strs commits = commits_of(s, deed, &nothing);
+	const char *kind = deed->action->kind, **why = deed->known.why, *lack = NULL;
+	const char *instead = plainer_form(s, c, deed, &commits);
 
-	if (js_is(deed->data, "late") || js_get(deed->data, "unresolved") || commits.len > MOST_JUDGED ||
-	    (commits.len ? deed->moved : changes_files_first(c, deed))) {
-		why[FACT_UNPROVED] =
-		        str_fmt(s,
-		                "%s: the policy requires proof for what it delivers, which cannot be known "
-		                "from this line. Do it in two steps: first the commands before it, then `%s` "
-		                "on its own, with its target spelled out",
-		                kind, proof_plain_form(s, c->line.steps.at[deed->step]));
-		return;
-	}
-	if (nothing)
+	if (instead)
+		why[FACT_UNPROVED] = str_fmt(s,
+		                             "%s: the policy requires proof for what it delivers, which "
+		                             "cannot be known from this line. %s",
+		                             kind, instead);
+	if (instead || nothing)
 		return;
 	for (size_t i = 0; checks->len && !lack && (i < commits.len || !i); i++)
 		lack = unproved(s, deed->site, checks, commits.len ? commits.at[i] : NULL);

@@ -91,8 +91,7 @@ static int gather(json_t **predicate, work *w, const struct subject *subject)
 	if (!js_says(policy, "digest", js_str(subject->policy, "digest")))
 		return fail(s, BW_EREFUSED,
 		            "the policy in force is not that of commit %.12s; check the commit out, with its "
-		            "policy, "
-		            "and run its checks",
+		            "policy, and run its checks",
 		            subject->commit);
 	TRY(work_evidence(&evidence, w, NULL, subject->commit));
 
@@ -105,9 +104,10 @@ static int gather(json_t **predicate, work *w, const struct subject *subject)
 		        "checked out and nothing uncommitted",
 		        subject->commit, strs_join(s, &lacks, "; "));
 	TRY(reviews_read(&reviews, w));
-	if (review_of_tree(reviews, js_str(evidence, "tree")))
-		js_take(s, receipt = js_object(s, ""), review_of_tree(reviews, js_str(evidence, "tree")),
-		        "id state risk lenses base receipt");
+	const json_t *review = json_array_get(reviews_of_tree(s, reviews, js_str(evidence, "tree")), 0);
+
+	if (review)
+		js_take(s, receipt = js_object(s, ""), review, "id state risk lenses base receipt");
 	*predicate = js_object(s, "tree:s checks:o policyDigest:s review:o", js_str(evidence, "tree"),
 	                       evidence_passes(s, evidence), js_str(policy, "digest"), receipt);
 	return 0;
@@ -172,9 +172,13 @@ static void weigh_note(json_t *answer, work *w, const git_oid *commit, const str
 	bool signed_one = false;
 
 	EACH(line, lines) {
+		const json_t *envelope = js_parse(s, *line, strlen(*line), 0, NULL);
 		const char *signer;
-		const json_t *statement =
-		        signing_open(&signer, s, js_parse(s, *line, strlen(*line), 0, NULL), trusted);
+
+		/* Checking the signature of every note in a long history would take minutes. */
+		if (!git_oid_equal(commit, subject->id) && !strstr(signing_peek(s, envelope), subject->tree))
+			continue;
+		const json_t *statement = signing_open(&signer, s, envelope, trusted);
 		const char *why =
 		        statement ? objection(s, statement, subject)
 		                  : "no trusted key signed its attestation, or that was changed afterwards";

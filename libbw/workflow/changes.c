@@ -1,4 +1,5 @@
 /* What a session changed: its starting snapshot against the files now, in each worktree that it used. */
+#include "base/clock.h"
 #include "base/text.h"
 #include "workflow/messages.h"
 #include "workflow/objects.h"
@@ -65,15 +66,47 @@ static json_t *changed_set(work *w, const char *from, const char *to)
 	return set;
 }
 
-static void credit(scope *s, json_t *files, const json_t *agent, const json_t *changed)
+static void credit(work *w, json_t *files, const json_t *agent, const char *from, const char *now)
 {
+	const char *began = js_str(agent, "tree"), *ended = js_str(agent, "endTree");
+	const json_t *during = changed_set(w, began, str_or(ended, now)),
+	             *before = began ? changed_set(w, from, began) : NULL,
+	             *after = changed_set(w, ended, now);
+
 	EACH_JSON(item, files) {
-		if (!js_get(changed, js_str(item, "path")))
+		const char *path = js_str(item, "path"), *doubt = js_str(item, "unclear");
+
+		if (!js_get(during, path))
 			continue;
 		if (js_str(item, "agent"))
-			js_set(s, item, "unclear:s", "it changed while several subagents ran");
-		js_set(s, item, "agent:s", js_str(agent, "agent"));
+			doubt = "it changed while several subagents ran";
+		else if (!doubt && (js_get(before, path) || js_get(after, path)))
+			doubt = "it also changed outside the subagent's run";
+		else if (!doubt && !ended)
+			doubt = "the subagent's end has not been seen";
+		js_set(w->s, item, "agent:s unclear:s", js_str(agent, "agent"), doubt);
 	}
+}
+
+/* What a pull, a merge or a switch brought in: commits that are older than the session, yet new to HEAD. */
+static json_t *brought_in(work *w, const json_t *session)
+{
+	const char *head = js_str(session, "head");
+	git_revwalk **walk = OWNED(w->s, git_revwalk);
+	git_commit *first, *commit;
+	int64_t began;
+	git_oid id;
+
+	if (!head || !clock_parse(&began, js_str(session, "at")) || objects_commit(&first, w, head) < 0 ||
+	    git_revwalk_new(walk, w->git) < 0 || git_revwalk_push_head(*walk) < 0 ||
+	    git_revwalk_hide(*walk, git_commit_id(first)) < 0)
+		return NULL;
+	while (git_revwalk_next(&id, *walk) == 0)
+		if (objects_commit(&commit, w, objects_hex(w->s, &id)) == 0 &&
+		    git_commit_time(commit) < began / SECOND)
+			return changed_set(w, objects_hex(w->s, git_commit_tree_id(first)),
+			                   objects_hex(w->s, git_commit_tree_id(commit)));
+	return NULL;
 }
 
 /* Times are ISO 8601 in UTC, so they compare as text. */
@@ -90,10 +123,11 @@ static const json_t *rival_of(const struct view *v, const json_t *session)
 	return NULL;
 }
 
-static void attribute(const struct view *v, work *w, const json_t *session, json_t *files, const char *now)
+static void attribute(const struct view *v, work *w, const json_t *session, json_t *files, const char *from,
+                      const char *now)
 {
 	scope *s = w->s;
-	const json_t *rival = rival_of(v, session);
+	const json_t *rival = rival_of(v, session), *older = brought_in(w, session);
 	const json_t *later =
 	        js_is(session, "over") ? changed_set(w, js_str(session, "lastTree"), now) : NULL;
 	const char *doubt =
@@ -103,13 +137,14 @@ static void attribute(const struct view *v, work *w, const json_t *session, json
 
 	EACH_JSON(item, files)
 		js_set(s, item, "worktree:s agent:s unclear:s", js_str(session, "worktree"), NULL,
-		       js_get(later, js_str(item, "path")) ? "it changed after the session ended" : doubt);
+		       js_get(later, js_str(item, "path")) ? "it changed after the session's last turn"
+		       : js_get(older, js_str(item, "path"))
+		               ? "it came with commits that are older than the session"
+		               : doubt);
 	EACH_JSON(entry, v->sessions)
 		EACH_JSON(agent, is_same(entry, session) ? js_get(entry, "agents") : NULL)
 			if (str_eq(str_or(js_str(agent, "worktree"), ""), js_str(session, "worktree")))
-				credit(s, files, agent,
-				       changed_set(w, js_str(agent, "tree"),
-				                   str_or(js_str(agent, "endTree"), now)));
+				credit(w, files, agent, from, now);
 }
 
 static int add_worktree(struct view *v, work *outer, const json_t *session)
@@ -118,6 +153,9 @@ static int add_worktree(struct view *v, work *outer, const json_t *session)
 	json_t *files;
 	work *w;
 
+	/* It only looked in there. */
+	if (!from && !js_is(session, "wrote"))
+		return 0;
 	TRY(open_worktree(&w, outer, js_str(session, "worktree")));
 	if (!from && js_str(session, "head")) {
 		TRY(work_tree(&from, w, js_str(session, "head")));
@@ -127,9 +165,12 @@ static int add_worktree(struct view *v, work *outer, const json_t *session)
 		             "commit %.8s.",
 		             w->root, js_str(session, "head")));
 	}
+	if (js_is(session, "over") && !js_str(session, "lastTree"))
+		strs_add_once(w->s, &v->notes,
+		              "The session has ended, and whatever others changed since is included.");
 	TRY(work_tree(&now, w, NULL));
 	TRY(objects_files(&files, w, from, now, v->patches));
-	attribute(v, w, session, files, now);
+	attribute(v, w, session, files, from, now);
 	EACH_JSON(item, files)
 		js_add(w->s, v->files, item);
 	return 0;
@@ -152,6 +193,21 @@ static void add_author(scope *s, const struct view *v, const json_t *agent)
 	js_set(s, sum, "type:s", js_str(agent, "agentType"));
 	if (js_int(sum, "files"))
 		js_add(s, v->agents, sum);
+}
+
+static int note_ignored(struct view *v, work *w)
+{
+	json_t *policy;
+
+	TRY(work_policy(&policy, w));
+
+	strs ignored = js_strs(w->s, js_get(policy, "ignore"));
+
+	if (v->chosen && ignored.len)
+		PUSH(w->s, v->notes,
+		     str_fmt(w->s, "Left out by the policy's evidence.ignore: %s.",
+		             text_some(w->s, &ignored)));
+	return 0;
 }
 
 static int changes(json_t **out, work *w, const char *id, bool patches)
@@ -178,6 +234,7 @@ static int changes(json_t **out, work *w, const char *id, bool patches)
 		else
 			TRY(code);
 	}
+	TRY(note_ignored(&v, w));
 	add_author(s, &v, NULL);
 	EACH_JSON(session, v.chosen ? sessions : NULL)
 		EACH_JSON(agent, is_same(session, v.chosen) ? js_get(session, "agents") : NULL)

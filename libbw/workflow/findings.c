@@ -40,9 +40,14 @@ static int check_finding(scope *s, json_t *finding, size_t number)
 int findings_read(json_t **out, scope *s, const char *text, size_t len)
 {
 	if (len > LARGEST_FINDINGS)
-		return fail(s, BW_ELIMIT, "a lens's findings are limited to 256 KiB");
-	json_t *given = text ? js_parse_foreign(s, text, len) : NULL;
+		return fail(s, BW_ELIMIT, "a lens's findings are limited to 256 KiB; keep the gravest");
+	json_t *given = len ? js_parse_foreign(s, text, len) : NULL;
+	json_error_t why;
 
+	if (len && !given && !js_parse(s, text, len, 0, &why))
+		return fail(s, BW_EINVAL,
+		            "the findings must be JSON in UTF-8, with nothing around it; line %d: %s",
+		            why.line, why.text);
 	*out = json_is_object(given) ? js_get(given, "findings") : given;
 	if (!json_is_array(*out))
 		return fail(s, BW_EINVAL,
@@ -50,7 +55,12 @@ int findings_read(json_t **out, scope *s, const char *text, size_t len)
 		            "[{\"severity\":\"warning\",\"path\":\"a.c\",\"summary\":\"...\"}]");
 	EACH_JSON(finding, *out)
 		TRY(check_finding(s, finding, finding_at + 1));
-	return 0;
+
+	const char *stored = js_dump(s, *out);
+
+	return js_parse(s, stored, strlen(stored), 0, NULL)
+	               ? 0
+	               : fail(s, BW_EINVAL, "the findings hold a NUL character; leave it out");
 }
 
 bool finding_is_severe(const json_t *finding)

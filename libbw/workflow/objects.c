@@ -56,20 +56,24 @@ int objects_open(work *w)
 	if (w->git)
 		return 0;
 	bool *started = scope_hold(s, sizeof(*started), drop_library);
-	git_repository **repository = OWNED(s, git_repository);
+	git_repository **repository = OWNED(s, git_repository), **trees = OWNED(s, git_repository);
 	git_odb **odb = OWNED(s, git_odb);
 
 	*started = git_libgit2_init() > 0;
 	if (objects_check(w, git_repository_open(repository, w->root), "open this repository with libgit2") <
 	    0)
 		return fail(s, BW_EPROGRAM,
-		            "%s. Diffs, TDD phases, review and attestations need that; the gate does not",
+		            "%s. Changes, TDD phases, review and attestations need a repository that libgit2 "
+		            "reads, "
+		            "so not SHA-256, reftable or a sparse checkout. Checks and side effects are not "
+		            "affected",
 		            s->message);
 	TRY(objects_check(w, git_repository_odb(odb, *repository), "read the repository's objects"));
 	for (const char *const *store = LIST("objects", KEPT); *store; store++)
 		TRY(objects_check(w, git_odb_add_disk_alternate(*odb, path_join(s, w->state, *store)),
 		                  "read the snapshots"));
-	w->git = *repository;
+	TRY(objects_check(w, git_repository_wrap_odb(trees, *odb), "read the snapshots"));
+	w->git = *repository, w->trees = *trees;
 	return 0;
 }
 
@@ -108,13 +112,15 @@ static int tree_of(git_tree **out, work *w, const char *id)
 	git_tree **tree = OWNED(w->s, git_tree);
 	git_oid oid;
 
-	if (id && (git_oid_fromstrp(&oid, id) < 0 || git_tree_lookup(tree, w->git, &oid) < 0))
+	if (id && (git_oid_fromstrp(&oid, id) < 0 || git_tree_lookup(tree, w->trees, &oid) < 0))
 		return fail(w->s, BW_ENOTFOUND, "the snapshot %.12s is no longer kept", id);
 	*out = *tree;
 	return 0;
 }
 
-int objects_diff(git_diff **out, work *w, const char *from, const char *to)
+/* @p filter is optional, and may leave files out. */
+static int diff_of(git_diff **out, work *w, const char *from, const char *to, git_diff_notify_cb filter,
+                   void *arg)
 {
 	git_diff_options options;
 	git_tree *old, *new;
@@ -128,7 +134,8 @@ int objects_diff(git_diff **out, work *w, const char *from, const char *to)
 	/* The prefixes are given so that a person's diff settings change nothing. */
 	git_diff_options_init(&options, GIT_DIFF_OPTIONS_VERSION);
 	options.old_prefix = "a", options.new_prefix = "b";
-	TRY(objects_check(w, git_diff_tree_to_tree(diff, w->git, old, new, &options),
+	options.notify_cb = filter, options.payload = arg;
+	TRY(objects_check(w, git_diff_tree_to_tree(diff, w->trees, old, new, &options),
 	                  "compare two snapshots"));
 	*out = *diff;
 	return 0;
@@ -141,13 +148,39 @@ int objects_changed(strs *out, work *w, const char *from, const char *to)
 	*out = (strs){ 0 };
 	if (str_eq(from, to))
 		return 0;
-	TRY(objects_diff(&diff, w, from, to));
+	TRY(diff_of(&diff, w, from, to, NULL, NULL));
 	for (size_t i = 0; i < git_diff_num_deltas(diff); i++) {
 		const char *path = git_diff_get_delta(diff, i)->new_file.path;
 
 		PUSH(w->s, *out, str_copy(w->s, text_valid(w->s, path, strlen(path))));
 	}
 	return 0;
+}
+
+/* JSON cannot carry such bytes. Without its file names, git refuses the patch instead of writing escapes. */
+static const char *patch_text(scope *s, const git_buf *patch)
+{
+	const char *text = text_valid(s, patch->ptr, patch->size);
+	const char *names = strlen(text) == patch->size ? NULL : strstr(text, "\n--- ");
+	const char *hunks = names ? strstr(names, "\n@@ ") : NULL;
+
+	return hunks ? str_fmt(s, "%.*s\nFiles that are not UTF-8 differ%s", (int)(names - text), text, hunks)
+	             : text;
+}
+
+/* A file that became a link, or the reverse, comes as two changes, and in an order that git cannot apply. */
+static void add_row(json_t *files, scope *s, json_t *item)
+{
+	json_t *last = json_array_get(files, json_array_size(files) - 1);
+
+	if (!js_says(last, "path", js_str(item, "path")) || !js_says(last, "status", "added")) {
+		js_add(s, files, item);
+		return;
+	}
+	js_set(s, last, "status:s removed:I binary:b patch:S", "modified", js_int(item, "removed"),
+	       js_is(last, "binary") || js_is(item, "binary"),
+	       js_str(item, "patch") ? str_fmt(s, "%s%s", js_str(item, "patch"), js_str(last, "patch"))
+	                             : NULL);
 }
 
 static void add_file(json_t *files, scope *s, git_diff *diff, size_t index, bool patches)
@@ -174,10 +207,34 @@ static void add_file(json_t *files, scope *s, git_diff *diff, size_t index, bool
 	if (patches)
 		js_set(s, item, "patch:s",
 		       kept && git_patch_to_buf(text, *patch) == 0
-		               ? text_valid(s, text->ptr, text->size)
-		               : str_fmt(s, "# %s is too large to show\n",
+		               ? patch_text(s, text)
+		               : str_fmt(s, "# %s changed, but is too large or no longer kept\n",
 		                         text_brief(s, delta->new_file.path, 200)));
-	js_add(s, files, item);
+	add_row(files, s, item);
+}
+
+static void add_files(json_t *files, scope *s, git_diff *diff, bool patches)
+{
+	for (size_t i = 0; i < git_diff_num_deltas(diff); i++) {
+		uint64_t mark = scope_mark(s);
+
+		add_file(files, s, diff, i, patches);
+		scope_rewind(s, mark);
+	}
+}
+
+struct sieve {
+	git_odb *odb;
+	bool kept; /* Which files pass. */
+};
+
+static int sift(const git_diff *diff, const git_diff_delta *delta, const char *pathspec, void *arg)
+{
+	const struct sieve *sieve = arg;
+	const git_diff_file *side = delta->status == GIT_DELTA_DELETED ? &delta->old_file : &delta->new_file;
+
+	(void)diff, (void)pathspec;
+	return (git_odb_exists(sieve->odb, &side->id) == 1) != sieve->kept;
 }
 
 int objects_files(json_t **out, work *w, const char *from, const char *to, bool patches)
@@ -185,18 +242,21 @@ int objects_files(json_t **out, work *w, const char *from, const char *to, bool 
 	git_diff_find_options renames;
 	git_diff *diff;
 
-	TRY(objects_diff(&diff, w, from, to));
+	TRY(diff_of(&diff, w, from, to, NULL, NULL));
 	git_diff_find_options_init(&renames, GIT_DIFF_FIND_OPTIONS_VERSION);
 	renames.flags = GIT_DIFF_FIND_RENAMES;
-	/* If it fails on a file that was not kept, a rename shows as two changes. */
-	git_diff_find_similar(diff, &renames);
 	*out = js_array(w->s);
-	for (size_t i = 0; i < git_diff_num_deltas(diff); i++) {
-		uint64_t mark = scope_mark(w->s);
+	/* The search for renames gives up at a file that was not kept, so those go apart. */
+	if (git_diff_find_similar(diff, &renames) < 0) {
+		git_odb **odb = OWNED(w->s, git_odb);
 
-		add_file(*out, w->s, diff, i, patches);
-		scope_rewind(w->s, mark);
+		TRY(objects_check(w, git_repository_odb(odb, w->trees), "read the snapshots"));
+		TRY(diff_of(&diff, w, from, to, sift, &(struct sieve){ *odb, false }));
+		add_files(*out, w->s, diff, patches);
+		TRY(diff_of(&diff, w, from, to, sift, &(struct sieve){ *odb, true }));
+		git_diff_find_similar(diff, &renames);
 	}
+	add_files(*out, w->s, diff, patches);
 	return 0;
 }
 

@@ -6,7 +6,10 @@
 
 #include <git2.h>
 
-/** Sets w->git. In a repository that libgit2 cannot open, the message says why. */
+/**
+ * Sets w->git, and w->trees: its objects alone, so that no attribute of the worktree can hide lines from a
+ * diff. In a repository that libgit2 cannot open, the message says why.
+ */
 int objects_open(work *w);
 /** Turn libgit2's @p code into ours. */
 int objects_check(work *w, int code, const char *doing);
@@ -23,7 +26,6 @@ const char *objects_setting(work *w, const char *key);
 
 /* A NULL tree id is the empty tree. BW_ENOTFOUND if a snapshot has been pruned. */
 
-int objects_diff(git_diff **out, work *w, const char *from, const char *to);
 int objects_changed(strs *out, work *w, const char *from, const char *to);
 /**
  * [{ path, oldPath, status, added, removed, binary }], with renames found.

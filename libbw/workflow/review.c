@@ -93,11 +93,28 @@ static int freeze(json_t *review, work *w, json_t *files)
 	return work_record(w, "review.started", review);
 }
 
+/* Asking again gives the review that is under way or that still vouches, and never a lower tier. */
+static const char *same_review(scope *s, const json_t *reviews, const json_t *wanted)
+{
+	const char *tree = js_str(wanted, "tree");
+	bool vouched = json_array_size(reviews_of_tree(s, reviews, tree));
+
+	EACH_JSON(earlier, reviews)
+		if (js_says(earlier, "tree", tree) &&
+		    str_eq(js_str(earlier, "base"), js_str(wanted, "base")) &&
+		    (review_is_open(earlier) ? js_says(earlier, "worktree", js_str(wanted, "worktree"))
+		                             : vouched && js_says(earlier, "receipt", tree)) &&
+		    strstr(RISKS, str_or(js_str(earlier, "risk"), "low")) >=
+		            strstr(RISKS, js_str(wanted, "risk")))
+			return js_str(earlier, "id");
+	return NULL;
+}
+
 static int start(json_t **out, work *w, const char *given, const char *risk)
 {
 	scope *s = w->s;
 	json_t *policy, *files, *reviews;
-	const char *tree, *id = NULL;
+	const char *tree, *id;
 	struct base base;
 
 	risk = risk ? str_lower(s, risk) : NULL;
@@ -124,13 +141,7 @@ static int start(json_t **out, work *w, const char *given, const char *risk)
 	       (int64_t)json_array_size(files), bw_repo_worktree(w->repo));
 	TRY(lock(w));
 	TRY(reviews_read(&reviews, w));
-	/* Asking again for the same candidate gives the same review, and never a lower tier. */
-	EACH_JSON(earlier, reviews)
-		if (!id && !js_says(earlier, "state", "abandoned") && js_says(earlier, "tree", tree) &&
-		    str_eq(js_str(earlier, "base"), base.commit) &&
-		    strstr(RISKS, str_or(js_str(earlier, "risk"), "low")) >=
-		            strstr(RISKS, js_str(review, "risk")))
-			id = js_str(earlier, "id");
+	id = same_review(s, reviews, review);
 	if (!id) {
 		tidy(w, reviews);
 		TRY(freeze(review, w, files));
@@ -234,11 +245,25 @@ int bw_review_lens(char **json, bw_repo *repo, const char *id, const char *lens,
 	ANSWER(json, repo, err, submit(&out, w, id, lens, findings, len));
 }
 
+/* Elsewhere, unrelated files would be taken for the correction. */
+static int in_its_worktree(work *w, const json_t *review)
+{
+	const char *home = str_or(js_str(review, "worktree"), "");
+
+	if (str_eq(home, bw_repo_worktree(w->repo)))
+		return 0;
+	return fail(w->s, BW_EREFUSED, "%s was started in %s. Run this there, or `bw review abandon %s`",
+	            js_str(review, "id"),
+	            *home ? str_fmt(w->s, "the worktree %s", home) : "the main worktree",
+	            js_str(review, "id"));
+}
+
 static int weigh_correction(json_t **review, work *w)
 {
 	scope *s = w->s;
 	json_t *evidence, *files;
 
+	TRY(in_its_worktree(w, *review));
 	TRY(work_evidence(&evidence, w, NULL, NULL));
 
 	const char *tree = js_str(evidence, "tree");
@@ -246,8 +271,9 @@ static int weigh_correction(json_t **review, work *w)
 
 	if (objects_files(&files, w, js_str(*review, "tree"), tree, false) < 0)
 		return fail(s, BW_EREFUSED,
-		            "the correction cannot be measured: %s. Abandon this review and start a new one",
-		            s->message);
+		            "the correction cannot be measured: %s. Run `bw review abandon %s` and start a "
+		            "new review",
+		            s->message, js_str(*review, "id"));
 	if (!json_array_size(files))
 		return fail(s, BW_EREFUSED, "nothing has changed since the candidate was frozen. %s",
 		            js_str(*review, "next"));
@@ -263,6 +289,8 @@ static int weigh_correction(json_t **review, work *w)
 		return fail(s, BW_EREFUSED,
 		            "the checks must be fresh after the correction: %s. Then finish again",
 		            strs_join(s, &lacks, "; "));
+	if (!within && lines == js_int(*review, "correction"))
+		return 0;
 	return step(review, w, "review.judged",
 	            js_object(s, "state:s receipt:S correction:I", within ? "approved" : "escalated",
 	                      within ? tree : NULL, lines));
@@ -316,8 +344,10 @@ static int waive(json_t **out, work *w, const char *id, const char *note)
 
 	if (!review_is_open(*out))
 		return not_now(w, *out);
-	if (!js_says(*out, "state", "reviewing"))
+	if (!js_says(*out, "state", "reviewing")) {
+		TRY(in_its_worktree(w, *out));
 		TRY(work_tree(&tree, w, NULL));
+	}
 	return step(out, w, "review.judged",
 	            js_object(w->s, "state:s receipt:s note:s", "waived", tree, note));
 }

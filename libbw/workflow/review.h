@@ -8,8 +8,8 @@
 int reviews_read(json_t **out, work *w);
 int review_find(json_t **out, work *w, const char *prefix);
 bool review_is_open(const json_t *review);
-/** The newest review whose receipt is for @p tree, or NULL. */
-const json_t *review_of_tree(const json_t *reviews, const char *tree);
+/** The reviews whose receipt is for @p tree, the newest first. A severe finding in it cancels older ones. */
+json_t *reviews_of_tree(scope *s, const json_t *reviews, const char *tree);
 
 /** Check a lens's findings, and put their known keys in one spelling. */
 int findings_read(json_t **out, scope *s, const char *text, size_t len);

@@ -111,10 +111,16 @@ int review_find(json_t **out, work *w, const char *prefix)
 	                   text_brief(w->s, typed, 60));
 }
 
-const json_t *review_of_tree(const json_t *reviews, const char *tree)
+json_t *reviews_of_tree(scope *s, const json_t *reviews, const char *tree)
 {
-	EACH_JSON(review, reviews)
+	json_t *found = js_array(s);
+
+	EACH_JSON(review, reviews) {
 		if (js_says(review, "receipt", tree))
-			return review;
-	return NULL;
+			js_add(s, found, review);
+		else if (js_says(review, "tree", tree) && !js_says(review, "state", "abandoned") &&
+		         !str_eq(findings_verdict(js_get(review, "findings")), "approved"))
+			break;
+	}
+	return found;
 }

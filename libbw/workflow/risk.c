@@ -33,7 +33,7 @@ bool is_documentation(scope *s, const char *path)
 
 	if (str_among(name,
 	              "agents.md claude.md gemini.md qwen.md skill.md requirements.txt cmakelists.txt") ||
-	    *lower == '.')
+	    *lower == '.' || strstr(lower, "/."))
 		return false;
 	return str_among(ending, ".md .markdown .mdx .rst .adoc") || (by_name && !*ending) ||
 	       ((in_docs || by_name) && str_eq(ending, ".txt"));

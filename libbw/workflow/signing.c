@@ -155,6 +155,11 @@ int signing_trusted(strs *out, scope *s, const char *path)
 	return out->len ? 0 : fail(s, BW_EINVAL, "%s holds no key; put one public key on each line", path);
 }
 
+const char *signing_peek(scope *s, const json_t *envelope)
+{
+	return decode(s, js_str(envelope, "payload")).at;
+}
+
 json_t *signing_open(const char **signer, scope *s, const json_t *envelope, const strs *trusted)
 {
 	buf payload = decode(s, js_str(envelope, "payload")), form = signed_form(s, payload.at, payload.len);

@@ -12,7 +12,7 @@ typedef struct {
 	scope *s;
 	bw_repo *repo; /* NULL, like the paths, for a call that needs none. */
 	const char *root, *state;
-	struct git_repository *git; /* See objects.h. */
+	struct git_repository *git, *trees; /* See objects.h. */
 } work;
 
 work *work_new(scope *s, bw_repo *repo);
