@@ -81,7 +81,7 @@ static const char *plainer_form(scope *s, const call *c, const struct deed *deed
 	        str_eq(deed->action->kind, "gh-pr-merge") ? js_str(deed->action->target, "pr") : NULL;
 
 	if (js_get(deed->data, "unresolved"))
-		return "Run it on its own, with its target spelled out";
+		return "Do it in two steps: first find its target, then run it with that spelled out";
 	if (pull && !js_says(deed->data, "branch", pull))
 		return "Check the pull request out, then run `gh pr merge` without naming it";
 	if (js_is(deed->data, "late") || (commits->len ? deed->moved : changes_files_first(c, deed)))
