@@ -206,11 +206,12 @@ static int verify(json_t **out, work *w, const char *revision, const char *keys)
 	int code = subject_of(&subject, w, revision);
 
 	TRY(code == BW_EPOLICY ? 0 : code);
-	*out = js_object(s, "ok:b reason:s commit:s tree:s public:s checks:o review:o", false,
-	                 code < 0 ? s->message
-	                          : "it has no attestation; fetch them with `git fetch origin " NOTES
-	                            ":" NOTES "`",
-	                 subject.commit, subject.tree, NULL, js_array(s), NULL);
+	*out = js_object(
+	        s, "ok:b reason:s commit:s tree:s public:s checks:o review:o", false,
+	        code < 0 ? s->message
+	                 : "it has no attestation here. If `bw attest` made one elsewhere, push " NOTES
+	                   " there and run `git fetch origin " NOTES ":" NOTES "`",
+	        subject.commit, subject.tree, NULL, js_array(s), NULL);
 	if (code < 0)
 		return 0;
 	weigh_note(*out, w, subject.id, &subject, &trusted);

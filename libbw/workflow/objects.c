@@ -63,10 +63,9 @@ int objects_open(work *w)
 	if (objects_check(w, git_repository_open(repository, w->root), "open this repository with libgit2") <
 	    0)
 		return fail(s, BW_EPROGRAM,
-		            "%s. Changes, TDD phases, review and attestations need a repository that libgit2 "
-		            "reads, "
-		            "so not SHA-256, reftable or a sparse checkout. Checks and side effects are not "
-		            "affected",
+		            "%s. Changes, TDD phases, review and attestations need libgit2, which reads no "
+		            "SHA-256 "
+		            "or reftable repository. Checks are not affected",
 		            s->message);
 	TRY(objects_check(w, git_repository_odb(odb, *repository), "read the repository's objects"));
 	for (const char *const *store = LIST("objects", KEPT); *store; store++)
@@ -177,8 +176,8 @@ static void add_row(json_t *files, scope *s, json_t *item)
 		js_add(s, files, item);
 		return;
 	}
-	js_set(s, last, "status:s removed:I binary:b patch:S", "modified", js_int(item, "removed"),
-	       js_is(last, "binary") || js_is(item, "binary"),
+	js_set(s, last, "status:s removed:I unread:B binary:b patch:S", "modified", js_int(item, "removed"),
+	       js_is(item, "unread"), js_is(last, "binary") || js_is(item, "binary"),
 	       js_str(item, "patch") ? str_fmt(s, "%s%s", js_str(item, "patch"), js_str(last, "patch"))
 	                             : NULL);
 }
@@ -204,6 +203,7 @@ static void add_file(json_t *files, scope *s, git_diff *diff, size_t index, bool
 	                                                       : "modified",
 	                  (int64_t)added, (int64_t)removed, !kept || (delta->flags & GIT_DIFF_FLAG_BINARY));
 
+	js_set(s, item, "unread:B", !kept);
 	if (patches)
 		js_set(s, item, "patch:s",
 		       kept && git_patch_to_buf(text, *patch) == 0

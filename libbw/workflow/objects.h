@@ -28,7 +28,8 @@ const char *objects_setting(work *w, const char *key);
 
 int objects_changed(strs *out, work *w, const char *from, const char *to);
 /**
- * [{ path, oldPath, status, added, removed, binary }], with renames found.
+ * [{ path, oldPath, status, added, removed, binary }], with renames found. A file whose content was
+ * not kept counts as binary, and also has `unread`.
  * @param patches Each also gets its `patch`.
  */
 int objects_files(json_t **out, work *w, const char *from, const char *to, bool patches);

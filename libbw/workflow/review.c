@@ -277,7 +277,14 @@ static int weigh_correction(json_t **review, work *w)
 	if (!json_array_size(files))
 		return fail(s, BW_EREFUSED, "nothing has changed since the candidate was frozen. %s",
 		            js_str(*review, "next"));
+	strs unread = risk_unread(s, files);
 	int64_t lines = risk_lines(files);
+
+	if (unread.len)
+		return fail(s, BW_EREFUSED,
+		            "the correction cannot be measured in %s. If that is a large file, `git add` it "
+		            "and finish again; otherwise `bw review abandon %s` and start a new review",
+		            text_some(s, &unread), js_str(*review, "id"));
 
 	/* A file whose lines cannot be counted is not free to change. */
 	EACH_JSON(item, files)

@@ -52,6 +52,16 @@ int64_t risk_lines(const json_t *files)
 	return lines;
 }
 
+strs risk_unread(scope *s, const json_t *files)
+{
+	strs paths = { 0 };
+
+	EACH_JSON(item, files)
+		if (js_is(item, "unread"))
+			PUSH(s, paths, js_str(item, "path"));
+	return paths;
+}
+
 static bool has_word(scope *s, const char *path, const char *words)
 {
 	strs own = strs_split(s, str_lower(s, path), "/._-");
@@ -90,7 +100,7 @@ static const char *medium_lens(scope *s, const json_t *files)
 json_t *risk_assess(scope *s, const json_t *files, const strs *high_paths, const char *at_least)
 {
 	int64_t lines = risk_lines(files), budget = (lines + 1) / 2;
-	strs sensitive = { 0 }, reasons = { 0 }, lenses = { 0 };
+	strs unread = risk_unread(s, files), sensitive = { 0 }, reasons = { 0 }, lenses = { 0 };
 	bool prose = true;
 
 	EACH_JSON(item, files) {
@@ -107,6 +117,10 @@ json_t *risk_assess(scope *s, const json_t *files, const strs *high_paths, const
 		PUSH(s, reasons, str_fmt(s, "it changes %lld lines, more than %d", (long long)lines, LARGE));
 	if (sensitive.len)
 		PUSH(s, reasons, str_fmt(s, "it touches sensitive paths: %s", text_some(s, &sensitive)));
+	if (unread.len)
+		PUSH(s, reasons,
+		     str_fmt(s, "it has files too large to read until they are staged: %s",
+		             text_some(s, &unread)));
 
 	const char *risk = reasons.len ? "high" : prose ? "low" : "medium";
 

@@ -10,6 +10,8 @@
 bool is_documentation(scope *s, const char *path);
 /** The lines that count in a list of objects_files(). */
 int64_t risk_lines(const json_t *files);
+/** The paths whose lines could not be counted. */
+strs risk_unread(scope *s, const json_t *files);
 /**
  * { risk, reasons, lenses, lines, budget } for such a list.
  * @param high_paths The policy's additions.

@@ -204,6 +204,13 @@ class WaysOut(Story):
         self.agent.bash("./check.sh")
         self.assertExit(self.step("finish"), 0, "approved")
 
+    def test_a_file_too_large_for_a_snapshot_is_not_free(self):
+        self.here.write("a.c", lines(10) + lines(50, "x" * 100_000))
+        self.assertExit(self.step("finish"), 2, "cannot be measured in a.c", "git add")
+        self.assertEqual(self.here.json("review", "start")["risk"], "high")
+        self.here.sh("git add a.c")
+        self.assertExit(self.step("finish"), 0, "escalated", "50 of 5 lines")
+
     def test_abandoning_lets_the_same_content_start_afresh(self):
         self.assertEqual(self.here.json("review", "start")["id"], self.review["id"])
         self.assertExit(self.step("abandon"), 0, "abandoned")

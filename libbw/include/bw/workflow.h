@@ -111,6 +111,7 @@ BW_API int bw_sdd_archive(char **json, bw_repo *repo, const char *change, bw_err
 /**
  * What a session and its subagents changed. `status` is "added", "deleted", "modified" or "renamed";
  * `agent` is null for the session itself; `unclear` says why authorship is in doubt, or is null.
+ * A file whose content was not kept counts as binary, and also has `unread`.
  *
  *     { session, host, added, removed, notes: [TEXT],
  *       files: [{ path, oldPath, status, added, removed, binary, worktree, agent, unclear, patch }],
