@@ -7,5 +7,5 @@ step "Building in build-threads"
 	quietly meson setup build-threads -Dtests=enabled -Db_sanitize=thread -Db_lundef=false -Doptimization=0
 quietly ninja -C build-threads tests/threads/handles
 # Older runtimes cannot cope with the wide address randomisation of newer kernels.
-wrapper=$(command -v setarch >/dev/null && echo 'setarch -R' || echo env)
-run_tests build-threads --wrapper "$wrapper" threads
+! command -v setarch >/dev/null || meson() { setarch -R meson "$@"; }
+run_tests build-threads threads

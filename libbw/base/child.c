@@ -89,18 +89,20 @@ static int start(pid_t *pid, file *ours[STREAMS], scope *s, const struct child *
 	file *theirs[STREAMS];
 
 	for (int i = 0; i < STREAMS; i++) {
-		int pair[2];
+		int ends[2];
 
 		ours[i] = file_slot(s, name);
 		theirs[i] = file_slot(s, name);
-		if (platform_socket_pair(pair) < 0)
+		if (platform_pipe(ends) < 0)
 			return fail_errno(s, "run", name);
-		ours[i]->fd = pair[0];
-		theirs[i]->fd = pair[1];
+		ours[i]->fd = ends[i == STDIN_FILENO];
+		theirs[i]->fd = ends[i != STDIN_FILENO];
+		fcntl(ours[i]->fd, F_SETFL, O_NONBLOCK);
 	}
 	int why = spawn(pid, child, theirs, &env);
 
-	for (int i = 0; i < STREAMS; i++)
+	/* We keep both ends of its input, so that a child which stops reading cannot raise SIGPIPE here. */
+	for (int i = STDOUT_FILENO; i < STREAMS; i++)
 		scope_release(s, theirs[i]);
 	if (!why)
 		return 0;
@@ -120,13 +122,14 @@ static void shut(file *stream)
 	stream->fd = -1;
 }
 
-static void feed(file *stream, const buf *input, size_t *sent)
+static int feed(scope *s, file *stream, const buf *input, size_t *sent)
 {
-	ssize_t put = platform_send(stream->fd, input->at + *sent, input->len - *sent);
+	ssize_t put = write(stream->fd, input->at + *sent, input->len - *sent);
 
 	*sent += put > 0 ? (size_t)put : 0;
-	if (*sent == input->len || (put < 0 && errno != EAGAIN && errno != EINTR))
+	if (*sent == input->len)
 		shut(stream);
+	return put < 0 && errno != EAGAIN && errno != EINTR ? fail_errno(s, "write to", stream->path) : 0;
 }
 
 static void drain(scope *s, file *stream, buf *into)
@@ -140,8 +143,8 @@ static void drain(scope *s, file *stream, buf *into)
 		shut(stream);
 }
 
-/* Move what is ready on the streams. Returns whether anything was. */
-static bool exchange(scope *s, struct child *child, file *ours[STREAMS], size_t *sent, int wait_ms)
+/* Move what is ready on the streams. Gives 1 if anything was. */
+static int exchange(scope *s, struct child *child, file *ours[STREAMS], size_t *sent, int wait_ms)
 {
 	struct pollfd ready[STREAMS] = { { ours[0]->fd, POLLOUT },
 		                         { ours[1]->fd, POLLIN },
@@ -149,7 +152,7 @@ static bool exchange(scope *s, struct child *child, file *ours[STREAMS], size_t 
 	int count = poll(ready, STREAMS, wait_ms);
 
 	if (count > 0 && ready[0].revents && child->input)
-		feed(ours[0], child->input, sent);
+		TRY(feed(s, ours[0], child->input, sent));
 	if (count > 0 && ready[1].revents)
 		drain(s, ours[1], &child->out);
 	if (count > 0 && ready[2].revents)
@@ -175,7 +178,10 @@ static int follow(scope *s, struct child *child, pid_t *pid, file *ours[STREAMS]
 			*pid = 0;
 		if (ended < 0)
 			return fail_errno(s, "wait for", child->argv[0]);
-		if (!exchange(s, child, ours, &sent, !*pid ? 0 : open ? 50 : 1) && !*pid)
+		int moved = exchange(s, child, ours, &sent, !*pid ? 0 : open ? 50 : 1);
+
+		TRY(moved);
+		if (!moved && !*pid)
 			break;
 		if (child->out.len + child->err.len > MOST_OUTPUT)
 			return fail(s, BW_ELIMIT, "%s printed more than %d MiB", child->argv[0],

@@ -8,7 +8,6 @@
 #include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 #ifdef __APPLE__
@@ -29,21 +28,12 @@ int platform_sync(int fd)
 	return fcntl(fd, F_FULLFSYNC) == 0 ? 0 : fsync(fd);
 }
 
-int platform_socket_pair(int pair[2])
+int platform_pipe(int ends[2])
 {
-	int on = 1;
-
-	if (socketpair(AF_UNIX, SOCK_STREAM, 0, pair) < 0)
+	if (pipe(ends) < 0)
 		return -1;
-	fcntl(pair[0], F_SETFD, FD_CLOEXEC);
-	fcntl(pair[1], F_SETFD, FD_CLOEXEC);
-	fcntl(pair[0], F_SETFL, O_NONBLOCK);
-	return setsockopt(pair[0], SOL_SOCKET, SO_NOSIGPIPE, &on, sizeof(on));
-}
-
-ssize_t platform_send(int fd, const void *bytes, size_t len)
-{
-	return send(fd, bytes, len, 0);
+	fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+	return fcntl(ends[1], F_SETFD, FD_CLOEXEC);
 }
 
 const char *platform_program(scope *s)
@@ -125,14 +115,9 @@ int platform_sync(int fd)
 	return fdatasync(fd);
 }
 
-int platform_socket_pair(int pair[2])
+int platform_pipe(int ends[2])
 {
-	return socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, pair);
-}
-
-ssize_t platform_send(int fd, const void *bytes, size_t len)
-{
-	return send(fd, bytes, len, MSG_NOSIGNAL | MSG_DONTWAIT);
+	return pipe2(ends, O_CLOEXEC);
 }
 
 static const char *proc_link(scope *s, const char *pid, const char *name)

@@ -28,10 +28,8 @@ char **platform_environment(void);
 const char *platform_program(scope *s);
 /** Put a file's data on the medium itself. */
 int platform_sync(int fd);
-/** A connected pair that children do not inherit. */
-int platform_socket_pair(int pair[2]);
-/** Write without waiting and without SIGPIPE. */
-ssize_t platform_send(int fd, const void *bytes, size_t len);
+/** A pipe that children do not inherit. */
+int platform_pipe(int ends[2]);
 
 /** Tells a process from a later one with its pid, on this boot of this machine. NULL if it is not running. */
 const char *platform_process_stamp(scope *s, long pid);

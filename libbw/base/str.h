@@ -19,7 +19,7 @@ void buf_add(scope *s, buf *b, const void *bytes, size_t len);
 void buf_char(scope *s, buf *b, char c);
 void buf_str(scope *s, buf *b, const char *text);
 void buf_fmt(scope *s, buf *b, const char *format, ...) PRINTF(3);
-void buf_vfmt(scope *s, buf *b, const char *format, va_list args);
+void buf_vfmt(scope *s, buf *b, const char *format, va_list args) __attribute__((nonnull(3)));
 /** The text so far; "" if there is none. */
 const char *buf_text(const buf *b);
 

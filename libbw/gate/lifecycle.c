@@ -17,9 +17,12 @@ static const char *required_checks(scope *s, const struct policy *policy)
 	bool own_commands = true;
 
 	EACH(kind, policy->require) {
-		const char *run = policy_check(policy, *kind)->run_text;
+		const struct policy_check *check = policy_check(policy, *kind);
+		const char *run = check->run_text;
 
 		own_commands &= run != NULL;
+		if (!run && check->argv.len)
+			run = text_quote_all(s, check->argv.at->at);
 		PUSH(s, named, run ? str_fmt(s, "%s (`%s`)", *kind, text_brief(s, run, 200)) : *kind);
 	}
 	return str_fmt(s,

@@ -62,7 +62,7 @@ class Stored(Story):
             profile = repo.json("profile", "list")["inForce"]
             self.assertEqual((profile["persona"], profile["roles"]["map"]["model"]), ("mentor", "small"))
             children = [agent for session in repo.json("agents")["sessions"] for agent in session["agents"]]
-            self.assertEqual([(agent["id"], agent["state"]) for agent in children], [("child-1", "completed")])
+            self.assertEqual({agent["id"]: agent["state"] for agent in children}, {"child-1": "completed"})
         self.for_each_release(check)
 
 

@@ -21,8 +21,9 @@ def must(repo, *args, **options):
 
 
 def begin_as_the_node_tool(repo):
-    begun = {"id": "act_00000000-0000-4000-8000-000000000000", "kind": "deploy", "command": "./deploy.sh 0 old",
-             "argv": ["deploy.sh", "0", "old"], "head": repo.sh("git rev-parse HEAD")}
+    begun = {"id": "act_00000000-0000-4000-8000-000000000000", "kind": "deploy",
+             "command": "./deploy.sh 0 old", "argv": ["deploy.sh", "0", "old"],
+             "head": repo.sh("git rev-parse HEAD")}
     lines, prev = [], "0" * 64
     for kind, data in (("action.begun", begun), ("action.ended", {"id": begun["id"], "outcome": "success"})):
         record = {"v": 1, "seq": len(lines) + 1, "at": "2026-01-02T03:04:05.678Z", "type": kind, "data": data,
@@ -43,8 +44,8 @@ def settle_and_repair(repo, agent):
 
 
 def approve_for_a_host_that_cannot_ask(repo):
-    call = {"hook_event_name": "PreToolUse", "session_id": "codex-1", "cwd": str(repo.dir), "tool_name": "Bash",
-            "tool_input": {"command": "sh -c true"}, "tool_use_id": "call_1"}
+    call = {"hook_event_name": "PreToolUse", "session_id": "codex-1", "cwd": str(repo.dir),
+            "tool_name": "Bash", "tool_input": {"command": "sh -c true"}, "tool_use_id": "call_1"}
     refusal = repo.bw("hook", "codex", stdin=json.dumps(call))
     must(repo, "approve", re.search(r"ask_\w+", refusal.stdout + refusal.stderr)[0])
     repo.bw("hook", "codex", stdin=json.dumps(call))

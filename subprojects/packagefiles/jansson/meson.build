@@ -9,11 +9,12 @@ configure_file(input: 'src/jansson_config.h.in', output: 'jansson_config.h', con
 })
 
 # What every system that libbw supports has. The hash seed needs these to be random and thread-safe.
-defines = ['-DUSE_URANDOM']
+private = configuration_data({'USE_URANDOM': 1, 'INITIAL_HASHTABLE_ORDER': 3})
 foreach name : ['STDINT_H', 'UNISTD_H', 'FCNTL_H', 'SCHED_H', 'SYS_STAT_H', 'SYS_TIME_H', 'SYS_TYPES_H', 'OPEN',
   'READ', 'CLOSE', 'GETPID', 'GETTIMEOFDAY', 'SCHED_YIELD', 'ATOMIC_BUILTINS']
-  defines += '-DHAVE_' + name
+  private.set('HAVE_' + name, 1)
 endforeach
+configure_file(output: 'jansson_private_config.h', configuration: private)
 
 sources = []
 foreach name : ['dump', 'error', 'hashtable', 'hashtable_seed', 'load', 'memory', 'pack_unpack', 'strbuffer',
@@ -22,6 +23,6 @@ foreach name : ['dump', 'error', 'hashtable', 'hashtable_seed', 'load', 'memory'
 endforeach
 
 headers = include_directories('.', 'src', is_system: true)
-library = static_library('jansson', sources, c_args: defines, include_directories: headers,
+library = static_library('jansson', sources, c_args: '-DHAVE_CONFIG_H', include_directories: headers,
   gnu_symbol_visibility: 'hidden')
 meson.override_dependency('jansson', declare_dependency(link_with: library, include_directories: headers))
