@@ -1,5 +1,5 @@
 # lint [PATH...]
-# Run clang-format, clang-tidy, shellcheck, flake8, tsc and Biome
+# Run clang-format, clang-tidy, shellcheck, flake8, mypy, tsc and Biome
 
 need build test lint
 # clang-tidy reads the compiler's flags, and any generated header, from a build.
@@ -27,19 +27,32 @@ check '\.[ch]$' 50 clang-format --dry-run --Werror
 check '^dev$|^\.ci/run$|\.sh$' 50 shellcheck
 check '\.py$' 500 flake8
 # One file to a process: the analyser's va_list checks misfire on every file after the first.
-check '\.c$' 1 clang-tidy -p build --quiet
+check '\.c$' 1 clang-tidy -p build --quiet --extra-arg="-I$root/libbw/include" \
+	--extra-arg="-isystem$(node -p 'path.resolve(process.execPath, "../../include/node")')"
 
-if grep -q '^bw-hooks/pi/.*\.ts$' <<<"$sources"; then
-	step "tsc and Biome: the Pi extension"
+if grep -q '^bindings/python/.*\.py$' <<<"$sources"; then
+	step "mypy: the Python binding"
+	mypy --strict --cache-dir .cache/mypy bindings/python/src bindings/python/examples || failed="$failed mypy"
+fi
+
+# check_package DIR PATH...: tsc, and Biome on those paths, in the versions that DIR/package.json names.
+check_package() {
+	local dir=$1
+	shift
+	grep -qE "^$dir/.*\.(ts|m?js)$" <<<"$sources" || return 0
+	step "tsc and Biome: $dir"
 	(
-		cd bw-hooks/pi || exit
+		cd "$dir" || exit
 		if [ ! node_modules/complete -nt package.json ]; then
 			quietly npm install --no-audit --no-fund --no-package-lock --ignore-scripts || exit
 			touch node_modules/complete
 		fi
-		node_modules/.bin/tsc && quietly node_modules/.bin/biome ci --error-on-warnings extension.ts files
+		node_modules/.bin/tsc && quietly node_modules/.bin/biome ci --error-on-warnings "$@"
 	) || failed="$failed tsc/Biome"
-fi
+}
+
+check_package bw-hooks/pi extension.ts files
+check_package bindings/node build.js examples lib test
 
 [ -z "$failed" ] || die "these linters found faults:$failed"
 echo "Lint is clean."
