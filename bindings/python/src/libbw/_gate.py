@@ -153,7 +153,8 @@ class Gate:
 
         `sent_back` says whether that already happened in this turn. With None, the gate keeps count.
         """
-        return self._send(EventType.STOP, turn=TURNS[sent_back], tokens=arg.integer(tokens, "tokens", 64))
+        turn = TURNS[None if sent_back is None else bool(sent_back)]
+        return self._send(EventType.STOP, turn=turn, tokens=arg.integer(tokens, "tokens", 64))
 
     def agent_start(self, hand_off: str | None = None) -> Verdict:
         """This gate's `agent` starts on the task `hand_off`."""
