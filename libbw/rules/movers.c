@@ -46,6 +46,6 @@ void match_movers(scope *s, struct step *step)
 			step->moves |= MOVES_VERSION;
 	/* A script of the project's may commit or bump a version too. */
 	if (step->may_write && !step->checks.len && !step->actions.len &&
-	    !str_among(step->program, "git gh") && !step->moves)
+	    !str_among(step->program, "git gh bw") && !step->moves)
 		step->moves |= MOVES_UNSEEN;
 }
