@@ -77,16 +77,9 @@ static int run_resume(const struct call *call)
 static int run_sync(const struct call *call)
 {
 	struct json_reply r = { 0 };
-	int code = EXIT_OK;
 
-	if (bw_task_sync(&r.json, call->repo, call->args[0], &r.err))
-		return fail_with(r.err);
-	json_auto_t *answer = take_reply(&r);
-
-	report(call->json, answer, view_task_mirrors);
-	EACH_JSON(each, member(answer, "documents"))
-		code = text_is(each, "mirror", "synced") ? code : EXIT_NO;
-	return code;
+	bw_task_sync(&r.json, call->repo, call->args[0], &r.err);
+	return report_reply(call->json, &r, view_task_mirrors);
 }
 
 static const struct command new_task = {
@@ -199,7 +192,7 @@ static const struct command sync_tasks = {
 	.name = "sync",
 	.summary = "Save the documents in Engram again",
 	.usage = "[--json] [NAME]",
-	.help = "Exits 2 if a mirror is still pending, and says why.",
+	.help = "Says why a mirror is still pending. That is no failure, so it exits 0.",
 	.max_args = 1,
 	.json = true,
 	.needs_repo = true,

@@ -54,6 +54,8 @@ void view_tdd(const json_t *tdd)
 
 void view_tdd_exempted(const json_t *tdd)
 {
-	(void)tdd;
-	say(PLAIN, "Recorded for this turn. The person will see the reason when the turn ends.");
+	if (text_is(tdd, "mode", "off"))
+		say(PLAIN, "TDD is off, so no change needs an exception.");
+	else
+		say(PLAIN, "Recorded for this turn. The person will see the reason when the turn ends.");
 }

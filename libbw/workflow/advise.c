@@ -11,8 +11,7 @@
 
 #define ROUTING                                                                                              \
 	"Turn each request into its scope, a next step and the evidence that will show it is done. A "       \
-	"question "                                                                                          \
-	"needs no edit. Do small work inline, with no document. For substantial work, start "                \
+	"question needs no edit. Do small work inline, with no document. For substantial work, start "       \
 	"`bw task new NAME --goal TEXT --scope PATH`, add steps with `bw task add NAME TEXT`, and tick "     \
 	"each with "                                                                                         \
 	"`bw task done NAME ID` once the checks pass. Write specs (`bw sdd`) only if the person asks for "   \

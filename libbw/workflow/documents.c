@@ -29,20 +29,33 @@ int document_read(struct document **out, work *w, const char *name, bool of_chan
 	return 0;
 }
 
+const char *document_named(work *w, const char *name)
+{
+	strs names = document_names(w, 0);
+	const char *found = NULL;
+
+	EACH(each, names)
+		found = str_eq(*each, name) || (!found && strcasecmp(*each, name) == 0) ? *each : found;
+	return found;
+}
+
 int document_open(struct document **out, work *w, const char *name)
 {
 	scope *s = w->s;
-	strs names = document_names(w, 0);
-	const char *bare = str_or(str_after(name, TASKS_DIR "/"), str_or(name, "")), *found = NULL;
+	const char *bare = str_or(str_after(name, TASKS_DIR "/"), str_or(name, ""));
 
 	bare = str_ends(bare, ".md") ? str_part(s, bare, strlen(bare) - strlen(".md")) : bare;
-	EACH(each, names)
-		found = str_eq(*each, bare) || (!found && strcasecmp(*each, bare) == 0) ? *each : found;
+
+	const char *found = document_named(w, bare);
+
 	if (found)
 		return document_read(out, w, found, false);
 	if (work_name(s, bare, "") == 0 &&
 	    path_exists(str_fmt(s, "%s/" CHANGES_DIR "/%s/tasks.md", w->root, bare)))
 		return document_read(out, w, bare, true);
+
+	strs names = document_names(w, 0);
+
 	return fail(s, BW_ENOTFOUND, "there is no task document \"%s\"%s", text_brief(s, bare, 80),
 	            names.len ? text_suggest(s, bare, &names) : "; `bw task new NAME --goal TEXT` makes one");
 }

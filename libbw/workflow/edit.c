@@ -3,6 +3,7 @@
 #include "base/text.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -116,8 +117,7 @@ void edit_replace(scope *s, struct document *doc, enum part part, const char *te
 		return;
 	}
 	/* Only its first paragraph: whatever else a person put there stays. */
-	EACH_CHILD(block, md->root)
-	{
+	EACH_BELOW(block, md->root) {
 		size_t first = markdown_first_line(md, block);
 
 		if (first <= section->heading || first >= section->end)
@@ -141,6 +141,18 @@ static int unreadable_after(scope *s, const struct document *doc)
 	            doc->path);
 }
 
+/* In the letter case of the word that it replaces, and in the brackets that it already has. */
+static const char *status_text(scope *s, const char *text, const struct mark *mark, enum standing standing)
+{
+	char *status = str_copy(s, mark_text(mark, standing));
+
+	if (mark->style == SIGN && standing == DROPPED && mark->whole.from < mark->at.from)
+		return "dropped";
+	if (mark->style > SIGN && isupper((unsigned char)text[mark->at.from]))
+		*status = (char)toupper(*status);
+	return status;
+}
+
 int edit_mark(scope *s, struct document *doc, const char *id, enum standing standing)
 {
 	const struct task *task;
@@ -148,42 +160,36 @@ int edit_mark(scope *s, struct document *doc, const char *id, enum standing stan
 	TRY(document_task(&task, s, doc, id));
 
 	struct mark mark = task->mark;
+	size_t count = doc->outline.tasks.len;
 
 	if (mark.standing == standing)
 		return 0;
 	if (mark.at.from)
-		splice(s, doc, mark.at, mark_text(&mark, standing));
+		splice(s, doc, mark.at, status_text(s, doc->outline.md.text, &mark, standing));
 	else if (task->form == FORM_HEADING)
 		insert_after(s, doc, task->line,
 		             str_fmt(s, "- Status: %s\n",
 		                     mark_text(&(struct mark){ .style = ENGLISH }, standing)));
 	else
 		edit_append(s, doc, PART_PROGRESS, str_fmt(s, "%s%s", mark_text(&mark, standing), task->id));
-	TRY(document_task(&task, s, doc, id));
-	return task->mark.standing == standing ? 0 : unreadable_after(s, doc);
-}
-
-static size_t stem_of(const char *id)
-{
-	size_t len = strlen(id);
-
-	while (len && isdigit((unsigned char)id[len - 1]))
-		len--;
-	return len;
+	return doc->outline.tasks.len == count && document_task(&task, s, doc, id) == 0 &&
+	                       task->mark.standing == standing
+	               ? 0
+	               : unreadable_after(s, doc);
 }
 
 /* The last task's spelling, with the next free number. */
 static const char *next_id(scope *s, const struct document *doc)
 {
 	const struct task *last = doc->outline.tasks.len ? &LAST(doc->outline.tasks) : NULL;
-	const char *model = last && !last->numbered && last->id[stem_of(last->id)] ? last->id
+	const char *model = last && !last->numbered && last->id[id_stem(last->id)] ? last->id
 	                    : doc->of_change                                       ? "1.0"
 	                                                                           : "T0";
-	size_t stem = stem_of(model);
+	size_t stem = id_stem(model);
 	long highest = last && last->numbered ? (long)doc->outline.tasks.len : 0;
 
 	EACH(task, doc->outline.tasks)
-		if (stem_of(task->id) == stem && strncasecmp(task->id, model, stem) == 0 &&
+		if (id_stem(task->id) == stem && strncasecmp(task->id, model, stem) == 0 &&
 		    strlen(task->id + stem) < 9) {
 			long number = strtol(task->id + stem, NULL, 10);
 
@@ -193,44 +199,57 @@ static const char *next_id(scope *s, const struct document *doc)
 	               highest + 1);
 }
 
-static const char *new_row(scope *s, const struct document *doc, const char *id, const char *text,
-                           const char *status)
+static const char *new_row(scope *s, const struct task *last, const char *id, const char *text)
 {
-	const strs *columns = &doc->outline.columns;
-	strs pieces = strs_split(s, text, "|");
+	const char *status = last->mark.style <= BOX ? "[ ]" : mark_text(&last->mark, OPEN);
+	bool has_id = false;
 	buf row = { 0 };
 
-	text = str_fmt(s, "%s%s", strs_has(columns, "id") ? "" : str_fmt(s, "%s: ", id),
-	               strs_join(s, &pieces, "\\|"));
-	EACH(column, *columns)
+	EACH(column, last->columns)
+		has_id |= *column == COLUMN_ID;
+	text = markdown_cell(s, has_id ? text : str_fmt(s, "%s: %s", id, text));
+	EACH(column, last->columns)
 		buf_fmt(s, &row, "| %s ",
-		        str_eq(*column, "id")       ? id
-		        : str_eq(*column, "text")   ? text
-		        : str_eq(*column, "status") ? status
-		                                    : "");
+		        *column == COLUMN_ID       ? id
+		        : *column == COLUMN_TEXT   ? text
+		        : *column == COLUMN_STATUS ? status
+		                                   : "");
 	return str_fmt(s, "%s|", buf_text(&row));
 }
 
-static const char *new_task(scope *s, const struct document *doc, const struct task *last, const char *id,
+/* The last task's indentation and bullet, its next number, or its `#`. */
+static const char *new_marker(scope *s, const struct markdown *md, const struct task *last)
+{
+	const char *start = md->text + md->lines.at[last->line].from;
+	const char *marker =
+	        str_part(s, start, markdown_content(md, last->line) - md->lines.at[last->line].from);
+	int indent = (int)strspn(marker, " \t");
+	char *after;
+	long number = strtol(marker + indent, &after, 10);
+
+	return isdigit((unsigned char)marker[indent]) && number < INT_MAX
+	               ? str_fmt(s, "%.*s%ld%s", indent, marker, number + 1, after)
+	               : marker;
+}
+
+static const char *new_task(scope *s, const struct markdown *md, const struct task *last, const char *id,
                             const char *text)
 {
-	const char *start = doc->outline.md.text + doc->outline.md.lines.at[last->line].from;
-	const char *status =
-	        mark_text(&(struct mark){ .style = last->mark.style == SPANISH ? SPANISH : ENGLISH }, OPEN);
-	int indent = (int)strspn(start, " \t");
-	char *after;
-	long number = strtol(start + indent, &after, 10);
+	const struct span *line = &md->lines.at[last->line];
+	const char *marker = new_marker(s, md, last), *word = mark_text(&last->mark, OPEN);
+	const char *label = last->mark.style == SPANISH ? "Estado" : "Status";
+	bool worded = last->mark.style == ENGLISH || last->mark.style == SPANISH;
 
-	if (last->form == FORM_ROW && doc->outline.columns.len)
-		return new_row(s, doc, id, text, status);
-	if (last->form == FORM_HEADING)
-		return str_fmt(s, "\n%.*s %s: %s\n- Status: %s", (int)strspn(start, "#"), start, id, text,
-		               status);
-	text = str_fmt(s, "[ ] %s%s %s", id, str_is_number(id) ? "." : "", text);
-	if (isdigit((unsigned char)start[indent]))
-		return str_fmt(s, "%.*s%ld%c %s", indent, start, number + 1, *after, text);
-	return str_fmt(s, "%.*s%c %s", indent, start, strchr("*+", start[indent]) ? start[indent] : '-',
-	               text);
+	if (last->form == FORM_ROW)
+		return new_row(s, last, id, text);
+	if (last->form == FORM_HEADING && last->mark.style != BOX)
+		return str_fmt(s, "\n%s%s: %s\n- %s: %s", marker, id, text, label, worded ? word : "pending");
+	if (worded && memchr(md->text + line->from, '|', line->to - line->from))
+		return str_fmt(s, "%s%s | %s: %s | %s", marker, id, str_lower(s, label), word, text);
+	if (worded)
+		return str_fmt(s, "%s%s — %s — %s", marker, id, text, word);
+	return str_fmt(s, "%s%s[ ] %s%s %s", last->form == FORM_HEADING ? "\n" : "", marker, id,
+	               str_is_number(id) ? "." : "", text);
 }
 
 int edit_add(const char **id, scope *s, struct document *doc, const char *text)
@@ -241,10 +260,11 @@ int edit_add(const char **id, scope *s, struct document *doc, const char *text)
 	*id = next_id(s, doc);
 	text = markdown_escape(s, text);
 	if (last)
-		insert_after(s, doc, last->last_line, new_task(s, doc, last, *id, text));
+		insert_after(s, doc, last->last_line, new_task(s, &doc->outline.md, last, *id, text));
 	else
 		edit_append(s, doc, PART_TASKS, str_fmt(s, "[ ] %s %s", *id, text));
-	return doc->outline.tasks.len == count + 1 && document_task(&added, s, doc, *id) == 0
+	return doc->outline.tasks.len == count + 1 && document_task(&added, s, doc, *id) == 0 &&
+	                       added->mark.standing == OPEN
 	               ? 0
 	               : unreadable_after(s, doc);
 }

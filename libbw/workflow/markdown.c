@@ -134,6 +134,16 @@ static cmark_node *next_below(cmark_node *node, cmark_node *top)
 	return node == top ? NULL : cmark_node_next(node);
 }
 
+static const char *with_plain_spaces(scope *s, const char *text)
+{
+	static const char no_break[] = "\u00A0";
+	buf out = { 0 };
+
+	for (const char *space; (space = strstr(text, no_break)); text = space + strlen(no_break))
+		buf_fmt(s, &out, "%.*s ", (int)(space - text), text);
+	return out.len ? str_fmt(s, "%s%s", out.at, text) : text;
+}
+
 const char *markdown_plain(scope *s, cmark_node *node)
 {
 	buf text = { 0 };
@@ -151,7 +161,34 @@ const char *markdown_plain(scope *s, cmark_node *node)
 		         type == CMARK_NODE_PARAGRAPH)
 			buf_char(s, &text, ' ');
 	}
-	return str_trim(s, buf_text(&text));
+	return str_trim(s, with_plain_spaces(s, buf_text(&text)));
+}
+
+const char *markdown_plain_line(scope *s, const struct markdown *md, size_t line)
+{
+	struct parse *parse = scope_hold(s, sizeof(*parse), drop_parse);
+	struct span at = { markdown_content(md, line), md->lines.at[line].to };
+
+	parse->root = cmark_parse_document(md->text + at.from, at.to - at.from, CMARK_OPT_DEFAULT);
+
+	const char *plain = markdown_plain(s, parse->root);
+
+	scope_release(s, parse);
+	return plain;
+}
+
+size_t markdown_content(const struct markdown *md, size_t line)
+{
+	const char *at = md->text + md->lines.at[line].from;
+
+	at += strspn(at, " \t");
+
+	size_t digits = strspn(at, "0123456789");
+	size_t marker = digits ? digits + (at[digits] == '.' || at[digits] == ')') : strspn(at, "#-*+");
+
+	if (marker > digits && (at[marker] == ' ' || at[marker] == '\t'))
+		at += marker + strspn(at + marker, " \t");
+	return (size_t)(at - md->text);
 }
 
 bool markdown_is(cmark_node *node, const char *type)
@@ -175,6 +212,18 @@ const char *markdown_escape(scope *s, const char *text)
 		if (opens_block ||
 		    (!code && (strchr("\\*[", *at) || (*at == '_' && !in_word) || str_starts(at, "<!") ||
 		               (*at == '&' && at[1] != ' ' && strchr(at, ';')))))
+			buf_char(s, &out, '\\');
+		buf_char(s, &out, *at);
+	}
+	return buf_text(&out);
+}
+
+const char *markdown_cell(scope *s, const char *markdown)
+{
+	buf out = { 0 };
+
+	for (const char *at = markdown; *at; at++) {
+		if (*at == '|' && (at == markdown || at[-1] != '\\'))
 			buf_char(s, &out, '\\');
 		buf_char(s, &out, *at);
 	}

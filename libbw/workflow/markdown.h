@@ -26,11 +26,17 @@ size_t markdown_line_before(const struct markdown *md, size_t end);
 size_t markdown_last_line(const struct markdown *md, cmark_node *node);
 /** What a reader sees of a paragraph, heading or cell, on one line. Code keeps its backquotes. */
 const char *markdown_plain(scope *s, cmark_node *node);
+/** The same for one line, read as if it stood alone. */
+const char *markdown_plain_line(scope *s, const struct markdown *md, size_t line);
+/** Where a line's words start, after any bullet, number or `#`. */
+size_t markdown_content(const struct markdown *md, size_t line);
 bool markdown_is(cmark_node *node, const char *type);
 /** One line of text, written so that it reads back as that text wherever it stands. */
 const char *markdown_escape(scope *s, const char *text);
+/** @p markdown, fit for a cell of a table. */
+const char *markdown_cell(scope *s, const char *markdown);
 
-#define EACH_CHILD(child, node)                                                                              \
+#define EACH_BELOW(child, node)                                                                              \
 	for (cmark_node *child = cmark_node_first_child(node); child; child = cmark_node_next(child))
 
 #endif

@@ -6,6 +6,7 @@
 #include "workflow/tdd.h"
 
 #define TO_WRITE "TO-WRITE"
+#define TDD_HEADING "## TDD Cycle Evidence"
 #define REPORT "verify-report.md"
 
 /* The first three are ready once no placeholder is left in them. */
@@ -166,6 +167,7 @@ static int create(json_t **out, work *w, const char *name)
 	if (path_exists(change.dir))
 		return fail(s, BW_EEXISTS, "%s exists; `bw sdd status %s` names its next phase", change.path,
 		            name);
+	TRY(work_record(w, "sdd.started", js_object(s, "change:s", name)));
 	if (!path_exists(path_join(s, w->root, "openspec/config.yaml")) &&
 	    !path_exists(path_join(s, w->root, "openspec/config.yml")))
 		TRY(write_text(s, w->root, "openspec/config.yaml", "schema: spec-driven\n"));
@@ -190,28 +192,48 @@ static void add_row(scope *s, buf *text, const json_t *item, const char *keys)
 {
 	strs names = strs_split(s, keys, " ");
 
-	EACH(key, names) {
-		strs pieces = strs_split(
-		        s, markdown_escape(s, text_brief(s, str_or(js_str(item, *key), ""), 300)), "|");
-
-		buf_fmt(s, text, "| %s ", strs_join(s, &pieces, "\\|"));
-	}
+	EACH(key, names)
+		buf_fmt(s, text, "| %s ",
+		        markdown_cell(
+		                s, markdown_escape(s, text_brief(s, str_or(js_str(item, *key), ""), 300))));
 	buf_str(s, text, "|\n");
 }
 
-static const char *tdd_evidence(scope *s, const json_t *tdd)
+/* When `bw sdd new` made the change; "" if something else did, which is before any time. */
+static int started_at(const char **out, work *w, const char *name)
 {
-	buf text = { 0 };
+	json_t *records;
 
-	buf_fmt(s, &text, "## TDD Cycle Evidence\n\nMode: %s. Source: %s. Runner: %s.\n", js_str(tdd, "mode"),
+	*out = "";
+	TRY(work_records(&records, w, "sdd.started", 0));
+	EACH_JSON(record, records)
+		if (js_says(js_get(record, "data"), "change", name))
+			*out = str_or(js_str(record, "at"), "");
+	return 0;
+}
+
+static int tdd_evidence(const char **out, work *w, const char *name, const json_t *tdd)
+{
+	scope *s = w->s;
+	buf text = { 0 }, rows = { 0 };
+	json_t *exemptions;
+	const char *since;
+
+	TRY(started_at(&since, w, name));
+	TRY(work_records(&exemptions, w, "tdd.exempted", 0));
+	buf_fmt(s, &text, TDD_HEADING "\n\nMode: %s. Source: %s. Runner: %s.\n", js_str(tdd, "mode"),
 	        js_str(tdd, "source"), js_str(tdd, "runner"));
-	if (json_array_size(js_get(tdd, "runs")))
-		buf_str(s, &text, "\n| Phase | Time | Command | Tree |\n|---|---|---|---|\n");
 	EACH_JSON(run, js_get(tdd, "runs"))
-		add_row(s, &text, run, "phase at command tree");
-	EACH_JSON(exemption, js_get(tdd, "exemptions"))
-		buf_fmt(s, &text, "\nExempt: %s\n", markdown_escape(s, str_or(js_str(exemption, "why"), "")));
-	return text.at;
+		if (strcmp(str_or(js_str(run, "at"), ""), since) >= 0)
+			add_row(s, &rows, run, "phase at command tree");
+	if (rows.len)
+		buf_fmt(s, &text, "\n| Phase | Time | Command | Tree |\n|---|---|---|---|\n%s", rows.at);
+	EACH_JSON(record, exemptions)
+		if (strcmp(str_or(js_str(record, "at"), ""), since) >= 0)
+			buf_fmt(s, &text, "\nExempt: %s\n",
+			        markdown_escape(s, str_or(js_str(js_get(record, "data"), "why"), "")));
+	*out = text.at;
+	return 0;
 }
 
 /* The rest of apply-progress.md may be the agent's own notes. */
@@ -222,7 +244,7 @@ static int write_tdd_evidence(scope *s, const struct change *change, const char 
 
 	TRY(code == BW_ENOTFOUND ? 0 : code);
 
-	const char *text = buf_text(&old), *start = strstr(text, "## TDD Cycle Evidence");
+	const char *text = buf_text(&old), *start = strstr(text, TDD_HEADING);
 	const char *rest = start ? str_or(strstr(start, "\n#"), "") : "";
 
 	return write_text(s, change->dir, "apply-progress.md",
@@ -258,12 +280,14 @@ static int verify(json_t **out, work *w, const char *name)
 {
 	scope *s = w->s;
 	json_t *evidence, *tdd;
+	const char *cycles;
 	struct change change;
 	buf text = { 0 };
 
 	TRY(open_change(&change, out, w, name));
 	TRY(work_evidence(&evidence, w, NULL, NULL));
 	TRY(tdd_status(&tdd, w, NULL, js_str(evidence, "tree")));
+	TRY(tdd_evidence(&cycles, w, name, tdd));
 
 	strs problems = problems_of(s, *out, evidence, tdd);
 	bool passed = !problems.len;
@@ -279,9 +303,9 @@ static int verify(json_t **out, work *w, const char *name)
 	buf_str(s, &text, "\n## Tasks\n\n| ID | Task | Proof | Note |\n|---|---|---|---|\n");
 	EACH_JSON(task, js_get(*out, "tasks"))
 		add_row(s, &text, task, "id text proof note");
-	buf_fmt(s, &text, "\n%s", tdd_evidence(s, tdd));
+	buf_fmt(s, &text, "\n%s", cycles);
 	TRY(write_text(s, change.dir, REPORT, text.at));
-	TRY(write_tdd_evidence(s, &change, tdd_evidence(s, tdd)));
+	TRY(write_tdd_evidence(s, &change, cycles));
 	TRY(state_of(out, w, name));
 	js_set(s, *out, "passed:b problems:l report:s", passed, &problems, path_join(s, change.path, REPORT));
 	return 0;
@@ -315,8 +339,7 @@ static int archive(json_t **out, work *w, const char *name)
 	if (!path_finds_program(s, w->root, openspec.argv[0]))
 		return fail(s, BW_EPROGRAM,
 		            "merging the specs is the work of `openspec`, which is not installed. Install it "
-		            "with "
-		            "`npm install -g @fission-ai/openspec`, then run this again");
+		            "with `npm install -g @fission-ai/openspec`, then run this again");
 	TRY(child_run(s, &openspec));
 	if (openspec.status || path_exists(change.dir))
 		return fail(s, BW_EPROGRAM, "openspec did not archive %s: %s", name,

@@ -5,11 +5,13 @@
 #include "base/mask.h"
 #include "base/text.h"
 
+#define LOCK "tasks.flock"
+
 static int lock(work *w)
 {
 	file *held;
 
-	return work_lock(&held, w->s, w->state, "tasks.flock");
+	return work_lock(&held, w->s, w->state, LOCK);
 }
 
 static int open_locked(struct document **out, work *w, const char *name)
@@ -19,12 +21,17 @@ static int open_locked(struct document **out, work *w, const char *name)
 	return document_read(out, w, (*out)->name, (*out)->of_change);
 }
 
-static int conclude(json_t **out, work *w, struct document *doc)
+static int publish(json_t **out, work *w, const struct document *doc)
 {
-	edit_follow(w->s, doc);
 	TRY(document_save(w, doc));
 	mirror_save(w, doc);
 	return document_report(out, w, &(struct proofs){ 0 }, doc);
+}
+
+static int conclude(json_t **out, work *w, struct document *doc)
+{
+	edit_follow(w->s, doc);
+	return publish(out, w, doc);
 }
 
 static const char *today(scope *s)
@@ -60,6 +67,8 @@ static int create(json_t **out, work *w, const char *name, const char *goal, con
 	TRY(work_name(s, name, "a task document"));
 	TRY(work_line(&goal, s, goal, "the goal"));
 	TRY(lock(w));
+	/* Names that differ only in letter case are one file on some systems. */
+	doc.name = name = str_or(document_named(w, name), name);
 	doc.path = str_fmt(s, TASKS_DIR "/%s.md", name);
 	if (path_exists(path_join(s, w->root, doc.path)))
 		return fail(s, BW_EEXISTS, "%s exists; `bw task resume %s` picks it up", doc.path, name);
@@ -147,10 +156,15 @@ static int sync_mirrors(json_t **out, work *w, const char *only)
 			return fail(w->s, BW_EREFUSED, "only the documents in " TASKS_DIR " are mirrored");
 		PUSH(w->s, names, doc->name);
 	}
-	TRY(lock(w));
-	EACH(name, names)
+	/* One at a time, so that a slow Engram does not keep every edit waiting. */
+	EACH(name, names) {
+		file *held;
+
+		TRY(work_lock(&held, w->s, w->state, LOCK));
 		if (document_read(&doc, w, *name, false) == 0)
 			mirror_save(w, doc);
+		scope_release(w->s, held);
+	}
 	return list(out, w, &names);
 }
 
@@ -216,6 +230,8 @@ static int finish(json_t **out, work *w, const char *name, const char *id, const
 		TRY(work_line(&manual, s, mask_text(s, manual), "the reason"));
 	TRY(open_locked(&doc, w, name));
 	TRY(document_task(&task, s, doc, str_or(id, "")));
+	TRY(edit_mark(s, doc, task->id, DONE));
+	TRY(document_task(&task, s, doc, task->id));
 
 	json_t *record = task_record(s, doc, task);
 
@@ -223,7 +239,6 @@ static int finish(json_t **out, work *w, const char *name, const char *id, const
 		js_set(s, record, "manual:s", manual);
 	else
 		TRY(prove(record, w, task->id));
-	TRY(edit_mark(s, doc, task->id, DONE));
 
 	const char *line = evidence_line(s, record);
 
@@ -295,6 +310,8 @@ static int apply(work *w, struct revision *r, const bw_task_edit *edit)
 	TRY(widen_scope(w, r->doc, edit->scope));
 	if (edit->scope && *edit->scope)
 		PUSH(s, r->summary, "widened the scope");
+	/* First, so that a next step that was asked for has the last word. */
+	edit_follow(s, r->doc);
 	TRY(restate(s, r, PART_NEXT, edit->next_step, "the next step"));
 	return restate(s, r, PART_OBJECTIVE, edit->goal, "the goal");
 }
@@ -307,7 +324,7 @@ static int change(json_t **out, work *w, const char *name, const bw_task_edit *g
 	const char *why;
 
 	TRY(scope_read_sized(s, &edit, sizeof(edit), given));
-	TRY(work_line(&why, s, edit.why, "the reason"));
+	TRY(work_line(&why, s, mask_text(s, str_or(edit.why, "")), "the reason"));
 	TRY(open_locked(&r.doc, w, name));
 	TRY(apply(w, &r, &edit));
 
@@ -319,7 +336,7 @@ static int change(json_t **out, work *w, const char *name, const bw_task_edit *g
 		TRY(work_record(w, "task.reopened", record));
 	TRY(work_record(w, "task.changed",
 	                js_object(s, "path:s why:s edits:l", r.doc->path, why, &r.summary)));
-	return conclude(out, w, r.doc);
+	return publish(out, w, r.doc);
 }
 
 int bw_task_change(char **json, bw_repo *repo, const char *name, const bw_task_edit *edit, bw_error **err)

@@ -10,6 +10,8 @@
 
 /* documents.c */
 
+/** The document in odd/tasks with this name in any letter case, or NULL. */
+const char *document_named(work *w, const char *name);
 int document_open(struct document **out, work *w, const char *name);
 int document_read(struct document **out, work *w, const char *name, bool of_change);
 int document_save(work *w, const struct document *doc);

@@ -12,6 +12,7 @@ struct cycle {
 	const char *tree; /* What the next run is compared with. */
 	bool red;         /* A failing test waits for its code. */
 	bool green;       /* This cycle has had its GREEN, so it may go on to refactor. */
+	strs early;       /* Source that changed along with that test. Only a GREEN answers for it. */
 	json_t *runs, *exemptions;
 	json_t *untested;  /* A set of paths. */
 	const char *start; /* The tree from which `untested` counts. */
@@ -22,6 +23,12 @@ struct difference {
 	strs source;
 };
 
+static bool is_source(scope *s, const char *path)
+{
+	return !is_documentation(s, path) && !str_ends(str_lower(s, path), ".md") &&
+	       !str_starts(path, "docs/") && !str_starts(path, "openspec/") && !str_eq(path, BW_POLICY_PATH);
+}
+
 static int compare(struct difference *out, const struct cycle *c, const char *from, const char *to)
 {
 	strs paths;
@@ -31,8 +38,7 @@ static int compare(struct difference *out, const struct cycle *c, const char *fr
 	EACH(path, paths)
 		if (work_covers(&c->tests, *path))
 			out->tests = true;
-		else if (!is_documentation(c->w->s, *path) && !str_starts(*path, "docs/") &&
-		         !str_starts(*path, "openspec/") && !str_eq(*path, BW_POLICY_PATH))
+		else if (is_source(c->w->s, *path))
 			PUSH(c->w->s, out->source, *path);
 	/* A pruned snapshot costs a phase, never a verdict. */
 	return code == BW_ENOTFOUND ? 0 : code;
@@ -65,10 +71,12 @@ static int on_pass(struct cycle *c, const char *tree, const json_t *record)
 	} else if (c->green && !c->red && since.tests != !!since.source.len) {
 		add_phase(c, since.tests ? "triangulate" : "refactor", record);
 	} else {
+		strs_add_all(c->w->s, &since.source, c->early.at);
 		EACH(path, since.source)
 			js_put(c->w->s, c->untested, *path, json_true());
 	}
 	c->red = false;
+	c->early = (strs){ 0 };
 	c->tree = tree;
 	return 0;
 }
@@ -89,6 +97,7 @@ static int on_failure(struct cycle *c, const char *tree, const json_t *record)
 		return 0;
 	add_phase(c, "red", record);
 	c->red = true;
+	c->early = since.source;
 	c->tree = tree;
 	return 0;
 }
@@ -109,11 +118,14 @@ static int on_run(struct cycle *c, const json_t *record)
 	return code ? on_failure(c, tree, record) : on_pass(c, tree, record);
 }
 
+/* A RED may wait for the next turn, but an old GREEN excuses no new code. */
 static void start_afresh(struct cycle *c, const char *tree)
 {
 	c->untested = js_object(c->w->s, "");
-	c->start = str_or(tree, c->start);
-	c->tree = c->red ? c->tree : str_or(tree, c->tree);
+	c->early = (strs){ 0 };
+	c->green = false;
+	c->start = tree;
+	c->tree = c->red ? c->tree : tree;
 }
 
 static int fold(struct cycle *c, const json_t *record, const char *runner, const char *session)
@@ -136,7 +148,6 @@ static int fold(struct cycle *c, const json_t *record, const char *runner, const
 		c->exemptions = js_array(c->w->s);
 		start_afresh(c, js_str(data, "tree"));
 	} else if (str_eq(type, "session.started") && ours && js_str(data, "tree")) {
-		c->green = false;
 		start_afresh(c, js_str(data, "tree"));
 	}
 	return 0;

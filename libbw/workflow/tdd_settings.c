@@ -106,6 +106,8 @@ int tdd_settings(json_t **out, work *w)
 	const char *command = js_str(*out, "command"), *runner = js_str(*out, "runner");
 	strs counted = command && !js_says(*out, "mode", "off") ? work_checks_of(w, command) : (strs){ 0 };
 
+	if (counted.len && !js_str(own, "runner") && !strs_has(&counted, runner))
+		js_set(s, *out, "runner:s", runner = counted.at[0]);
 	if (command && !js_says(*out, "mode", "off") && !strs_has(&counted, runner))
 		js_set(s, *out, "warning:s",
 		       str_fmt(s,
@@ -133,8 +135,8 @@ const char *tdd_sentence(scope *s, const json_t *settings)
 	return str_fmt(
 	        s,
 	        "TDD is %s (from %s), with the runner %s%s. Write a test and run it to see it fail before "
-	        "you change "
-	        "the source, then run it to see it pass. `bw tdd exempt --why TEXT` records an exception.%s",
+	        "you change the source, then run it to see it pass. `bw tdd exempt --why TEXT` records an "
+	        "exception.%s",
 	        js_str(settings, "mode"), source, js_str(settings, "runner"),
 	        command ? str_fmt(s, ": `%s`", text_brief(s, command, 200)) : "", warning);
 }

@@ -1,8 +1,8 @@
-/* The words that people use in task documents, in English and Spanish. Pure. */
+/* The headings, labels and ids that people use in task documents, in English and Spanish. Pure. */
 #ifndef BW_WORKFLOW_WORDS_H
 #define BW_WORKFLOW_WORDS_H
 
-#include "workflow/markdown.h"
+#include "base/str.h"
 
 enum part {
 	PART_OTHER,
@@ -17,28 +17,17 @@ enum part {
 	PARTS
 };
 
-enum standing { UNMARKED, OPEN, DONE, DROPPED };
+enum column { COLUMN_OTHER, COLUMN_ID, COLUMN_TEXT, COLUMN_STATUS };
 
-/** A box's character or a word that says how a task stands. */
-struct mark {
-	enum standing standing;
-	enum { NO_MARK, BOX, ENGLISH, SPANISH } style;
-	struct span at;
-};
-
+/** The length of the longest of the `|`-separated @p words that @p text starts with, as a whole word. */
+size_t leading_word(const char *text, const char *words);
 /** @param exactly The heading may hold nothing more, as for a title. */
 enum part part_named(scope *s, const char *heading, bool exactly);
-/** Whether a table's column with this heading holds the status. */
-bool names_status(scope *s, const char *heading);
-/** The status that a field of a line starts with. @p known says that the field can hold nothing else. */
-struct mark mark_in(const char *text, struct span field, bool known);
-/** The same after a label such as "Status:", anywhere in @p line. */
-struct mark mark_labelled(const char *text, struct span line);
-/** The box that @p text starts with; its span is not set. */
-struct mark mark_of_box(const char *text);
-const char *mark_text(const struct mark *mark, enum standing standing);
+enum column column_named(scope *s, const char *heading);
 /** The id that *@p text starts with, or NULL. *@p text moves past it and its separator. */
 const char *id_take(scope *s, const char **text);
+/** The length of an id without its last number. */
+size_t id_stem(const char *id);
 /** Whether a line of a scope section says what is left out. */
 bool excludes(scope *s, const char *text);
 
