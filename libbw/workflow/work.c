@@ -122,7 +122,9 @@ strs evidence_lacks(scope *s, const json_t *evidence)
 			PUSH(s, lacks,
 			     str_fmt(s, "%s is %s%s%s", js_str(result, "kind"), js_str(result, "status"),
 			             changed.len ? str_fmt(s, " (%s changed)", text_some(s, &changed)) : "",
-			             next ? str_fmt(s, ": run `%s`", text_brief(s, next, 200)) : str_fmt(s, ": run the project's %s command", js_str(result, "kind"))));
+			             next ? str_fmt(s, ": run `%s`", text_brief(s, next, 200))
+			                  : str_fmt(s, ": run the project's %s command",
+			                            js_str(result, "kind"))));
 	}
 	return lacks;
 }
