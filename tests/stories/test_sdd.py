@@ -51,7 +51,7 @@ class Phases(SpecStory):
     def test_verify_fails_and_says_why(self):
         repo, agent = self.begin()
         agent.write("src/app.txt", "ok hello\n")
-        self.assertExit(self.sdd("verify"), 2, "Verification failed", "1.1 (open)", "./check.sh", "no failing test")
+        self.assertExit(self.sdd("verify"), 2, "Verification failed", "1.1 (open)", "bw check test", "no failing test")
         self.assertIn("Result: FAIL", repo.read(f"{FOLDER}/verify-report.md"))
         self.assertFalse(repo.json("sdd", "verify", CHANGE)["passed"])
 

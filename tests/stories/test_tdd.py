@@ -198,7 +198,7 @@ class Strict(Cycle):
         _, agent = self.begin()
         agent.write(SOURCE, "ok, tidied\n")
         agent.bash("bw tdd exempt --why tidying")
-        self.assertSentBack(agent.stop(), "./check.sh")
+        self.assertSentBack(agent.stop(), "bw check test")
 
 
 class Settings(Cycle):
@@ -217,7 +217,7 @@ class Settings(Cycle):
         _, agent = self.begin("off")
         self.assertNotIn("TDD", agent.greeting.context)
         agent.write(SOURCE, "ok one\n")
-        self.assertSentBack(agent.stop(), "./check.sh")
+        self.assertSentBack(agent.stop(), "bw check test")
         self.step()
         self.assertSilent(agent.stop(sent_back=True))
 
