@@ -4,6 +4,7 @@ import re
 import sys
 from pathlib import Path
 
+from feature import Feature  # noqa: F401 (run.py plays the stories that this module holds)
 from harness import policy
 from model import TOKENS, Finish, Meanwhile, Shell, Tool, Write, words
 from stage import HostStory, wait_until
