@@ -67,7 +67,7 @@ int document_save(work *w, const struct document *doc)
 	if (doc->outline.md.len > LARGEST_DOCUMENT)
 		return fail(w->s, BW_ELIMIT, "%s would grow past the limit of 4 MiB; split it", doc->path);
 	TRY(dir_make(w->s, path_parent(w->s, path), 0777));
-	return file_replace(w->s, path, doc->outline.md.text, doc->outline.md.len, FILE_SYNC | FILE_SHARED);
+	return file_replace(w->s, path, doc->outline.md.bytes, doc->outline.md.len, FILE_SYNC | FILE_SHARED);
 }
 
 struct dated {

@@ -66,10 +66,10 @@ static void splice(scope *s, struct document *doc, struct span at, const char *t
 	const struct markdown *md = &doc->outline.md;
 	buf whole = { 0 };
 
-	buf_add(s, &whole, md->text, at.from);
+	buf_add(s, &whole, md->bytes, at.from);
 	for (; *text; text++)
 		buf_add(s, &whole, *text == '\n' ? md->eol : text, *text == '\n' ? strlen(md->eol) : 1);
-	buf_add(s, &whole, md->text + at.to, md->len - at.to);
+	buf_add(s, &whole, md->bytes + at.to, md->len - at.to);
 	outline_read(&doc->outline, s, buf_text(&whole), whole.len, doc->of_change);
 }
 

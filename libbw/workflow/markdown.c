@@ -72,21 +72,27 @@ static bool splits_table(const struct markdown *md, size_t next)
 	       !(starts(md, after, "|") && made_of(md, after, "|-: \t"));
 }
 
-void markdown_read(struct markdown *out, scope *s, const char *text, size_t len)
+void markdown_read(struct markdown *out, scope *s, const char *bytes, size_t len)
 {
 	static pthread_once_t registered = PTHREAD_ONCE_INIT;
 	struct parse *parse = scope_hold(s, sizeof(*parse), drop_parse);
 	buf source = { 0 };
+	char *text = str_part(s, bytes, len);
 
-	*out = (struct markdown){ text, len, "\n" };
+	for (char *at = text; *at; at++)
+		if (at[0] == '\xC2' && at[1] == '\xA0')
+			at[0] = at[1] = ' ';
+	*out = (struct markdown){ bytes, text, len, "\n" };
 	split_lines(s, out);
 	for (size_t line = after_front_matter(out), filled = 0; line < out->lines.len; line++) {
 		if (line >= filled) {
 			filled = next_filled(out, line);
 			line = filled > line && splits_table(out, filled) ? filled : line;
 		}
-		buf_add(s, &source, text + out->lines.at[line].from,
-		        out->lines.at[line].to - out->lines.at[line].from);
+		/* Indentation counts characters, so here a no-break space is one space. */
+		for (size_t at = out->lines.at[line].from; at < out->lines.at[line].to;
+		     at += 1 + (text[at] != bytes[at]))
+			buf_char(s, &source, text[at]);
 		buf_char(s, &source, '\n');
 		PUSH(s, out->parsed, line);
 	}
@@ -134,16 +140,6 @@ static cmark_node *next_below(cmark_node *node, cmark_node *top)
 	return node == top ? NULL : cmark_node_next(node);
 }
 
-static const char *with_plain_spaces(scope *s, const char *text)
-{
-	static const char no_break[] = "\u00A0";
-	buf out = { 0 };
-
-	for (const char *space; (space = strstr(text, no_break)); text = space + strlen(no_break))
-		buf_fmt(s, &out, "%.*s ", (int)(space - text), text);
-	return out.len ? str_fmt(s, "%s%s", out.at, text) : text;
-}
-
 const char *markdown_plain(scope *s, cmark_node *node)
 {
 	buf text = { 0 };
@@ -161,7 +157,9 @@ const char *markdown_plain(scope *s, cmark_node *node)
 		         type == CMARK_NODE_PARAGRAPH)
 			buf_char(s, &text, ' ');
 	}
-	return str_trim(s, with_plain_spaces(s, buf_text(&text)));
+	strs words = strs_split(s, buf_text(&text), " \t");
+
+	return strs_join(s, &words, " ");
 }
 
 const char *markdown_plain_line(scope *s, const struct markdown *md, size_t line)

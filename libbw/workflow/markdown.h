@@ -11,7 +11,8 @@ struct span {
 };
 
 struct markdown {
-	const char *text;
+	const char *bytes; /* As saved. */
+	const char *text;  /* As read: the same, with two spaces for the two bytes of a no-break space. */
 	size_t len;
 	const char *eol;
 	VEC(struct span) lines; /* Without their endings. */
@@ -19,7 +20,7 @@ struct markdown {
 	cmark_node *root;
 };
 
-void markdown_read(struct markdown *out, scope *s, const char *text, size_t len);
+void markdown_read(struct markdown *out, scope *s, const char *bytes, size_t len);
 size_t markdown_first_line(const struct markdown *md, cmark_node *node);
 /** The last line before @p end that is not blank. */
 size_t markdown_line_before(const struct markdown *md, size_t end);

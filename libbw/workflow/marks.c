@@ -182,6 +182,7 @@ struct mark mark_labelled(const char *text, struct span line)
 static struct mark mark_within(const char *text, struct span line)
 {
 	size_t first_word = line.from + strcspn(text + line.from, " \r\n");
+	size_t second_word = first_word + strspn(text + first_word, " ");
 	struct mark mark = word_at(text, line.from, line.to);
 
 	if (mark.style == SIGN)
@@ -190,8 +191,7 @@ static struct mark mark_within(const char *text, struct span line)
 		if (text[at - 1] != ' ')
 			continue;
 		mark = text[at] & 0x80 ? status_at(text, at, line.to) : bracketed(text, at, line.to);
-		if (mark.standing &&
-		    (at == first_word + 1 || past_decoration(text, mark.whole.to) >= line.to))
+		if (mark.standing && (at == second_word || past_decoration(text, mark.whole.to) >= line.to))
 			return mark;
 	}
 	const char *colon =

@@ -13,7 +13,7 @@ enum { NEVER_CUT = 2000, ALWAYS_CUT = 50000, PATIENCE = 5 * SECOND };
 
 const char *mirror_digest(scope *s, const struct document *doc)
 {
-	return hash_name(s, LIST(doc->outline.md.text));
+	return hash_name(s, LIST(doc->outline.md.bytes));
 }
 
 /* In Engram's own order, so that the agent's memory tools look in the same project. */
@@ -69,7 +69,7 @@ static bool reads_back(work *w, const char *saved, const char *content)
 static const char *save(work *w, const struct document *doc)
 {
 	scope *s = w->s;
-	const char *content = str_trim(s, str_fmt(s, "File: %s\n\n%s", doc->path, doc->outline.md.text));
+	const char *content = str_trim(s, str_fmt(s, "File: %s\n\n%s", doc->path, doc->outline.md.bytes));
 	const char *topic = str_fmt(s, "odd/%s/tasks", doc->name);
 	struct child engram = { LIST("engram", "save", topic, content, "--type", "architecture", "--project",
 		                     project(w), "--scope", "project", "--topic", topic),

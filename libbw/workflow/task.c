@@ -242,7 +242,7 @@ static int finish(json_t **out, work *w, const char *name, const char *id, const
 
 	const char *line = evidence_line(s, record);
 
-	if (!doc->of_change && !strstr(doc->outline.md.text, line))
+	if (!doc->of_change && !strstr(doc->outline.md.bytes, line))
 		edit_append(s, doc, PART_EVIDENCE, line);
 	/* The proof comes first: one without its tick is harmless, a tick without its proof is not. */
 	TRY(work_record(w, "task.proved", record));

@@ -65,6 +65,11 @@ static int read_openspec(json_t *settings, work *w)
 		return fail(s, BW_EINVAL, "line %zu of " CONFIG " is not YAML: %s",
 		            yaml->parser.problem_mark.line + 1,
 		            str_or(yaml->parser.problem, "it cannot be read"));
+
+	const yaml_node_t *root = yaml_document_get_root_node(&yaml->document);
+
+	if (root && root->type == YAML_SCALAR_NODE && root->data.scalar.length)
+		return fail(s, BW_EINVAL, CONFIG " holds one text, not lines of `key: value`");
 	for (const char *const *path =
 	             LIST("rules.apply.test_command", "testing.runner.command", "rules.verify.test_command");
 	     *path && !command; path++)
@@ -101,6 +106,9 @@ int tdd_settings(json_t **out, work *w)
 		js_set(s, *out, "source:s", "policy");
 	else if (read_openspec(*out, w) < 0)
 		js_set(s, *out, "warning:s", s->message);
+	if (js_str(policy, "error"))
+		js_set(s, *out, "warning:s",
+		       "the policy is invalid, so its TDD settings are not in force; see `bw policy`");
 	js_take(s, *out, own, json_array_size(js_get(own, "tests")) ? "mode runner tests" : "mode runner");
 
 	const char *command = js_str(*out, "command"), *runner = js_str(*out, "runner");

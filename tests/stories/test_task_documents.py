@@ -15,6 +15,7 @@ SAVED_AS = {
     "no final newline": lambda text: text.rstrip("\n"),
     "blank lines around": lambda text: f"\n\n{text}\n\n",
     "spaces at line ends": lambda text: text.replace("\n", " \n"),
+    "no-break spaces": lambda text: re.sub(r"(?<=\S) (?=[A-Z\[*—|])", "\u00a0", text),
     "capital headings": lambda text: re.sub(r"(?m)^## .*", lambda found: found[0].upper(), text),
     "a blank line before each item": lambda text: re.sub(r"\n(?=[-*|#] )", "\n\n", text),
 }

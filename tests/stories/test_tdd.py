@@ -92,6 +92,13 @@ class Phases(Cycle):
         self.cycle()
         self.assertSilent(agent.stop())
 
+    def test_a_repository_whose_phases_cannot_be_read_holds_nobody_back(self):
+        self.here, self.agent = self.start(tdd_policy("strict"), init="--object-format=sha256")
+        self.step(source="ok one")
+        answer = self.agent.stop()
+        self.assertPasses(answer)
+        self.assertMentions(answer.notice, "phases cannot be worked out")
+
     def test_another_worktrees_red_is_not_ours(self):
         repo, agent = self.begin()
         repo.sh("git worktree add -q ../other && echo ok one > ../other/tests/words")
@@ -256,9 +263,18 @@ class Settings(Cycle):
         repo.write(POLICY, policy(tdd={"mode": "off"}))
         self.assertEqual(self.settings(repo)[:2], ["off", "policy"])
 
+    def test_a_policy_saved_another_way_reads_the_same_or_is_reported(self):
+        repo = self.repo(tdd_policy("strict"))
+        text = repo.read(POLICY)
+        repo.write(POLICY, "\ufeff" + text.replace("\n", "\r\n\r\n").replace("strict", "Strict").strip())
+        self.assertEqual(self.settings(repo)[:2], ["strict", "policy"])
+        repo.write(POLICY, text + ",")
+        self.assertExit(repo.bw("tdd", "status"), 0, "the policy is invalid")
+
     def test_a_config_that_cannot_be_followed_is_reported(self):
         repo = self.repo()
         for text, mode, words in (("strict_tdd: maybe\n", "off", "true or false"),
+                                  ("strict_tdd:true\n", "off", "key: value"),
                                   ("a: 1\nb: [\n", "off", "is not YAML"),
                                   ("strict_tdd: true\ntesting: {runner: {command: ./own.sh}}", "strict", "not recorded")):
             with self.subTest(text):
