@@ -103,7 +103,8 @@ static bool is_over(scope *s, const json_t *state, const json_t *action)
 	                     ? age > DETACHED_PATIENCE
 	                     : (reported && !js_is(action, "awaiting")) || age > DAY ||
 	                               session_is_over(s, state_session(state, js_str(action, "host"),
-	                                                                js_str(action, "session"), NULL));
+	                                                                js_str(action, "session"),
+	                                                                worktree_of(action)));
 
 	return ended && !process_remains(s, action);
 }

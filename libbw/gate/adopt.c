@@ -49,7 +49,7 @@ static int adopt_own(struct adoption *a)
 
 	TRY(search_legacy(&actions, a->s, ledger->file, ledger->size));
 	json_object_foreach(actions, id, theirs) {
-		json_t *action = js_says(theirs, "status", "failed") ? theirs : translated(a, theirs);
+		json_t *action = translated(a, theirs);
 
 		if (!action)
 			return BW_EPROGRAM;

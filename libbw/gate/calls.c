@@ -252,8 +252,9 @@ static int recall(struct gate *g, struct site *site)
 	TRY(site_read(g->s, site));
 	if (ledger_fault(g->s, site->ledger))
 		return fail(g->s, BW_ELEDGER, "%s", ledger_fault(g->s, site->ledger));
-
-	const json_t *calls = g->event.recall ? js_copy(g->s, js_get(site->ledger->state, "calls")) : NULL;
+	if (!g->event.recall)
+		return 0;
+	const json_t *calls = js_copy(g->s, js_get(site->ledger->state, "calls"));
 	strs context = g->context;
 
 	g->context = (strs){ 0 };

@@ -14,6 +14,7 @@ static int newest_first(scope *s, const struct ledger *ledger, const strs *needl
 struct hunt {
 	json_t *wanted; /* Slot to value, for the slots that are still in question. */
 	json_t *judged; /* The ids whose newest record has been seen. */
+	json_t *outer;  /* The slots that those lie within. */
 	json_t *found;
 	bool doubtful; /* An action of unknown outcome may have filled one of the slots. */
 	bool is_new;
@@ -34,6 +35,7 @@ static int weigh(scope *s, const struct text_line *line, void *arg)
 		const char *slot = str_or(js_str(effect, "slot"), "");
 		bool same = json_equal(js_get(hunt->wanted, slot), js_get(effect, "value"));
 
+		hunt->is_new |= done && js_get(hunt->outer, slot);
 		/* A permit is for that action's own value, not for whatever the slot has held since. */
 		if (!js_get(hunt->wanted, slot) || js_says(data, "outcome", "failed") || !(same || done))
 			continue;
@@ -49,13 +51,17 @@ static int weigh(scope *s, const struct text_line *line, void *arg)
 
 int search_precedent(struct precedent *out, scope *s, const struct ledger *ledger, const json_t *effects)
 {
-	struct hunt hunt = { js_object(s, ""), js_object(s, ""), js_object(s, "") };
+	struct hunt hunt = { js_object(s, ""), js_object(s, ""), js_object(s, ""), js_object(s, "") };
 	strs needles = { 0 };
 
 	*out = (struct precedent){ 0 };
 	EACH_JSON(effect, effects) {
 		js_put(s, hunt.wanted, js_str(effect, "slot"), js_get(effect, "value"));
 		PUSH(s, needles, str_fmt(s, "\"slot\":\"%s\"", js_str(effect, "slot")));
+		if (js_str(effect, "within")) {
+			js_put(s, hunt.outer, js_str(effect, "within"), json_true());
+			strs_add_once(s, &needles, str_fmt(s, "\"slot\":\"%s\"", js_str(effect, "within")));
+		}
 	}
 	if (needles.len)
 		TRY(newest_first(s, ledger, &needles, weigh, &hunt));

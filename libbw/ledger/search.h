@@ -8,7 +8,8 @@
 /**
  * Effects are [{ slot, value }]: a slot is something in the world, such as a branch of a remote, and the
  * value is what an action makes of it. Effects are a repeat if each slot already has its value. One that
- * is `guessed` may not be meant at all, so it does not matter that its slot was never touched.
+ * is `guessed` may not be meant at all, so it does not matter that its slot was never touched. One
+ * that lies `within` another slot, as a file in a release, is new again whenever that slot is set.
  */
 struct precedent {
 	const char *id; /* Of an action that did it, or may have; NULL if the effects are new. */

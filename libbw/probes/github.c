@@ -1,4 +1,5 @@
 /* Pull requests and releases, through `gh`. The agent's words only follow `--` or an option's `=`. */
+#include "base/hash.h"
 #include "base/text.h"
 #include "probes/kinds.h"
 
@@ -213,12 +214,16 @@ int aim_release(const struct sight *sight)
 	if (!tag || !str_among(operation, "create delete upload delete-asset"))
 		return 0;
 	TRY(repository(&where, sight, NULL));
+	const char *const *release = LIST("release", where, tag);
+
 	if (str_among(operation, "create delete"))
-		aim_add(sight, LIST("release", where, tag), operation);
+		aim_add(sight, release, operation);
 	else
 		EACH(asset, assets)
-			aim_add(sight, LIST("asset", where, tag, *asset),
-			        replaces ? js_str(sight->action, "head") : operation);
+			js_set(sight->s,
+			       aim_add(sight, LIST("asset", where, tag, *asset),
+			               replaces ? js_str(sight->action, "head") : operation),
+			       "within:s", hash_name(sight->s, release));
 	sight->aim->depends = replaces ? MOVES_REFS : 0;
 	sight->aim->expect = js_object(sight->s, "tag:s assets:l", tag, &assets);
 	return 0;

@@ -92,6 +92,10 @@ class Releases(GitHubStory):
         self.breaks("gh release create v1 -n notes dist/a.zip", "drop")
         self.assertProbed(self.app, "unknown", saying="draft")
 
+    def test_a_release_that_was_made_anew_takes_its_files_anew(self):
+        self.assertRuns(self.agent, *["gh release create v1 -n notes", "gh release upload v1 dist/a.zip",
+                                      "gh release delete v1 -y"] * 2)
+
     def test_assets_are_uploaded_removed_and_replaced(self):
         self.assertRuns(self.agent, "gh release create v1 -n notes")
         self.lose(self.agent, "gh release upload v1 'dist/a.zip#Label'")

@@ -141,6 +141,8 @@ class NodeTool(EffectStory):
         self.assertNew(repo, "./deploy.sh 1", "gh release create v2")
         self.assertExit(repo.bw("again", actions(repo)[1]["id"]), 0)
         self.assertRuns(agent, "./deploy.sh 0")
+        repo.bw("reconcile", actions(repo)[2]["id"], "--outcome=success", "--note=it did work")
+        self.assertRepeats(agent, "./deploy.sh 1")
         self.assertEqual(len(repo.records("ledger.adopted")), 1)
 
     def test_its_open_actions_block_until_they_are_settled(self):

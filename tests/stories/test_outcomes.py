@@ -147,6 +147,19 @@ class InFlight(EffectStory):
             self.assertRuns(Agent(repo), "git push")
         self.each(["killed", "SessionEnd", "Stop", "UserPromptSubmit"], check)
 
+    def test_a_resumed_session_is_alive_in_every_worktree(self):
+        repo = self.repo(permissive())
+        repo.sh("git worktree add -q ../linked")
+        first, second = (self.spawn(repo, "sleep", "600") for _ in range(2))
+        agent = Agent(repo, env={"CLAUDE_PID": str(first.pid)})
+        self.assertRuns(agent, "git -C ../linked push origin linked")
+        first.kill()
+        first.wait()
+        agent.options["env"]["CLAUDE_PID"] = str(second.pid)
+        agent.event("SessionStart", source="resume")
+        self.assertPasses(agent.propose("git -C ../linked push origin linked:other"))
+        self.assertProbed(repo, "pending", saying="may still be running")
+
     def test_a_dead_sessions_action_without_a_probe_is_for_a_person(self):
         repo, agent = self.start()
         agent.propose("./deploy.sh")
