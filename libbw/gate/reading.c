@@ -84,7 +84,7 @@ static void add_trial(struct gate *g, call *c, size_t index, const struct check 
 	const char *dir = check->dir ? path_real(s, call_dir(g, check->dir)) : NULL;
 	const struct repo *own = dir ? repo_find(s, dir) : NULL;
 
-	if (trial.site->borrowed)
+	if (!trial.site || trial.site->borrowed)
 		return;
 	if (own && str_eq(own->root, trial.site->repo->root))
 		trial.dir = path_inside(dir, own->root);
