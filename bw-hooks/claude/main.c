@@ -28,7 +28,7 @@ static const struct hook_tool tools[] = {
 	{ NULL },
 };
 
-/* Only a registration without our matcher sends these. */
+/* Apart from the result of Agent, only a registration without our matcher sends these. */
 static const char *const readers[] = {
 	"Read", "Grep",     "Glob",      "WebFetch",        "WebSearch",     "ToolSearch",   "Agent",
 	"Task", "TaskStop", "TodoWrite", "AskUserQuestion", "EnterPlanMode", "ExitPlanMode", NULL
@@ -40,8 +40,8 @@ static const char *joined(struct hook *hook, const char *text, const char *more)
 	            : text;
 }
 
-/* Make the event the end that @notice reports. False if it reports none. */
-static bool take_notice(struct hook *hook, const struct claude_notice *notice)
+/* Make the event the end that @notice reports. Any other notice is still a moment to hand over messages. */
+static void take_notice(struct hook *hook, const struct claude_notice *notice)
 {
 	bw_event *event = &hook->event;
 
@@ -52,14 +52,16 @@ static bool take_notice(struct hook *hook, const struct claude_notice *notice)
 		event->effort = NULL;
 		event->result = BW_RESULT_ENDED;
 		claude_agent(hook);
-		return true;
+		return;
 	}
 	event->type = BW_EVENT_AFTER_TOOL;
+	event->tool = BW_TOOL_READ;
+	if (notice->result == BW_RESULT_UNKNOWN || !*notice->call)
+		return;
 	event->tool = BW_TOOL_SHELL;
 	event->call = notice->call;
 	event->result = notice->result;
 	event->exit_code = notice->exit_code;
-	return notice->result != BW_RESULT_UNKNOWN && *notice->call;
 }
 
 /* Task notices arrive as prompts, also in the middle of a turn, and start no new one. */
@@ -74,14 +76,14 @@ static void on_prompt(struct hook *hook)
 	if (!rest)
 		hook_respond(hook);
 	for (; rest; rest = claude_notice(&notice, rest)) {
-		if (take_notice(hook, &notice)) {
-			bw_verdict *verdict = hook_decide(hook);
+		take_notice(hook, &notice);
 
-			if (hook->event.type == BW_EVENT_AFTER_TOOL)
-				for_agent = joined(hook, for_agent, bw_verdict_context(verdict));
-			for_person = joined(hook, for_person, bw_verdict_notice(verdict));
-			bw_verdict_free(verdict);
-		}
+		bw_verdict *verdict = hook_decide(hook);
+
+		if (hook->event.type == BW_EVENT_AFTER_TOOL)
+			for_agent = joined(hook, for_agent, bw_verdict_context(verdict));
+		for_person = joined(hook, for_person, bw_verdict_notice(verdict));
+		bw_verdict_free(verdict);
 		hook->event = prompt;
 	}
 	/* The host reads one answer, however many notices the prompt held. */

@@ -89,6 +89,21 @@ static void respond(struct hook *hook)
 	bw_verdict_free(verdict);
 }
 
+/* A subagent's end is also a tool's result for its parent, which is when that hears of a breach. */
+static void end_subagent(struct hook *hook)
+{
+	bw_verdict *ended = hook_decide(hook);
+
+	hook->event.type = BW_EVENT_AFTER_TOOL;
+	hook->event.agent = hook->event.agent_type = NULL;
+
+	bw_verdict *resumed = hook_decide(hook);
+
+	hook_tell(hook, bw_verdict_context(resumed), bw_verdict_notice(ended));
+	bw_verdict_free(resumed);
+	bw_verdict_free(ended);
+}
+
 static void handle(struct hook *hook)
 {
 	bw_event *event = &hook->event;
@@ -109,7 +124,9 @@ static void handle(struct hook *hook)
 		event->recall_key = gemini_recall_key(hook);
 	if (event->type == BW_EVENT_AFTER_TOOL)
 		gemini_result(event, json_object_get(hook->payload, "tool_response"));
-	if (event->type != BW_EVENT_PROMPT || !prompt || !strstr(prompt, SEND_BACK_MARK))
+	if (event->type == BW_EVENT_AGENT_STOP)
+		end_subagent(hook);
+	else if (event->type != BW_EVENT_PROMPT || !prompt || !strstr(prompt, SEND_BACK_MARK))
 		respond(hook);
 }
 

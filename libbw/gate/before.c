@@ -42,18 +42,8 @@ static void judge_text(struct gate *g, call *c)
 			        s, &c->whole, (*site)->policy, NULL,
 			        str_fmt(s, "this line may hide a side effect, because %s", c->line.opaque));
 	call_guard(g, c);
-	if (c->deeds.len && !workflow_owns_agent(g))
-		return;
-	strs kinds = { 0 };
 
-	EACH(deed, c->deeds)
-		PUSH(s, kinds, deed->action->kind);
-	struct advice advice = workflow_advise(
-	        g, g->home, workflow_owns_agent(g) && (c->written.len || kinds.len || c->writes),
-	        workflow_owns_agent(g)
-	                ? js_object(s, "paths:l actions:l edit:b opaque:b", &c->written, &kinds,
-	                            g->event.tool == BW_TOOL_EDIT, c->line.opaque != NULL)
-	                : NULL);
+	struct advice advice = workflow_limit_agent(g, c);
 
 	if (advice.decision != BW_ALLOW)
 		c->whole.why[FACT_WORKFLOW_DENIES] = advice.reason;

@@ -44,6 +44,9 @@ const char *call_dir(const struct gate *g, const char *dir);
 /* guard.c: what is the person's. */
 void call_guard(struct gate *g, call *c);
 
+/* workflow.c: what one of the workflow's own agents may not do. */
+struct advice workflow_limit_agent(struct gate *g, const call *c);
+
 /* deeds.c: facts that need no lock. */
 void deeds_describe(struct gate *g, call *c);
 /** Facts from the ledger as last read. */

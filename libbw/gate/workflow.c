@@ -5,7 +5,7 @@
 #include "base/inbox.h"
 #include "base/platform.h"
 #include "base/roles.h"
-#include "gate/gate.h"
+#include "gate/reading.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -93,4 +93,49 @@ struct advice workflow_advise(struct gate *g, const struct site *site, bool need
 	if (!answer)
 		scope_out_of_memory(s);
 	return (struct advice){ js_str(answer, "refusal") ? BW_DENY : BW_ALLOW, js_str(answer, "refusal") };
+}
+
+/* An agent that could change the task could widen its own scope. */
+static bool steers(scope *s, const call *c)
+{
+	static const struct form forms[] = {
+		{ "bw", "task new|add|change|done", "-C --directory" },
+		{ "bw", "profile new|set|use|delete", "-C --directory" },
+	};
+	struct args args;
+
+	EACH(step, c->line.steps)
+		EACH_ROW(form, forms)
+			if (args_match(&args, s, form, (*step)->program, (*step)->words, ARGS_ALL))
+				return true;
+	return false;
+}
+
+/* Some hosts name an agent's type only when it starts. */
+static void recall_type(struct gate *g)
+{
+	if (g->event.agent_type || !path_exists(g->home->repo->state_dir) || site_read(g->s, g->home) < 0)
+		return;
+	const json_t *session = state_session(g->home->ledger->state, g->who.host, g->who.session, NULL);
+	const char *type = js_str(state_find(session, "agents", "agent", g->who.agent), "agentType");
+
+	g->event.agent_type = type ? str_copy(g->s, type) : NULL;
+}
+
+struct advice workflow_limit_agent(struct gate *g, const call *c)
+{
+	bool steering = (g->who.agent || g->event.agent_type) && steers(g->s, c);
+	strs kinds = { 0 };
+
+	if (!c->written.len && !c->deeds.len && !steering)
+		return (struct advice){ BW_ALLOW };
+	if (g->who.agent)
+		recall_type(g);
+	if (!workflow_owns_agent(g))
+		return (struct advice){ BW_ALLOW };
+	EACH(deed, c->deeds)
+		PUSH(g->s, kinds, deed->action->kind);
+	return workflow_advise(g, g->home, true,
+	                       js_object(g->s, "paths:l actions:l edit:b steers:b", &c->written, &kinds,
+	                                 g->event.tool == BW_TOOL_EDIT, steering));
 }

@@ -208,6 +208,10 @@ static void session_started(const struct fold *f)
 
 	if (!js_str(f->data, "session") || !js_str(f->data, "host"))
 		return;
+	/* Subagents do not come back with a session that is resumed. */
+	if (js_get(session, "ended") || !str_eq(js_str(session, "process"), js_str(f->data, "process")))
+		EACH_JSON(agent, js_get(session, "agents"))
+			js_set(f->s, agent, "orphaned:b", true);
 	session = session ? session : f->data;
 	js_take(f->s, session, f->data, "pid process model transcriptPath");
 	json_object_del(session, "ended");
@@ -260,6 +264,7 @@ static void agent_changed(const struct fold *f)
 	js_take(f->s, agent, f->data, "agentType model effort tokens handOff result outcome");
 	json_object_del(agent, "ended");
 	json_object_del(agent, "endTree");
+	json_object_del(agent, "orphaned");
 	if (str_eq(f->type, "agent.stopped"))
 		js_set(f->s, agent, "ended:s endTree:S", js_str(f->data, "at"), js_str(f->data, "tree"));
 }

@@ -47,9 +47,13 @@ static int agents(json_t **out, work *w)
 			js_array_at(s, entry, "agents");
 			js_add(s, list, entry);
 		}
+		/* Usage is noted in the worktree where a turn ended, and only grows. */
+		if (js_int(session, "tokens") > js_int(entry, "tokens"))
+			js_take(s, entry, session, "model effort tokens");
 		js_add(s, js_array_at(s, entry, "worktrees"), js_get(session, "worktree"));
 		EACH_JSON(agent, js_get(session, "agents"))
-			js_add(s, js_get(entry, "agents"), agent_entry(s, agent, js_is(session, "over")));
+			js_add(s, js_get(entry, "agents"),
+			       agent_entry(s, agent, js_is(session, "over") || js_is(agent, "orphaned")));
 	}
 	*out = js_object(s, "sessions:o", list);
 	return 0;

@@ -17,8 +17,8 @@ static const char *limit_of(scope *s, const char *role, const strs *allowed)
 		return str_fmt(s, "the %s agent may not change files", role);
 	if (!allowed->len)
 		return "the implement agent may edit only inside the active task's scope, and no task "
-		       "document with an open task "
-		       "names one (the parent sets it with --scope on `bw task new` or `bw task change`)";
+		       "document with an open task names one (the parent sets it with --scope on "
+		       "`bw task new` or `bw task change`)";
 	return str_fmt(s, "the implement agent may edit only inside the active task's scope: %s",
 	               text_some(s, allowed));
 }
@@ -42,6 +42,11 @@ const char *focus_refusal(work *w, const char *role, const json_t *call)
 		               "the %s agent may cause no side effect, and this is %s. Report back, and "
 		               "leave it to the parent",
 		               role, actions.at[0]);
+	if (js_is(call, "steers"))
+		return str_fmt(s,
+		               "the %s agent may not change the tasks, their scope or a profile. Report "
+		               "back, and leave it to the parent",
+		               role);
 	EACH(path, paths) {
 		const char *inside = path_inside(path_real(s, *path), w->root);
 
@@ -65,10 +70,10 @@ const char *focus_breach(work *w, const char *role, const char *agent, const cha
 			PUSH(w->s, beyond, *path);
 	if (!beyond.len)
 		return NULL;
-	return str_fmt(w->s,
-	               "While subagent %s ran, %s changed, although %s. Unless that was other work going on "
-	               "at the same "
-	               "time, look at it with `bw changes --patch`, and undo it or tell the person.",
-	               text_brief(w->s, str_or(agent, ""), 40), text_some(w->s, &beyond),
-	               limit_of(w->s, role, &allowed));
+	return str_fmt(
+	        w->s,
+	        "While subagent %s ran, %s changed, although %s. Unless that was other work going on "
+	        "at the same time, look at it with `bw changes --patch`, and undo it or tell the person.",
+	        text_brief(w->s, str_or(agent, ""), 40), text_some(w->s, &beyond),
+	        limit_of(w->s, role, &allowed));
 }

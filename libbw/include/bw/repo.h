@@ -46,7 +46,7 @@ BW_API int bw_repo_tree(char **id, bw_repo *repo, const char *revision, bw_error
  * ended. What is not known is left out.
  *
  *     [{ id, host, worktree, at, ended, over, wrote, tree, lastTree, head, model, effort, tokens,
- *        agents: [{ agent, agentType, worktree, at, ended, outcome, tree, endTree,
+ *        agents: [{ agent, agentType, worktree, at, ended, orphaned, outcome, tree, endTree,
  *                   model, effort, tokens, handOff, result }] }]
  * @since 0.1
  */
