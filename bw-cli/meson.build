@@ -11,6 +11,14 @@ cli_sources = files(
   'tail.c',
   'terminal.c',
 
+  'carry/agents.c',
+  'carry/carry.c',
+  'carry/claude-code.c',
+  'carry/job.c',
+  'carry/keys.c',
+  'carry/others.c',
+  'carry/toml.c',
+
   'commands/again.c',
   'commands/agents.c',
   'commands/approve.c',
@@ -28,7 +36,9 @@ cli_sources = files(
   'commands/install.c',
   'commands/key.c',
   'commands/log.c',
+  'commands/mcp.c',
   'commands/policy.c',
+  'commands/profile.c',
   'commands/reconcile.c',
   'commands/repair.c',
   'commands/review.c',
@@ -63,6 +73,9 @@ cli_sources = files(
   'hosts/switches.c',
   'hosts/table.c',
 
+  'mcp/server.c',
+  'mcp/tools.c',
+
   'views/agents.c',
   'views/changes.c',
   'views/effects.c',
@@ -70,6 +83,7 @@ cli_sources = files(
   'views/help.c',
   'views/parts.c',
   'views/policy.c',
+  'views/profile.c',
   'views/record.c',
   'views/review.c',
   'views/sdd.c',

@@ -20,7 +20,9 @@ extern const struct command init_command;
 extern const struct command install_command;
 extern const struct command key_command;
 extern const struct command log_command;
+extern const struct command mcp_command;
 extern const struct command policy_command;
+extern const struct command profile_command;
 extern const struct command reconcile_command;
 extern const struct command repair_command;
 extern const struct command review_command;
@@ -42,7 +44,7 @@ const struct command_group command_groups[] = {
 	{ "Review and proof", COMMANDS(&changes_command, &review_command, &key_command, &attest_command) },
 	{ "Tasks", COMMANDS(&task_command, &tdd_command, &sdd_command) },
 	{ "The ledger", COMMANDS(&log_command, &verify_command, &repair_command) },
-	{ "Agents", COMMANDS(&agents_command, &session_command) },
+	{ "Agents", COMMANDS(&agents_command, &session_command, &profile_command, &mcp_command) },
 	{ "Other", COMMANDS(&hook_command, &help_command) },
 	{ 0 },
 };

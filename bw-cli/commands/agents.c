@@ -1,20 +1,14 @@
 #include "views/agents.h"
 #include "command.h"
-#include "output.h"
 
 #include <bw/workflow.h>
 
 static int run(const struct call *call)
 {
-	AUTO(free_bw_text) char *json = NULL;
-	bw_error *err = NULL;
+	struct json_reply reply = { 0 };
 
-	if (bw_agents(&json, call->repo, &err))
-		return fail_with(err);
-	json_auto_t *agents = document(json);
-
-	report(call->json, agents, view_agents);
-	return EXIT_OK;
+	bw_agents(&reply.json, call->repo, &reply.err);
+	return report_reply(call->json, &reply, view_agents);
 }
 
 const struct command agents_command = {

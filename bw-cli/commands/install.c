@@ -1,3 +1,4 @@
+#include "carry/carry.h"
 #include "doctor/doctor.h"
 #include "document.h"
 #include "prefix.h"
@@ -72,8 +73,11 @@ static int run(const struct call *call)
 	json_auto_t *findings = must(json_array());
 	int code = site_open(&site, call);
 
-	if (!code)
-		code = call->arg_count ? install_named(call->args[0], &site) : install_present(&site);
+	if (code)
+		return code;
+	code = call->arg_count ? install_named(call->args[0], &site) : install_present(&site);
+	if (code != EXIT_USAGE && carry_after_setup(&site))
+		code = EXIT_NO;
 	if (code)
 		return code;
 	if (site.repo)

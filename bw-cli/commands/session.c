@@ -4,17 +4,6 @@
 
 #include <bw/workflow.h>
 
-static int show(const struct call *call, char *json, bw_error *err, view_fn *view)
-{
-	if (!json)
-		return fail_with(err);
-	json_auto_t *answer = document(json);
-
-	bw_free(json);
-	report(call->json, answer, view);
-	return EXIT_OK;
-}
-
 static void view_id(const json_t *session)
 {
 	say(PLAIN, "%s", text_at(session, "id"));
@@ -22,11 +11,10 @@ static void view_id(const json_t *session)
 
 static int run_id(const struct call *call)
 {
-	char *json;
-	bw_error *err = NULL;
+	struct json_reply reply = { 0 };
 
-	bw_session_id(&json, call->repo, &err);
-	return show(call, json, err, view_id);
+	bw_session_id(&reply.json, call->repo, &reply.err);
+	return report_reply(call->json, &reply, view_id);
 }
 
 static void view_list(const json_t *answer)
@@ -39,11 +27,10 @@ static void view_list(const json_t *answer)
 
 static int run_list(const struct call *call)
 {
-	char *json;
-	bw_error *err = NULL;
+	struct json_reply reply = { 0 };
 
-	bw_session_list(&json, &err);
-	return show(call, json, err, view_list);
+	bw_session_list(&reply.json, &reply.err);
+	return report_reply(call->json, &reply, view_list);
 }
 
 static void view_sent(const json_t *answer)
@@ -53,11 +40,10 @@ static void view_sent(const json_t *answer)
 
 static int run_send(const struct call *call)
 {
-	char *json;
-	bw_error *err = NULL;
+	struct json_reply reply = { 0 };
 
-	bw_session_send(&json, NULL, call->args[0], call->args[1], &err);
-	return show(call, json, err, view_sent);
+	bw_session_send(&reply.json, NULL, call->args[0], call->args[1], &reply.err);
+	return report_reply(call->json, &reply, view_sent);
 }
 
 static const struct command id_command = {

@@ -1,4 +1,4 @@
-#include "hosts/host.h"
+#include "carry/carry.h"
 
 static int run(const struct call *call)
 {
@@ -11,7 +11,7 @@ static int run(const struct call *call)
 	for (size_t i = 0; hosts[i]; i++)
 		if ((!named || named == hosts[i]) && hosts[i]->uninstall(hosts[i], &site))
 			code = EXIT_NO;
-	return code;
+	return carry_after_setup(&site) ? EXIT_NO : code;
 }
 
 const struct command uninstall_command = {

@@ -1,4 +1,6 @@
 /* Claude Code: a plugin from our local marketplace, enabled through the client's own commands. */
+#include "hosts/claude-code.h"
+#include "carry/job.h"
 #include "child.h"
 #include "doctor/findings.h"
 #include "document.h"
@@ -9,7 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MARKETPLACE "libbw"
 #define PLUGIN "bw@libbw"
 #define MARKETPLACES "plugins/known_marketplaces.json"
 #define SETTINGS ".claude/settings.local.json"
@@ -84,8 +85,29 @@ static int install(const struct host *host, const struct site *site)
 	return site->user ? EXIT_OK : keep_untracked(site->repo, root, SETTINGS);
 }
 
+static bool registered(const struct host *host, const struct site *site)
+{
+	AUTO(free_text) char *path = settings_path(host, site);
+	json_auto_t *settings = settings_load(path);
+
+	return member(settings, "enabledPlugins." PLUGIN);
+}
+
+static bool knows_profiles(const struct host *host)
+{
+	AUTO(free_text) char *path = site_path(host, &(struct site){ .user = true }, MARKETPLACES);
+	json_auto_t *known = settings_load(path);
+
+	return member(known, PROFILE_MARKETPLACE);
+}
+
+bool claude_add_profiles(const struct host *host, const char *folder)
+{
+	return knows_profiles(host) || tell_client(".", CLAUDE("plugin", "marketplace", "add", folder));
+}
+
 /* Removing the marketplace would switch the gate off in every repository, so only the last one does it. */
-static bool remove_unused_marketplace(const char *root)
+static bool remove_unused_marketplace(const struct host *host, const char *root)
 {
 	AUTO(free_text) char *listed = ask_client(root, CLAUDE("plugin", "list", "--json"));
 	json_auto_t *plugins = listed ? json_loads(listed, 0, NULL) : NULL;
@@ -95,15 +117,17 @@ static bool remove_unused_marketplace(const char *root)
 	EACH_JSON(plugin, plugins)
 		if (text_is(plugin, "id", PLUGIN))
 			return true;
+	if (knows_profiles(host) &&
+	    !tell_client(root, CLAUDE("plugin", "marketplace", "remove", PROFILE_MARKETPLACE)))
+		return false;
 	return tell_client(root, CLAUDE("plugin", "marketplace", "remove", MARKETPLACE));
 }
 
 static int uninstall(const struct host *host, const struct site *site)
 {
 	AUTO(free_text) char *root = client_dir(host, site), *path = settings_path(host, site);
-	json_auto_t *settings = settings_load(path);
 
-	if (!member(settings, "enabledPlugins." PLUGIN)) {
+	if (!registered(host, site)) {
 		put_mark(PLAIN);
 		say(PLAIN, "Claude Code: the gate is not enabled here.");
 		return EXIT_OK;
@@ -113,7 +137,7 @@ static int uninstall(const struct host *host, const struct site *site)
 		return fail(EXIT_NO, "to do it by hand, remove \"" PLUGIN "\" from %s.", path);
 	put_mark(GOOD);
 	say(PLAIN, "Claude Code: the gate is removed. The policy and the ledger are kept.");
-	return remove_unused_marketplace(root) ? EXIT_OK : EXIT_NO;
+	return remove_unused_marketplace(host, root) ? EXIT_OK : EXIT_NO;
 }
 
 /* Each overrides those after it. */
@@ -171,5 +195,7 @@ const struct host claude_code_host = {
 	.install = install,
 	.uninstall = uninstall,
 	.examine = examine,
+	.registered = registered,
+	.carry = carry_claude_code,
 	.obstacles = obstacles,
 };

@@ -1,4 +1,5 @@
 /* Codex CLI: hooks.json, which it runs only in a trusted project and after the person's review. */
+#include "carry/job.h"
 #include "child.h"
 #include "doctor/findings.h"
 #include "document.h"
@@ -132,5 +133,7 @@ const struct host codex_host = {
 	.install = install,
 	.uninstall = files_uninstall,
 	.examine = files_examine,
+	.registered = files_registered,
+	.carry = carry_codex,
 	.obstacles = obstacles,
 };

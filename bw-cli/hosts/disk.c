@@ -4,12 +4,16 @@
 #include "command.h"
 #include "output.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#define DRAFT ".bw-"
 
 enum { LONGEST = 4 << 20 };
 
@@ -49,7 +53,7 @@ static void make_folders(char *path)
 bool disk_write(const char *path, const char *text)
 {
 	AUTO(free_text) char *real = realpath(path, NULL);
-	AUTO(free_text) char *draft = text_format("%s.bw-%ld", real ? real : path, (long)getpid());
+	AUTO(free_text) char *draft = text_format("%s" DRAFT "%ld", real ? real : path, (long)getpid());
 	struct stat old;
 	bool existed = real && !stat(real, &old);
 
@@ -71,6 +75,27 @@ bool disk_write(const char *path, const char *text)
 	unlink(draft);
 	errno = fault;
 	return false;
+}
+
+void disk_sweep(const char *path)
+{
+	const char *name = strrchr(path, '/') + 1;
+	AUTO(free_text)
+	char *dir = text_format("%.*s", (int)(name - path), path), *stem = text_format("%s" DRAFT, name);
+	DIR *folder = opendir(dir);
+
+	if (!folder)
+		return;
+	for (const struct dirent *entry; (entry = readdir(folder));) {
+		char *end = NULL;
+		long writer = strncmp(entry->d_name, stem, strlen(stem))
+		                      ? 0
+		                      : strtol(entry->d_name + strlen(stem), &end, 10);
+
+		if (writer > 0 && !*end && kill((pid_t)writer, 0) && errno == ESRCH)
+			unlinkat(dirfd(folder), entry->d_name, 0);
+	}
+	closedir(folder);
 }
 
 bool disk_remove(const char *path, int levels)

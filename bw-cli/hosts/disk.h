@@ -10,6 +10,9 @@ char *disk_read(const char *path);
 /* Replace @path in one step, through any link and with its mode kept. Makes its folders. Sets errno. */
 bool disk_write(const char *path, const char *text);
 
+/* Remove the drafts that a killed disk_write() left beside @path. */
+void disk_sweep(const char *path);
+
 /* Remove @path, and then each of the @levels folders above it that is left empty. Sets errno. */
 bool disk_remove(const char *path, int levels);
 

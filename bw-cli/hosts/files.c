@@ -8,38 +8,10 @@
 #include "prefix.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #define EACH_FILE(file, host) for (const struct host_file *file = (host)->files; (file)->path; (file)++)
-
-/* A link may lead to a file that is tracked under another name. */
-static bool in_git(const struct host *host, const struct site *site, const char *path)
-{
-	if (site->user)
-		return false;
-
-	AUTO(free_text) char *root = site_root(host, site->repo), *real = realpath(path, NULL);
-
-	return is_tracked(root, path) || (real && is_tracked(root, real));
-}
-
-/* Keep a project's file out of commits, or let it in. */
-static int set_private(const struct host *host, const struct site *site, const struct host_file *file,
-                       bool private)
-{
-	if (site->user)
-		return EXIT_OK;
-
-	AUTO(free_text) char *root = site_root(host, site->repo);
-	AUTO(free_text) char *path = text_format("%s/%s", host->folder, file->path);
-
-	if (private)
-		return keep_untracked(site->repo, root, path);
-	allow_tracking(site->repo, path);
-	return EXIT_OK;
-}
 
 static int refuse_tracked(const struct host *host, const struct host_file *file, const char *path)
 {
@@ -65,7 +37,7 @@ static int install_file(const struct host *host, const struct site *site, const 
 		return fail(EXIT_NO,
 		            "%s names paths on this machine, so it cannot be shared. Leave out --tracked.",
 		            plan.path);
-	if (!plan.current && !site->tracked && in_git(host, site, plan.path))
+	if (!plan.current && !site->tracked && site_tracks(host, site, plan.path))
 		return refuse_tracked(host, file, plan.path);
 	if (!plan.current && plan.problem) {
 		note("%s was left alone: %s. Mend that and install again, or add this to it by hand:",
@@ -75,9 +47,9 @@ static int install_file(const struct host *host, const struct site *site, const 
 	}
 	if (!plan.current && !disk_write(plan.path, plan.with))
 		return fail(EXIT_NO, "cannot write %s: %s", plan.path, strerror(errno));
-	if (in_git(host, site, plan.path) || (plan.portable && !site->tracked))
+	if (site_tracks(host, site, plan.path) || (plan.portable && !site->tracked))
 		return EXIT_OK;
-	return set_private(host, site, file, !site->tracked);
+	return site_hide(host, site, file->path, !site->tracked);
 }
 
 int files_install(const struct host *host, const struct site *site)
@@ -122,7 +94,7 @@ static int uninstall_file(const struct host *host, const struct site *site, cons
 	if (!plan.has_ours)
 		return EXIT_OK;
 	*removed = true;
-	if (!site->tracked && in_git(host, site, plan.path))
+	if (!site->tracked && site_tracks(host, site, plan.path))
 		return fail(EXIT_NO, "git tracks %s, so it was left alone. Run `bw uninstall %s --tracked`.",
 		            plan.path, host->name);
 	if (plan.problem)
@@ -134,7 +106,14 @@ static int uninstall_file(const struct host *host, const struct site *site, cons
 
 	if (rest ? !disk_write(plan.path, rest) : !disk_remove(plan.path, folders_above(file)))
 		return fail(EXIT_NO, "cannot change %s: %s", plan.path, strerror(errno));
-	return set_private(host, site, file, false);
+	return site_hide(host, site, file->path, false);
+}
+
+bool files_registered(const struct host *host, const struct site *site)
+{
+	AUTO(plan_release) struct plan plan = { 0 };
+
+	return plan_make(&plan, host, site, host->files) && plan.has_ours;
 }
 
 int files_uninstall(const struct host *host, const struct site *site)
@@ -176,7 +155,9 @@ static bool examine_site(const struct host *host, const struct site *site, json_
 		if (file == host->files && !plan.has_ours)
 			return false;
 
-		const char *flag = site->user ? " --user" : in_git(host, site, plan.path) ? " --tracked" : "";
+		const char *flag = site->user                           ? " --user"
+		                   : site_tracks(host, site, plan.path) ? " --tracked"
+		                                                        : "";
 		AUTO(free_text) char *fix = text_format("Run `bw install %s%s`.", host->name, flag);
 
 		if (!plan.with)

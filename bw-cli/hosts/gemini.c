@@ -1,4 +1,5 @@
 /* Gemini CLI: hooks in its settings. */
+#include "carry/job.h"
 #include "doctor/findings.h"
 #include "document.h"
 #include "hosts/host.h"
@@ -65,5 +66,7 @@ const struct host gemini_host = {
 	.install = files_install,
 	.uninstall = files_uninstall,
 	.examine = files_examine,
+	.registered = files_registered,
+	.carry = carry_gemini,
 	.obstacles = obstacles,
 };

@@ -22,6 +22,8 @@ struct host_file {
 	} kind;
 };
 
+struct job;
+
 struct host {
 	const char *name;                     /* As typed, and as the ledger records it. */
 	const char *title;                    /* As its makers spell it. */
@@ -46,6 +48,10 @@ struct host {
 	 * host runs before a tool, if this copy of bw would have written it.
 	 */
 	bool (*examine)(const struct host *host, bw_repo *repo, json_t *findings, json_t *lines);
+	/* Whether the gate is registered at this very site. */
+	bool (*registered)(const struct host *host, const struct site *site);
+	/* Writes the focused agents and a profile into its settings; see carry/job.h. */
+	int (*carry)(const struct job *job);
 	/* Optional. Adds a finding for whatever keeps a sound registration from running. */
 	void (*obstacles)(const struct host *host, const struct site *site, json_t *findings);
 };
@@ -85,6 +91,7 @@ char *site_path(const struct host *host, const struct site *site, const char *na
 
 int files_install(const struct host *host, const struct site *site);
 int files_uninstall(const struct host *host, const struct site *site);
+bool files_registered(const struct host *host, const struct site *site);
 bool files_examine(const struct host *host, bw_repo *repo, json_t *findings, json_t *lines);
 
 /* local.c: files that belong to one clone and must never be committed. @path is relative to @root. */
@@ -96,6 +103,12 @@ int keep_untracked(bw_repo *repo, const char *root, const char *path);
 
 /* Undo keep_untracked(). */
 void allow_tracking(bw_repo *repo, const char *path);
+
+/* Whether git tracks the absolute @path at a project's site, also through a link. */
+bool site_tracks(const struct host *host, const struct site *site, const char *path);
+
+/* Keep @name, in a project's folder of settings, out of commits or let it in. Returns an exit code. */
+int site_hide(const struct host *host, const struct site *site, const char *name, bool hidden);
 
 /* switches.c: what several hosts decide in the same way. */
 

@@ -6,6 +6,7 @@
 #include "output.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -60,4 +61,29 @@ void allow_tracking(bw_repo *repo, const char *path)
 	/* Every worktree shares this file, and another may still need the line. */
 	if (!access(linked, F_OK) || !disk_write(exclude, without))
 		note("%s still makes git ignore %s.", exclude, path);
+}
+
+/* A link may lead to a file that is tracked under another name. */
+bool site_tracks(const struct host *host, const struct site *site, const char *path)
+{
+	if (site->user)
+		return false;
+
+	AUTO(free_text) char *root = site_root(host, site->repo), *real = realpath(path, NULL);
+
+	return is_tracked(root, path) || (real && is_tracked(root, real));
+}
+
+int site_hide(const struct host *host, const struct site *site, const char *name, bool hidden)
+{
+	if (site->user)
+		return EXIT_OK;
+
+	AUTO(free_text) char *root = site_root(host, site->repo);
+	AUTO(free_text) char *path = text_format("%s/%s", host->folder, name);
+
+	if (hidden)
+		return keep_untracked(site->repo, root, path);
+	allow_tracking(site->repo, path);
+	return EXIT_OK;
 }

@@ -1,4 +1,5 @@
 /* Pi: a short extension that loads the real one from the prefix, so that an upgrade needs no further step. */
+#include "carry/job.h"
 #include "hosts/host.h"
 
 const struct host pi_host = {
@@ -17,4 +18,6 @@ const struct host pi_host = {
 	.install = files_install,
 	.uninstall = files_uninstall,
 	.examine = files_examine,
+	.registered = files_registered,
+	.carry = carry_pi,
 };

@@ -76,8 +76,7 @@ static void plan_settings(struct plan *plan, const struct source *source, bool p
 	plan->portable = json_equal(shared, settings);
 	plan->current = plan->portable || json_equal(with, settings);
 	plan->with = settings_text(with, old);
-	/* Qwen Code stamps each file that it reads with a "$version", which is nobody's setting. */
-	if (json_object_size(without) > (json_object_get(without, "$version") ? 1 : 0))
+	if (!settings_are_empty(without))
 		plan->without = settings_text(without, old);
 }
 

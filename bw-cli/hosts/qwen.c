@@ -1,4 +1,5 @@
 /* Qwen Code: hooks in its settings. */
+#include "carry/job.h"
 #include "hosts/host.h"
 
 static void obstacles(const struct host *host, const struct site *site, json_t *findings)
@@ -24,5 +25,7 @@ const struct host qwen_host = {
 	.install = files_install,
 	.uninstall = files_uninstall,
 	.examine = files_examine,
+	.registered = files_registered,
+	.carry = carry_qwen,
 	.obstacles = obstacles,
 };

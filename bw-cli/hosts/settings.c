@@ -76,6 +76,12 @@ json_t *settings_load(const char *path)
 	return text ? settings_parse(&why, text) : NULL;
 }
 
+/* Qwen Code stamps each file that it reads with a "$version", which is nobody's setting. */
+bool settings_are_empty(const json_t *settings)
+{
+	return json_object_size(settings) <= (json_object_get(settings, "$version") ? 1 : 0);
+}
+
 /* With the fewest digits that read back the same, so that 0.7 does not become 0.69999999999999996. */
 static char *dump(const json_t *settings)
 {

@@ -13,6 +13,9 @@ json_t *settings_parse(char **why, const char *text);
 /* The settings in a file, or NULL. */
 json_t *settings_load(const char *path);
 
+/* Whether the file may as well not be there. */
+bool settings_are_empty(const json_t *settings);
+
 /* The text of @settings, with the indentation and line ends of @before. Release with free(). */
 char *settings_text(const json_t *settings, const char *before);
 

@@ -11,6 +11,7 @@ endforeach
 plugin_values = {
   'VERSION': meson.project_version(),
   'HOOK': (movable ? plugin_to_prefix : get_option('prefix')) / hooks_dir / 'bw-hook-claude',
+  'BW': (movable ? plugin_to_prefix : get_option('prefix')) / get_option('bindir') / 'bw',
   'TOOLS': '^(Bash|Monitor|Write|Edit|MultiEdit|NotebookEdit|mcp__.*)$',
 }
 install_data('plugin/marketplace.json', install_dir: marketplace / '.claude-plugin')
@@ -18,3 +19,10 @@ configure_file(input: 'plugin/plugin.json.in', output: 'plugin.json', configurat
   install_dir: plugin / '.claude-plugin')
 configure_file(input: 'plugin/hooks.json.in', output: 'hooks.json', configuration: plugin_values,
   install_dir: plugin / 'hooks')
+configure_file(input: 'plugin/mcp.json.in', output: '.mcp.json', configuration: plugin_values,
+  install_dir: plugin)
+
+# The agents are a plugin of their own, so that a profile can enable its own copy in their place.
+install_subdir('../agents', install_dir: marketplace / 'agents')
+install_data(configure_file(input: 'plugin/agents.json.in', output: 'agents.json', configuration: plugin_values),
+  rename: 'plugin.json', install_dir: marketplace / 'agents/.claude-plugin')

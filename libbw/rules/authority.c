@@ -15,6 +15,7 @@ static const struct {
 	{ ".claude/plugins/installed_plugins.json", "where hooks are registered" },
 	{ ".claude/plugins/known_marketplaces.json", "where hooks are registered" },
 	{ ".claude/plugins/cache/libbw", "bw's plugin" },
+	{ ".claude/libbw-profiles", "bw's plugin" },
 	{ ".codex/hooks.json", "where hooks are registered" },
 	{ ".codex/config.toml", "where hooks are registered" },
 	{ ".gemini/settings.json", "where hooks are registered" },

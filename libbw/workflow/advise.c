@@ -9,20 +9,19 @@
 #include "workflow/task.h"
 #include "workflow/tdd.h"
 
-#define ROUTING                                                                                              \
-	"Turn each request into its scope, a next step and the evidence that will show it is done. A "       \
-	"question needs no edit. Do small work inline, with no document. For substantial work, start "       \
-	"`bw task new NAME --goal TEXT --scope PATH`, add steps with `bw task add NAME TEXT`, and tick "     \
-	"each with "                                                                                         \
-	"`bw task done NAME ID` once the checks pass. Write specs (`bw sdd`) only if the person asks for "   \
-	"them. "                                                                                             \
-	"Where you have bw's map, implement and verify agents, you may hand them wide reading, a bounded "   \
-	"change "                                                                                            \
-	"or the checks; scope, decisions and the final summary stay with you."
-#define MENTOR                                                                                               \
-	"In conversation, be a mentor: give the reason for each choice, and say so when a request has a "    \
-	"flaw. "                                                                                             \
-	"Code, commits and documents keep the project's own tone."
+static const char routing[] =
+        "Turn each request into its scope, a next step and the evidence that will show it is done. A "
+        "question needs no edit. Do small work inline, with no document. For substantial work, start "
+        "`bw task new NAME --goal TEXT --scope PATH`, add steps with `bw task add NAME TEXT`, and tick each "
+        "with `bw task done NAME ID` once the checks pass. Write specs (`bw sdd`) only if the person asks "
+        "for them. Where you have bw's map, implement and verify agents, you may hand them wide reading, a "
+        "bounded change or the checks; scope, decisions and the final summary stay with you.";
+static const char mentor[] =
+        "In conversation, be a mentor: give the reason for each choice, and say so when a request has a "
+        "flaw. Code, commits and documents keep the project's own tone.";
+static const char not_carried[] =
+        "the profile in force has not reached this repository's host settings, so this session may use "
+        "other models. Run `bw profile apply`, then start a new session.";
 
 struct advice {
 	work *w;
@@ -52,26 +51,38 @@ static int hand_over_mail(struct advice *a)
 	return a->session ? inbox_take(&a->context, a->w->s, a->session) : 0;
 }
 
-static int session_start(struct advice *a)
+static int brief_session(struct advice *a)
 {
 	work *w = a->w;
 	json_t *profiles = NULL, *policy, *resume;
 
-	if (a->session && presence_begin(w->s, a->question) == 0)
-		hand_over_mail(a);
 	if (profile_report(&profiles, w) < 0)
 		tell(a, &a->notices, str_copy(w->s, w->s->message));
+	if (json_is_false(js_get(profiles, "carried")))
+		tell(a, &a->notices, not_carried);
 	TRY(work_policy(&policy, w));
 
 	const json_t *profile = js_get(profiles, "inForce");
 
 	if (!js_says(policy, "source", "default") && !json_is_false(js_get(profile, "routing")))
-		tell(a, &a->context, ROUTING);
+		tell(a, &a->context, routing);
 	if (js_says(profile, "persona", "mentor"))
-		tell(a, &a->context, MENTOR);
+		tell(a, &a->context, mentor);
 	if (!document_active(w) || task_resume(&resume, w, NULL) < 0)
 		return tell_tdd(a);
 	tell(a, &a->context, js_str(resume, "text"));
+	return 0;
+}
+
+/* Mail comes last, because a failure after it was taken would lose it. */
+static int session_start(struct advice *a)
+{
+	bool reachable = a->session && presence_begin(a->w->s, a->question) == 0;
+
+	if (brief_session(a) < 0)
+		tell(a, &a->notices, str_copy(a->w->s, a->w->s->message));
+	if (reachable)
+		hand_over_mail(a);
 	return 0;
 }
 

@@ -4,6 +4,7 @@
  */
 #include "workflow/profile.h"
 
+#include "base/hash.h"
 #include "base/text.h"
 
 #include <ctype.h>
@@ -40,9 +41,9 @@ static int load(struct store *out, scope *s, const char *path)
 static int load_user(struct store *out, work *w)
 {
 	TRY(load(out, w->s, path_in_config(w->s, "bw/profiles.json")));
-	if (!json_is_object(js_get(out->doc, "profiles")))
-		js_put(w->s, out->doc, "profiles", js_object(w->s, ""));
-	js_object_at(w->s, js_get(out->doc, "profiles"), "default");
+	if (js_get(out->doc, "profiles") && !json_is_object(js_get(out->doc, "profiles")))
+		return fail(w->s, BW_EINVAL, "\"profiles\" in %s is not an object; fix it", out->path);
+	js_object_at(w->s, js_object_at(w->s, out->doc, "profiles"), "default");
 	return 0;
 }
 
@@ -51,21 +52,76 @@ static int load_repository(struct store *out, work *w)
 	return load(out, w->s, w->state ? path_join(w->s, w->state, "profile.json") : NULL);
 }
 
-static json_t *profile_report_of(scope *s, const json_t *leader, const json_t *workers)
+/* With @p host, what is set for it alone comes first. */
+static const char *setting_of(const json_t *profile, const char *host, const char *role, const char *key)
+{
+	const json_t *own = host ? js_get(js_get(profile, "hosts"), host) : NULL;
+
+	return str_or(js_str(js_get(own, role), key), js_str(js_get(js_get(profile, "roles"), role), key));
+}
+
+static json_t *roles_of(scope *s, const json_t *leader, const json_t *workers, const char *host)
 {
 	json_t *roles = js_object(s, "");
 	strs names = strs_split(s, ROLES, " ");
 
 	EACH(name, names) {
-		const json_t *role = js_get(js_get(name == names.at ? leader : workers, "roles"), *name);
+		const json_t *profile = name == names.at ? leader : workers;
+		const char *effort = setting_of(profile, host, *name, "effort");
 
 		js_put(s, roles, *name,
-		       js_object(s, "model:s effort:s", js_str(role, "model"), js_str(role, "effort")));
+		       js_object(s, "model:s effort:s", setting_of(profile, host, *name, "model"),
+		                 effort ? str_lower(s, effort) : NULL));
 	}
-	return js_object(s, "persona:s routing:b roles:o",
-	                 str_eq(str_lower(s, str_or(js_str(leader, "persona"), "")), "mentor") ? "mentor"
-	                                                                                       : "neutral",
-	                 !json_is_false(js_get(leader, "routing")), roles);
+	return roles;
+}
+
+static bool reads(scope *s, const json_t *profile, const char *key, const char *words)
+{
+	return str_among(str_lower(s, str_or(js_str(profile, key), "")), words);
+}
+
+static json_t *profile_report_of(scope *s, const json_t *leader, const json_t *workers)
+{
+	json_t *roles = roles_of(s, leader, workers, NULL), *hosts = js_object(s, ""), *own;
+	const json_t *const halves[] = { leader, workers };
+	const char *host;
+
+	EACH_ROW(half, halves)
+		json_object_foreach(js_get(*half, "hosts"), host, own) {
+			json_t *differing = roles_of(s, leader, workers, host);
+
+			if (!json_equal(differing, roles))
+				js_put(s, hosts, host, differing);
+		}
+	return js_object(s, "persona:s routing:b roles:o hosts:o",
+	                 reads(s, leader, "persona", "mentor") ? "mentor" : "neutral",
+	                 !json_is_false(js_get(leader, "routing")) &&
+	                         !reads(s, leader, "routing", "off false"),
+	                 roles, hosts);
+}
+
+/* What the hosts' settings are made from, as one line. "" if it asks nothing of them. */
+static const char *routes_of(scope *s, const json_t *profile)
+{
+	json_t *routes = js_object(s, ""), *none = js_object(s, "");
+
+	js_take(s, routes, profile, "roles hosts");
+	js_take(s, none, profile_report_of(s, NULL, NULL), "roles hosts");
+	return json_equal(routes, none) ? "" : js_dump(s, routes);
+}
+
+static const char *carried_path(work *w)
+{
+	return path_join(w->s, w->state, "profile.carried");
+}
+
+static bool is_carried(work *w, const json_t *profile)
+{
+	const char *routes = routes_of(w->s, profile);
+
+	return str_eq(str_or(file_read_line(w->s, carried_path(w)), ""),
+	              *routes ? hash_name(w->s, LIST(routes)) : "");
 }
 
 /* { name, origin } for "orchestrator" or "workers". A choice of a profile that is gone is passed over. */
@@ -113,11 +169,11 @@ int profile_report(json_t **out, work *w)
 	json_object_foreach(js_get(user.doc, "profiles"), name, profile) {
 		json_t *entry = js_object(s, "name:s", name);
 
-		js_take(s, entry, profile_report_of(s, profile, profile), "persona routing roles");
+		js_take(s, entry, profile_report_of(s, profile, profile), "persona routing roles hosts");
 		js_add(s, profiles, entry);
 	}
-	js_put(s, *out, "userWide", in_force(s, *out, user.doc, NULL));
 	js_put(s, *out, "inForce", in_force(s, *out, user.doc, repository.doc));
+	js_set(s, *out, "carried:o", w->state ? json_boolean(is_carried(w, js_get(*out, "inForce"))) : NULL);
 	return 0;
 }
 
@@ -207,10 +263,12 @@ static void put_or_remove(scope *s, json_t *object, const char *key, const char 
 static int apply(scope *s, json_t *profile, const char *setting)
 {
 	size_t len = strcspn(setting, "=");
-	const char *key = str_lower(s, str_trim(s, str_part(s, setting, len))), *field = strchr(key, '.');
+	const char *key = str_lower(s, str_trim(s, str_part(s, setting, len))), *field = strrchr(key, '.');
 	const char *given = setting[len] ? str_trim(s, setting + len + 1) : NULL;
 	const char *value = given && !str_eq(field, ".model") ? str_lower(s, given) : given;
-	const char *role = field ? str_part(s, key, (size_t)(field - key)) : NULL;
+	const char *dot = strchr(key, '.'), *named = dot == field ? key : dot + 1;
+	const char *host = dot == field ? NULL : str_part(s, key, (size_t)(dot - key));
+	const char *role = field ? str_part(s, named, (size_t)(field - named)) : NULL;
 
 	if (value && str_among(key, "persona routing")) {
 		TRY(one_of(s, key, value, str_eq(key, "persona") ? "neutral mentor" : "on off true false"));
@@ -219,16 +277,19 @@ static int apply(scope *s, json_t *profile, const char *setting)
 	}
 	if (!value || !str_among(role, ROLES " workers") || !str_among(field, ".model .effort"))
 		return fail(s, BW_EINVAL,
-		            "\"%s\" is not a setting. Use persona=, routing=, ROLE.model= or ROLE.effort=, "
-		            "where ROLE "
-		            "is one of: " ROLES " workers",
+		            "\"%s\" is not a setting. Use persona=, routing=, [HOST.]ROLE.model= or "
+		            "[HOST.]ROLE.effort=, where ROLE is one of: " ROLES " workers",
 		            text_brief(s, setting, 80));
 	TRY(str_eq(field, ".model") ? check_model(s, value) : one_of(s, key, value, EFFORTS));
+	if (host)
+		TRY(work_name(s, host, "a host"));
 
 	strs roles = strs_split(s, str_eq(role, "workers") ? WORKERS : role, " ");
+	json_t *table = host ? js_object_at(s, js_object_at(s, profile, "hosts"), host)
+	                     : js_object_at(s, profile, "roles");
 
 	EACH(each, roles)
-		put_or_remove(s, js_object_at(s, js_object_at(s, profile, "roles"), *each), field + 1, value);
+		put_or_remove(s, js_object_at(s, table, *each), field + 1, value);
 	return 0;
 }
 
@@ -274,6 +335,47 @@ static int use(json_t **out, work *w, const char *name, unsigned flags)
 int bw_profile_use(char **json, bw_repo *repo, const char *name, unsigned flags, bw_error **err)
 {
 	ANSWER(json, repo, err, use(&out, w, name, flags));
+}
+
+static int note_carried(work *w, const char *text)
+{
+	TRY(dir_make(w->s, w->state, 0700));
+	return file_replace(w->s, carried_path(w), text, strlen(text), FILE_SYNC);
+}
+
+/* The note is spoilt first and mended last, so that whatever stops the work in between leaves it to be done.
+ */
+static int carry_in_force(json_t **out, work *w, bw_profile_carrier *carry, void *arg)
+{
+	scope *s = w->s;
+	const char *profiles = path_in_config(s, "bw/profiles.json");
+	struct store user;
+
+	if (!w->repo || !carry)
+		return fail(s, BW_EINVAL, "give a repository and a function");
+	/* One who has never had a profile gets no file for it. */
+	if (profiles && path_exists(profiles))
+		TRY(begin(&user, w));
+	TRY(profile_report(out, w));
+
+	const char *routes = routes_of(s, js_get(*out, "inForce"));
+
+	if (*routes || path_exists(carried_path(w)))
+		TRY(note_carried(w, "unfinished"));
+
+	bool done = carry(js_dump(s, js_get(*out, "inForce")), arg) == 0;
+
+	js_set(s, *out, "carried:b", done);
+	if (done && *routes)
+		return note_carried(w, hash_name(s, LIST(routes)));
+	if (done)
+		file_remove(carried_path(w));
+	return 0;
+}
+
+int bw_profile_carry(char **json, bw_repo *repo, bw_profile_carrier *carry, void *arg, bw_error **err)
+{
+	ANSWER(json, repo, err, carry_in_force(&out, w, carry, arg));
 }
 
 static int erase(json_t **out, work *w, const char *name)

@@ -7,3 +7,8 @@ if cc.has_link_argument('-Wl,--wrap=write')
   endforeach
   executable('sweep', 'sweep.c', 'inject.c', dependencies: core_dep, link_args: wrapped)
 endif
+
+if not darwin
+  shared_module('kill', 'kill.c', name_prefix: '', dependencies: dependency('dl'),
+    override_options: ['b_sanitize=none'])
+endif

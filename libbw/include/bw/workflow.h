@@ -227,11 +227,14 @@ BW_API int bw_session_send(char **json, const char *from, const char *to, const 
 /*
  * Profiles belong to the user; "default" always exists. `repo` is optional throughout. Each function gives
  * all profiles and what is in force. The roles are orchestrator, map, implement, verify and review. An
- * `origin` is "repository", "user" or "default". A null model or effort leaves the host's own.
+ * `origin` is "repository", "user" or "default". A null model or effort leaves the host's own. A host that
+ * is named in `hosts` takes those roles in place of `roles`. `carried` is false while bw_profile_carry() has
+ * yet to succeed for what is in force, and null without a repository.
  *
- *     { profiles: [{ name, persona, routing, roles: { ROLE: { model, effort } } }], warning,
+ *     { profiles: [{ name, persona, routing, roles: ROLES, hosts: { HOST: ROLES } }], warning, carried,
  *       chosen: { orchestrator: { name, origin }, workers: { name, origin } },
- *       inForce: { persona, routing, roles }, userWide: { persona, routing, roles } }
+ *       inForce: { persona, routing, roles, hosts } }
+ *     ROLES = { ROLE: { model, effort } }
  */
 
 /** @since 0.1 */
@@ -242,7 +245,8 @@ BW_API int bw_profile_new(char **json, bw_repo *repo, const char *name, const ch
 
 /**
  * @param settings Each is KEY=VALUE: persona, routing, ROLE.model or ROLE.effort, where "workers" stands
- *                 for every role but the orchestrator. An empty value removes the setting.
+ *                 for every role but the orchestrator. HOST.ROLE.model and HOST.ROLE.effort hold for one
+ *                 host. An empty value removes the setting.
  * @since 0.1
  */
 BW_API int bw_profile_set(char **json, bw_repo *repo, const char *name, const char *const *settings,
@@ -256,6 +260,16 @@ enum {
 
 /** Switch, in one atomic step. A NULL @p name withdraws the choice. @since 0.1 */
 BW_API int bw_profile_use(char **json, bw_repo *repo, const char *name, unsigned flags, bw_error **err);
+
+/** Writes @p in_force, which is that part of the document, into hosts' settings. Returns 0 if it did. */
+typedef int bw_profile_carrier(const char *in_force, void *arg);
+
+/**
+ * Call @p carry while no profile can change, and remember for @p repo, which is required, whether it
+ * finished. Its failure shows as `carried`. It may call no other function on profiles.
+ * @since 0.1
+ */
+BW_API int bw_profile_carry(char **json, bw_repo *repo, bw_profile_carrier *carry, void *arg, bw_error **err);
 
 /** BW_EREFUSED while the user or @p repo has chosen it. @since 0.1 */
 BW_API int bw_profile_delete(char **json, bw_repo *repo, const char *name, bw_error **err);

@@ -1,0 +1,62 @@
+#include "command.h"
+#include "mcp/server.h"
+#include "output.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_MESSAGE = 4 << 20 };
+
+/* Returns the line's whole length, of which @line keeps what fits, or -1 at the end of the input. */
+static long read_line(char *line)
+{
+	long len = 0;
+	int c;
+
+	for (; (c = getchar()) != EOF && c != '\n'; len++)
+		if (len < LONGEST_MESSAGE)
+			line[len] = (char)c;
+	line[len < LONGEST_MESSAGE ? len : LONGEST_MESSAGE] = '\0';
+	return c == EOF && !len ? -1 : len;
+}
+
+static json_t *answer_line(char *line, size_t len)
+{
+	if (len > LONGEST_MESSAGE)
+		return mcp_error(NULL, RPC_BAD_REQUEST, "a message is limited to 4 MiB");
+	if (strspn(line, " \t\r") == len)
+		return NULL;
+	bw_text_mend_json(line, len);
+
+	json_auto_t *message = json_loadb(line, len, JSON_ALLOW_NUL | JSON_DECODE_ANY, NULL);
+
+	return message ? mcp_answer(message) : mcp_error(NULL, RPC_UNREADABLE, "this line is not JSON");
+}
+
+static int run(const struct call *call)
+{
+	AUTO(free_text) char *line = must(malloc(LONGEST_MESSAGE + 1));
+
+	(void)call;
+	for (long len; (len = read_line(line)) >= 0;) {
+		json_auto_t *answer = answer_line(line, (size_t)len);
+		AUTO(free_text) char *text = answer ? must(json_dumps(answer, JSON_COMPACT)) : NULL;
+
+		if (!text)
+			continue;
+		print_json_text(text, strlen(text));
+		end_line();
+		if (fflush(stdout))
+			return EXIT_NO;
+	}
+	return EXIT_OK;
+}
+
+const struct command mcp_command = {
+	.name = "mcp",
+	.summary = "Serve messages, status, tasks and review to an agent",
+	.help = "An MCP server on stdin and stdout, which ends with its input. Claude Code's plugin starts "
+	        "it; "
+	        "give any other host the command `bw mcp`. It offers none of the person's commands.",
+	.run = run,
+};

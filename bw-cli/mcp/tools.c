@@ -1,0 +1,199 @@
+#include "mcp/tools.h"
+
+#include "command.h"
+#include "output.h"
+
+#include <bw/workflow.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define DIRECTORY                                                                                            \
+	{                                                                                                    \
+		"directory", "A folder in the worktree, if not where the session started"                    \
+	}
+#define TASK_NAME                                                                                            \
+	{                                                                                                    \
+		"name", "The task document's name", true                                                     \
+	}
+#define REVIEW_ID                                                                                            \
+	{                                                                                                    \
+		"id", "The review's id", true                                                                \
+	}
+
+static const char *text(const struct tool_call *call, const char *name)
+{
+	return json_string_value(json_object_get(call->arguments, name));
+}
+
+static void free_list(const char ***list)
+{
+	free((void *)*list);
+}
+
+static const char **texts(const struct tool_call *call, const char *name)
+{
+	const json_t *array = json_object_get(call->arguments, name);
+	const char **list = (const char **)must(calloc(json_array_size(array) + 1, sizeof(*list)));
+
+	EACH_JSON(item, array)
+		list[item_at] = json_string_value(item);
+	return list;
+}
+
+static void session_id(struct tool_call *c)
+{
+	bw_session_id(&c->reply.json, c->repo, &c->reply.err);
+}
+
+static void session_list(struct tool_call *c)
+{
+	bw_session_list(&c->reply.json, &c->reply.err);
+}
+
+static void send_message(struct tool_call *c)
+{
+	bw_session_send(&c->reply.json, NULL, text(c, "session_id"), text(c, "message"), &c->reply.err);
+}
+
+static void status(struct tool_call *c)
+{
+	bw_repo_status(&c->reply.json, c->repo, &c->reply.err);
+}
+
+static void task_list(struct tool_call *c)
+{
+	bw_task_list(&c->reply.json, c->repo, &c->reply.err);
+}
+
+static void task_resume(struct tool_call *c)
+{
+	bw_task_resume(&c->reply.json, c->repo, text(c, "name"), &c->reply.err);
+}
+
+static void task_new(struct tool_call *c)
+{
+	AUTO(free_list) const char **scope = texts(c, "scope");
+
+	bw_task_new(&c->reply.json, c->repo, text(c, "name"), text(c, "goal"), scope, &c->reply.err);
+}
+
+static void task_add(struct tool_call *c)
+{
+	bw_task_add(&c->reply.json, c->repo, text(c, "name"), text(c, "text"), &c->reply.err);
+}
+
+static void task_done(struct tool_call *c)
+{
+	bw_task_done(&c->reply.json, c->repo, text(c, "name"), text(c, "id"), text(c, "manual"),
+	             &c->reply.err);
+}
+
+static void task_change(struct tool_call *c)
+{
+	AUTO(free_list) const char **scope = texts(c, "scope"), **add = texts(c, "add");
+	AUTO(free_list) const char **reopen = texts(c, "reopen"), **drop = texts(c, "drop");
+	const bw_task_edit edit = { .size = sizeof(edit),
+		                    .why = text(c, "why"),
+		                    .goal = text(c, "goal"),
+		                    .next_step = text(c, "next_step"),
+		                    .scope = scope,
+		                    .add = add,
+		                    .reopen = reopen,
+		                    .drop = drop };
+
+	bw_task_change(&c->reply.json, c->repo, text(c, "name"), &edit, &c->reply.err);
+}
+
+static void review_start(struct tool_call *c)
+{
+	bw_review_start(&c->reply.json, c->repo, text(c, "base"), text(c, "risk"), &c->reply.err);
+}
+
+static void review_list(struct tool_call *c)
+{
+	bw_review_list(&c->reply.json, c->repo, &c->reply.err);
+}
+
+static void review_show(struct tool_call *c)
+{
+	bw_review_show(&c->reply.json, c->repo, text(c, "id"), &c->reply.err);
+}
+
+static void review_diff(struct tool_call *c)
+{
+	bw_review_diff(&c->reply.json, c->repo, text(c, "id"), &c->reply.err);
+}
+
+static void review_lens(struct tool_call *c)
+{
+	AUTO(free_text)
+	char *findings = must(json_dumps(json_object_get(c->arguments, "findings"), JSON_COMPACT));
+
+	bw_review_lens(&c->reply.json, c->repo, text(c, "id"), text(c, "lens"), findings, strlen(findings),
+	               &c->reply.err);
+}
+
+static void review_finish(struct tool_call *c)
+{
+	bw_review_finish(&c->reply.json, c->repo, text(c, "id"), &c->reply.err);
+}
+
+static void review_abandon(struct tool_call *c)
+{
+	bw_review_abandon(&c->reply.json, c->repo, text(c, "id"), &c->reply.err);
+}
+
+// clang-format off
+const struct tool tools[] = {
+	{ "orchestrator_session_id", "The id of this session.", TAKES_REPO, true, session_id },
+	{ "orchestrator_list", "The ids of this user's live sessions, this one included.",
+	  NO_REPO, true, session_list },
+	{ "orchestrator_send_message",
+	  "Hand another live session a message, once. It carries no authority. Accepted does not mean read.",
+	  NO_REPO, false, send_message,
+	  { { "session_id", "From orchestrator_list", true }, { "message", "At most 8 KiB", true } } },
+	{ "status", "Which required checks are fresh, and which side effects are open. Runs nothing.",
+	  NEEDS_REPO, true, status, { DIRECTORY } },
+
+	{ "task_list", "Every task document, with its tasks and their proof.",
+	  NEEDS_REPO, true, task_list, { DIRECTORY } },
+	{ "task_resume", "Where the work stands: scope, open tasks, stale proof and the next step.",
+	  NEEDS_REPO, true, task_resume,
+	  { { "name", "A task document; otherwise the active one" }, DIRECTORY } },
+	{ "task_new", "Start a task document for substantial work.", NEEDS_REPO, false, task_new,
+	  { TASK_NAME, { "goal", "What is to be true at the end", true },
+	    { "scope", "The paths or globs that may change", false, TEXTS }, DIRECTORY } },
+	{ "task_add", "Add a task to a document.", NEEDS_REPO, false, task_add,
+	  { TASK_NAME, { "text", "The task, on one line", true }, DIRECTORY } },
+	{ "task_done", "Tick a task. It is refused unless the required checks are fresh.",
+	  NEEDS_REPO, false, task_done,
+	  { TASK_NAME, { "id", "The task's id", true }, { "manual", "Why no check can cover it" },
+	    DIRECTORY } },
+	{ "task_change", "Apply an accepted change of plan to a document, and record the reason.",
+	  NEEDS_REPO, false, task_change,
+	  { TASK_NAME, { "why", "The reason", true }, { "goal", "A new goal" },
+	    { "next_step", "A new next step" }, { "scope", "Paths or globs to add", false, TEXTS },
+	    { "add", "New tasks", false, TEXTS }, { "reopen", "Ids of finished tasks", false, TEXTS },
+	    { "drop", "Ids of open tasks", false, TEXTS }, DIRECTORY } },
+
+	{ "review_start", "Freeze the files for review. The answer names the lenses that must report.",
+	  NEEDS_REPO, false, review_start,
+	  { { "base", "The revision to compare with, or none" },
+	    { "risk", "low, medium or high; it can only raise the tier" }, DIRECTORY } },
+	{ "review_list", "The reviews, newest first.", NEEDS_REPO, true, review_list, { DIRECTORY } },
+	{ "review_show", "A review's state, findings and next step.",
+	  NEEDS_REPO, true, review_show, { REVIEW_ID, DIRECTORY } },
+	{ "review_diff", "The frozen change, as a patch.",
+	  NEEDS_REPO, true, review_diff, { REVIEW_ID, DIRECTORY } },
+	{ "review_lens", "Submit one lens's findings.", NEEDS_REPO, false, review_lens,
+	  { REVIEW_ID, { "lens", "One of the review's pending lenses", true },
+	    { "findings", "Each has a severity: blocker, critical, warning or suggestion. The first two also "
+	                  "have a causal_disposition: introduced, behavior-activated, worsened, pre-existing, "
+	                  "base-only or unknown. Other keys are kept.", true, OBJECTS }, DIRECTORY } },
+	{ "review_finish", "Weigh the findings or, after them, the correction.",
+	  NEEDS_REPO, false, review_finish, { REVIEW_ID, DIRECTORY } },
+	{ "review_abandon", "Give up a review. It yields no receipt.",
+	  NEEDS_REPO, false, review_abandon, { REVIEW_ID, DIRECTORY } },
+	{ 0 },
+};
+// clang-format on

@@ -1,0 +1,33 @@
+/* What `bw mcp` offers. None of the person's commands is here. */
+#ifndef CLI_MCP_TOOLS_H
+#define CLI_MCP_TOOLS_H
+
+#include "document.h"
+
+enum { MOST_PARAMETERS = 10 };
+
+struct parameter {
+	const char *name, *about;
+	bool required;
+	enum { A_TEXT, TEXTS, OBJECTS } kind;
+};
+
+/* A call whose arguments fit the tool's parameters. */
+struct tool_call {
+	struct json_reply reply;
+	bw_repo *repo;
+	const json_t *arguments;
+};
+
+struct tool {
+	const char *name, *about;
+	enum { NO_REPO, TAKES_REPO, NEEDS_REPO } repo;
+	bool only_reads;
+	void (*run)(struct tool_call *call);
+	struct parameter parameters[MOST_PARAMETERS]; /* Ended by { 0 }. */
+};
+
+/* Ended by { 0 }. */
+extern const struct tool tools[];
+
+#endif

@@ -1,0 +1,52 @@
+"""`bw mcp` on the wire, with input that no client would send. tests/mcp uses the official one."""
+import json
+
+from harness import Story
+
+
+def request(method, params=None, number=1):
+    return {"jsonrpc": "2.0", "id": number, "method": method, "params": params}
+
+
+def call(tool, arguments=None):
+    return request("tools/call", {"name": tool, "arguments": arguments})
+
+
+class Wire(Story):
+    def exchange(self, place, *lines):
+        done = place.bw("mcp", stdin="\r\n".join(line if isinstance(line, str) else json.dumps(line)
+                                                 for line in lines))
+        self.assertEqual((done.returncode, done.stderr), (0, ""))
+        return [json.loads(line) for line in done.stdout.splitlines()]
+
+    def test_each_fault_gets_its_error_and_the_server_goes_on(self):
+        faults = [("{nope", -32700), ("[]", -32600), ("7", -32600), ({"id": 1, "method": "ping"}, -32600),
+                  ("x" * (4 << 20) + "x", -32600), (request("resources/list"), -32601),
+                  (call("review_waive"), -32602)]
+        silent = ["", {"jsonrpc": "2.0", "method": "notifications/initialized"}, {"id": 3, "result": {}}]
+        *errors, batch = self.exchange(self.scratch(), *(line for line, _ in faults), *silent,
+                                       [request("ping", number="a"), silent[1], request("ping", number=0)])
+        self.assertEqual([answer["error"]["code"] for answer in errors], [code for _, code in faults])
+        self.assertEqual(batch, [{"jsonrpc": "2.0", "id": number, "result": {}} for number in ("a", 0)])
+
+    def test_it_speaks_the_clients_version_or_else_its_newest(self):
+        answers = self.exchange(self.scratch(), *(request("initialize", {"protocolVersion": version})
+                                                  for version in ("2024-11-05", "2999-01-01")))
+        self.assertEqual([each["result"]["protocolVersion"] for each in answers], ["2024-11-05", "2025-11-25"])
+
+    def test_arguments_that_do_not_fit_are_refused_in_words(self):
+        repo = self.repo()
+        cases = [({"name": "a"}, '"goal"'), ({"name": "a\0b", "goal": "g"}, "NUL"), ([], "object"),
+                 ({"name": "a", "goal": "g", "scope": "src"}, "array"),
+                 ({"name": "a", "goal": "g", "scope": [1]}, "array"),
+                 ({"name": "a", "goal": "g", "scop": []}, '"scop"'),
+                 ({"name": "a", "goal": "g", "directory": ".."}, "Git")]
+        answers = self.exchange(repo, *(call("task_new", arguments) for arguments, _ in cases))
+        self.assertEqual([(answer["result"]["isError"], word in answer["result"]["content"][0]["text"])
+                          for answer, (_, word) in zip(answers, cases)], [(True, True)] * len(cases))
+        self.assertEqual(repo.sh("git status --porcelain"), "")
+
+    def test_half_a_character_from_javascript_is_no_parse_error(self):
+        repo, agent = self.start()
+        self.exchange(repo, call("orchestrator_send_message", {"session_id": agent.id, "message": "é\ud83d"}))
+        self.assertIn("> é", agent.prompt().context)
