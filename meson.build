@@ -24,6 +24,7 @@ if cmark[0].type_name() != 'internal'
   cmark += cc.find_library('cmark-gfm-extensions', dirs: cmark[0].get_variable('libdir'))
 endif
 yaml = dependency('yaml-0.1')
+curses = dependency('ncursesw')
 
 subdir('libbw')
 subdir('bw-hooks')

@@ -70,7 +70,7 @@ int terminal_columns(FILE *stream)
 	return size.ws_col ? size.ws_col : USUAL_COLUMNS;
 }
 
-static bool in_colour(void)
+bool in_colour(void)
 {
 	static int known = -1;
 
@@ -174,9 +174,14 @@ void say_output(enum style style, int indent, const char *text)
 	write_rows(style, indent, text, 0);
 }
 
+const char *style_mark(enum style style)
+{
+	return style == GOOD ? "✓" : style == BAD ? "✗" : style == WARN ? "!" : "·";
+}
+
 void put_mark(enum style style)
 {
-	put(style, "%s", style == GOOD ? "✓" : style == BAD ? "✗" : style == WARN ? "!" : "·");
+	put(style, "%s", style_mark(style));
 	putchar(' ');
 }
 

@@ -30,6 +30,7 @@ void say_output(enum style style, int indent, const char *text);
 
 /* A mark that needs no colour to be read, and a space: ✓ for GOOD, ✗ for BAD, ! for WARN, else a dot. */
 void put_mark(enum style style);
+const char *style_mark(enum style style);
 
 /* `bw: MESSAGE` on stderr; the message may have several lines. fail() returns @code. */
 PRINTF(1) void note(const char *format, ...);
@@ -40,6 +41,9 @@ int fail_with(bw_error *err);
 
 /* Whether @stream is a terminal that can redraw a line. */
 bool is_terminal(FILE *stream);
+
+/* Whether stdout is a terminal on which the person wants colour. */
+bool in_colour(void);
 
 /* The width of the terminal on @stream, or 0 if it is not one. */
 int terminal_columns(FILE *stream);

@@ -29,9 +29,12 @@ extern const struct command review_command;
 extern const struct command run_command;
 extern const struct command sdd_command;
 extern const struct command session_command;
+extern const struct command shell_command;
 extern const struct command status_command;
+extern const struct command statusline_command;
 extern const struct command task_command;
 extern const struct command tdd_command;
+extern const struct command ui_command;
 extern const struct command uninstall_command;
 extern const struct command verify_command;
 
@@ -45,6 +48,7 @@ const struct command_group command_groups[] = {
 	{ "Tasks", COMMANDS(&task_command, &tdd_command, &sdd_command) },
 	{ "The ledger", COMMANDS(&log_command, &verify_command, &repair_command) },
 	{ "Agents", COMMANDS(&agents_command, &session_command, &profile_command, &mcp_command) },
+	{ "The workspace", COMMANDS(&ui_command, &shell_command, &statusline_command) },
 	{ "Other", COMMANDS(&hook_command, &help_command) },
 	{ 0 },
 };

@@ -5,7 +5,7 @@
 
 enum { MINUTE = 60, HOUR = 60 * MINUTE };
 
-static enum style state_style(const json_t *entry)
+enum style agent_style(const json_t *entry)
 {
 	return text_is(entry, "state", "running")     ? TYPED
 	       : text_is(entry, "state", "completed") ? GOOD
@@ -59,7 +59,7 @@ static void view_agent(const json_t *agent, bool last)
 	put(FAINT, "  %s ", last ? "└─" : "├─");
 	put(STRONG, "%s  ", *text_at(agent, "type") ? text_at(agent, "type") : "agent");
 	put(FAINT, "%.*s  ", SHORT(text_at(agent, "id")));
-	say(state_style(agent), "%s", text_at(agent, "state"));
+	say(agent_style(agent), "%s", text_at(agent, "state"));
 	say_usage(branches, agent);
 	say_detail(branches, "worktree", text_at(agent, "worktree"));
 	say_detail(branches, "hand-off", text_at(agent, "handOff"));
@@ -71,7 +71,7 @@ static void view_session(const json_t *session)
 	const json_t *agents = member(session, "agents");
 
 	put(STRONG, "%s  %s  ", text_at(session, "host"), text_at(session, "id"));
-	put(state_style(session), "%s  ", text_at(session, "state"));
+	put(agent_style(session), "%s  ", text_at(session, "state"));
 	put_age(text_at(session, "at"));
 	end_line();
 	say_usage("  ", session);

@@ -8,7 +8,7 @@
 
 enum { FILES_SHOWN = 40 };
 
-static enum style state_style(const json_t *review)
+enum style review_style(const json_t *review)
 {
 	if (member(review, "receipt"))
 		return GOOD;
@@ -17,10 +17,15 @@ static enum style state_style(const json_t *review)
 	return text_is(review, "state", "reviewing") ? WARN : BAD;
 }
 
-static const char *state_words(const json_t *review)
+const char *review_words(const json_t *review)
 {
 	return text_is(review, "state", "correction_required") ? "needs a correction"
 	                                                       : text_at(review, "state");
+}
+
+enum style finding_style(const json_t *finding)
+{
+	return true_at(finding, "severe") ? BAD : text_is(finding, "severity", "suggestion") ? PLAIN : WARN;
 }
 
 static void put_size(const json_t *review)
@@ -88,9 +93,7 @@ static void say_finding(const json_t *finding)
 	json_t *value;
 
 	put(PLAIN, "  ");
-	put_mark(true_at(finding, "severe")                   ? BAD
-	         : text_is(finding, "severity", "suggestion") ? PLAIN
-	                                                      : WARN);
+	put_mark(finding_style(finding));
 	put(STRONG, "%s", text_at(finding, "severity"));
 	put(FAINT, " (%s%s%s)", text_at(finding, "lens"), member(finding, "causal_disposition") ? ", " : "",
 	    text_at(finding, "causal_disposition"));
@@ -138,7 +141,7 @@ void view_review(const json_t *review)
 {
 	put(STRONG, "Review %s", text_at(review, "id"));
 	put(PLAIN, ": ");
-	say(state_style(review), "%s", state_words(review));
+	say(review_style(review), "%s", review_words(review));
 	say_facts(review);
 	if (member(review, "files")) {
 		heading("Files");
@@ -164,7 +167,7 @@ void view_reviews(const json_t *list)
 		say(PLAIN, "No reviews yet. `bw review start` begins one.");
 	EACH_JSON(review, member(list, "reviews")) {
 		put(STRONG, "%s  ", text_at(review, "id"));
-		put(state_style(review), "%-20s", state_words(review));
+		put(review_style(review), "%-20s", review_words(review));
 		put(PLAIN, "%-8s", text_at(review, "risk"));
 		put_size(review);
 		put(PLAIN, "  ");

@@ -3,7 +3,7 @@
 #include "command.h"
 #include "views/parts.h"
 
-static enum style task_style(const json_t *task)
+enum style task_style(const json_t *task)
 {
 	if (!true_at(task, "done"))
 		return FAINT;

@@ -4,6 +4,8 @@
 #include "document.h"
 #include "output.h"
 
+enum style task_style(const json_t *task);
+
 /* One indented line for each task, with its proof. */
 void view_tasks(const json_t *tasks);
 

@@ -2,6 +2,7 @@
 
 #include "command.h"
 #include "views/parts.h"
+#include "views/summary.h"
 
 static void draw_settings(const json_t *tdd)
 {
@@ -27,7 +28,7 @@ static void draw_phases(const json_t *runs)
 	if (!json_array_size(runs))
 		say(PLAIN, "  None yet. Write a test, and run it to see it fail.");
 	EACH_JSON(run, runs) {
-		put(text_is(run, "phase", "red") ? BAD : GOOD, "  %-*s", width, text_at(run, "phase"));
+		put(phase_style(text_at(run, "phase")), "  %-*s", width, text_at(run, "phase"));
 		put(PLAIN, "  %s  ", text_at(run, "command"));
 		put_age(text_at(run, "at"));
 		end_line();

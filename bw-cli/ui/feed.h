@@ -1,0 +1,42 @@
+/*
+ * Keeping the library's answers up to date, at a cost that does not grow with the repository.
+ *
+ * `data` has the members status, agents, tasks, tdd, changes and review. Each is the library's document, or
+ * `{ failure }` with its error, or missing until it has been read.
+ */
+#ifndef CLI_UI_FEED_H
+#define CLI_UI_FEED_H
+
+#include "document.h"
+#include "ui/job.h"
+
+/* One way of reading: when it last ended, and its CPU time. */
+struct reading {
+	double at, cost;
+};
+
+/* Set `repo` and `data`, an empty object. */
+struct feed {
+	bw_repo *repo;
+	json_t *data;
+	char *session;  /* Whose changes to read. NULL leaves that to the library. */
+	double drawing; /* The CPU time that showing a reading takes. It counts towards its cost. */
+
+	struct job job;
+	bool whole;   /* The job reads everything, not only the status and the agents. */
+	bool behind;  /* Something has changed since everything was read. */
+	bool watched; /* The person has pressed a key since the last reading. */
+	struct reading glance, all;
+	unsigned long long stamp;
+};
+
+/* Collect a reading that has ended, and start one that is due. True if `data` has changed. */
+bool feed_step(struct feed *feed);
+
+/* Read everything, as soon as can be. */
+void feed_refresh(struct feed *feed);
+
+/* Seconds since the files were last looked at. */
+double feed_age(const struct feed *feed);
+
+#endif

@@ -1,0 +1,87 @@
+#include "ui/job.h"
+
+#include "child.h"
+#include "command.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+double job_clock(void)
+{
+	struct timespec time;
+
+	clock_gettime(CLOCK_MONOTONIC, &time);
+	return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+/* In a session of its own, nothing that it starts can open /dev/tty and write over the screen. */
+static void detach(FILE *output)
+{
+	sigset_t none;
+
+	setsid();
+	signal(SIGTSTP, SIG_DFL);
+	signal(SIGCHLD, SIG_DFL);
+	dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+	dup2(fileno(output), STDOUT_FILENO);
+	dup2(fileno(output), STDERR_FILENO);
+	sigemptyset(&none);
+	sigprocmask(SIG_SETMASK, &none, NULL);
+}
+
+bool job_start(struct job *job, int (*work)(const void *arg), const void *arg)
+{
+	if (!(job->file = tmpfile()))
+		return false;
+	fcntl(fileno(job->file), F_SETFD, FD_CLOEXEC);
+	pid_t pid = fork();
+
+	if (pid < 0) {
+		fclose(job->file);
+		return false;
+	}
+	if (pid == 0) {
+		detach(job->file);
+		int code = work(arg);
+
+		_exit(fflush(stdout) ? EXIT_NO : code);
+	}
+	job->pid = pid;
+	job->began = job_clock();
+	return true;
+}
+
+static double seconds_of(struct timeval time)
+{
+	return (double)time.tv_sec + (double)time.tv_usec / 1e6;
+}
+
+bool job_collect(struct job *job)
+{
+	struct rusage usage;
+	int status;
+
+	if (!job->pid || wait4(job->pid, &status, WNOHANG, &usage) <= 0)
+		return false;
+	job->pid = 0;
+	job->exit_code = WIFSIGNALED(status) ? EXIT_SIGNAL + WTERMSIG(status) : WEXITSTATUS(status);
+	job->cost = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
+	free(job->output);
+	fseek(job->file, 0, SEEK_SET);
+	job->output = read_stream(job->file, SIZE_MAX - 1, NULL);
+	fclose(job->file);
+	return true;
+}
+
+void job_signal(const struct job *job, int number)
+{
+	/* One that has only just started leads no group yet. */
+	if (job->pid && kill(-job->pid, number))
+		kill(job->pid, number);
+}

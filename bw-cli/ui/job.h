@@ -1,0 +1,32 @@
+/* Work in a process of its own, so that the screen never waits for git, a lock or a check. */
+#ifndef CLI_UI_JOB_H
+#define CLI_UI_JOB_H
+
+#include <stdbool.h>
+#include <stdio.h>
+#include <sys/types.h>
+
+struct job {
+	pid_t pid; /* 0 while nothing runs. */
+	FILE *file;
+	double began;
+
+	/* Of the last one that ended. */
+	char *output; /* Its stdout and stderr. */
+	int exit_code;
+	double cost; /* Seconds of CPU time, its children's included. */
+};
+
+/* Run @work, whose result is the exit code. It has no terminal. False, with errno, if it cannot start. */
+bool job_start(struct job *job, int (*work)(const void *arg), const void *arg);
+
+/* True once, when the job has ended. Never waits. */
+bool job_collect(struct job *job);
+
+/* Signal the job and all that it started. Safe in a signal handler, and when nothing runs. */
+void job_signal(const struct job *job, int number);
+
+/* Seconds on a clock that never jumps. */
+double job_clock(void);
+
+#endif
