@@ -113,21 +113,6 @@ static bool absorb(struct feed *feed, const char *output, const char *why)
 	return changed;
 }
 
-static bool collect(struct feed *feed)
-{
-	AUTO(free_text)
-	char *why = text_format("Reading this stopped with exit code %d. Press r to try again.",
-	                        feed->job.exit_code);
-	bool changed = absorb(feed, feed->job.output, why);
-
-	feed->glance.at = job_clock();
-	if (feed->whole)
-		feed->all = (struct reading){ feed->glance.at, feed->job.cost };
-	else if (!feed->behind) /* Hashing what changed says nothing about the cost of the next look. */
-		feed->glance.cost = feed->job.cost + feed->drawing;
-	return changed;
-}
-
 static unsigned long long stamp_of(const char *dir, const char *name)
 {
 	AUTO(free_text) char *path = text_format("%s/%s", dir, name);
@@ -158,6 +143,25 @@ static unsigned long long stamp(const struct feed *feed)
 	return sum;
 }
 
+static bool collect(struct feed *feed)
+{
+	AUTO(free_text)
+	char *why = text_format("Reading this stopped with exit code %d. Press r to try again.",
+	                        feed->job.exit_code);
+
+	/* The stamp is taken anew afterwards, since other files are then on the screen. */
+	feed->behind |= stamp(feed) != feed->stamp;
+	bool changed = absorb(feed, feed->job.output, why);
+
+	feed->stamp = stamp(feed);
+	feed->glance.at = job_clock();
+	if (feed->whole)
+		feed->all = (struct reading){ feed->glance.at, feed->job.cost };
+	else if (!feed->behind) /* Hashing what changed says nothing about the cost of the next look. */
+		feed->glance.cost = feed->job.cost + feed->drawing;
+	return changed;
+}
+
 static bool is_rested(const struct reading *last, const struct pace *pace)
 {
 	double rest = job_clock() - last->at;
@@ -171,6 +175,9 @@ static bool is_due(struct feed *feed)
 
 	feed->behind |= now != feed->stamp;
 	feed->stamp = now;
+	/* At the start, the checks should not wait for a large diff. */
+	if (!feed->glance.at)
+		return true;
 	feed->whole = is_rested(&feed->all, feed->behind ? &active : &idle_all);
 	return feed->whole ||
 	       (!feed->behind && is_rested(&feed->glance, feed->watched ? &active : &idle_glance));
