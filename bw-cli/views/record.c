@@ -82,11 +82,6 @@ static void action_noted(const json_t *data)
 	put_detail(data, "detail");
 }
 
-static void type_says_all(const json_t *data)
-{
-	(void)data;
-}
-
 static void completion_blocked(const json_t *data)
 {
 	AUTO(free_text) char *kinds = join_texts(member(data, "missing"), ", ");
@@ -134,11 +129,50 @@ static const struct {
 	{ "action.adopted", action_noted },
 	{ "policy.seen", policy_seen },
 	{ "call.begun", call_begun },
-	{ "tool.consumed", type_says_all },
-	{ "turn.ended", type_says_all },
 	{ "completion.blocked", completion_blocked },
 	{ "tool.gated", tool_gated },
 };
+
+/* For these types, a few of their texts say it all. */
+static const struct {
+	const char *type, *keys[3];
+} gists[] = {
+	{ "tool.consumed" },
+	{ "turn.ended" },
+	{ "session.wrote" },
+	{ "task.told" },
+	{ "session.ended", { "reason" } },
+	{ "agent.started", { "agent", "agentType", "handOff" } },
+	{ "agent.stopped", { "agent", "outcome", "result" } },
+	{ "ask.made", { "id", "command" } },
+	{ "task.proved", { "path", "id", "manual" } },
+	{ "task.reopened", { "path", "id" } },
+	{ "task.changed", { "path", "why" } },
+	{ "task.mirrored", { "path", "problem" } },
+	{ "tdd.exempted", { "why" } },
+	{ "review.started", { "id", "risk" } },
+	{ "review.lens", { "id", "lens" } },
+	{ "review.judged", { "id", "state", "note" } },
+};
+
+static void put_data(const json_t *record)
+{
+	const json_t *data = member(record, "data");
+	view_fn *view = plain_fields;
+
+	for (size_t i = 0; i < COUNT(gists); i++) {
+		if (!text_is(record, "type", gists[i].type))
+			continue;
+		for (size_t key = 0; key < COUNT(gists[i].keys) && gists[i].keys[key]; key++)
+			if (member(data, gists[i].keys[key]))
+				put(PLAIN, "%s%s", key ? "  " : "", text_at(data, gists[i].keys[key]));
+		return;
+	}
+	for (size_t i = 0; i < COUNT(views); i++)
+		if (text_is(record, "type", views[i].type))
+			view = views[i].view;
+	view(data);
+}
 
 static void put_local_time(const char *at)
 {
@@ -153,15 +187,10 @@ static void put_local_time(const char *at)
 
 void view_record(const json_t *record)
 {
-	view_fn *view = plain_fields;
-
-	for (size_t i = 0; i < COUNT(views); i++)
-		if (text_is(record, "type", views[i].type))
-			view = views[i].view;
 	put(FAINT, "%4lld  ", number_at(record, "seq"));
 	put_local_time(text_at(record, "at"));
 	put(FAINT, "%-8.8s  ", member(record, "data.session") ? text_at(record, "data.session") : "-");
 	put(STRONG, "%-18s  ", text_at(record, "type"));
-	view(member(record, "data"));
+	put_data(record);
 	end_line();
 }

@@ -68,6 +68,9 @@ static int handle(bw_verdict **out, scope *s, const bw_event *given)
 	    ((unsigned)event->tool > BW_TOOL_READ || (event->tool == BW_TOOL_SHELL && !event->command)))
 		return fail(s, BW_EINVAL,
 		            "a tool call needs a known kind of tool, and a shell call its command");
+	if (event->type == BW_EVENT_BEFORE_TOOL && event->tool == BW_TOOL_EDIT &&
+	    !(event->paths && *event->paths))
+		return fail(s, BW_EINVAL, "an edit needs the path of at least one file");
 	/* These are compared with what was stored, which is always UTF-8. */
 	const char **names[] = { &event->host, &event->session, &event->agent, &event->call };
 

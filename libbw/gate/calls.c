@@ -290,7 +290,7 @@ static json_t *left_waiting(const struct gate *g, const struct site *site)
 
 	EACH_JSON(action, js_get(site->ledger->state, "actions"))
 		if (is_ours(g, action) && str_eq(js_str(action, "agent"), g->who.agent) &&
-		    js_says(action, "status", "pending"))
+		    js_says(action, "status", "pending") && !js_is(action, "background"))
 			js_add(g->s, waiting, action);
 	return waiting;
 }

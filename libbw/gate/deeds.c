@@ -112,6 +112,7 @@ static json_t *describe(struct gate *g, const call *c, const struct deed *deed)
 	strs words = storable_words(s, &deed->action->words);
 	json_t *data = site_record(s, deed->site, &g->who);
 
+	js_set(s, data, "background:B", g->event.background != 0);
 	js_set(s, data, "id:s kind:s argv:l target:o command:s head:s branch:s location:s dir:s unresolved:S",
 	       str_fmt(s, "act_%s", hash_uuid(s)), kind, &words, storable_target(s, deed->action->target),
 	       gate_storable(s, step_text(s, step), 2000), head.commit, head.branch, dir,

@@ -1,6 +1,7 @@
 /* Takes each command of a line through the wrappers and the catalogue. */
 #include "rules/line.h"
 
+#include "base/canonical.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "rules/unwrap.h"
@@ -213,7 +214,11 @@ struct line line_of_tool(scope *s, const struct policy *policy, const char *name
 	strs words = { 0 }, kinds = { 0 };
 
 	*step = (struct step){ .place.dir = ".", .program = name, .typed_in = ".", .may_write = true };
-	strs_add_all(s, &words, LIST(name, input));
+	/* The same arguments in another order are the same action. */
+	const json_t *arguments =
+	        input && policy->actions.len ? js_parse_foreign(s, input, strlen(input)) : NULL;
+
+	strs_add_all(s, &words, LIST(name, arguments ? canonical(s, arguments) : input));
 	EACH(custom, policy->actions)
 		EACH(pattern, custom->tools) {
 			/* Hosts put a server's name before its tools' names, each in its own way. */

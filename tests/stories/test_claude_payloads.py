@@ -67,6 +67,13 @@ class Replay(Story):
         repo = self.repo(policy(rules={"deploy": "deny"}, actions={"custom": custom}))
         self.assertEqual(self.refusals(repo, "mcp-tool"), ["toolu_02", "toolu_03"])
 
+    def test_an_mcp_call_with_its_arguments_in_another_order_is_a_repeat(self):
+        _, agent = self.start(policy(actions={"custom": [{"kind": "deploy", "tools": ["send"]}]}))
+        self.assertPasses(agent.tool("mcp__mail__send", to="team", text="ready"))
+        agent.succeed()
+        self.assertDenied(agent.tool("mcp__mail__send", text="ready", to="team"), "already")
+        self.assertPasses(agent.tool("mcp__mail__send", text="later", to="team"))
+
     def test_an_mcp_tools_error_is_no_success(self):
         repo = self.repo(policy(actions={"custom": [{"kind": "deploy", "tools": ["mcp__demo__echo"]}]}))
         self.assertEqual(self.refusals(repo, "mcp-tool"), [])

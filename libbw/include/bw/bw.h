@@ -11,6 +11,8 @@
  * _free() function and a `char **` output with bw_free(); all of those accept NULL. A
  * `const char *` from an accessor belongs to its handle.
  *
+ * JSON. A key that does not apply is null or left out; treat the two alike, and ignore unknown keys.
+ *
  * Threads. There is no global state. Separate handles work from separate threads, and from
  * separate processes; one handle serves one thread at a time.
  *

@@ -68,7 +68,7 @@ typedef struct {
 	long pid; /**< The host's own process: once that is gone, the session is over. */
 
 	bw_tool tool;
-	int background; /**< Non-zero if the tool will return before the command ends. */
+	int background; /**< Non-zero if the tool returns before the command ends, so may outlive its turn. */
 	const char *tool_name;
 	/** The host's id for the call. Without one, calls are paired by their text and never deduplicated. */
 	const char *call;
@@ -76,7 +76,7 @@ typedef struct {
 	size_t command_len;       /**< 0 if `command` ends at its first NUL. */
 	const char *const *paths; /**< Ended by NULL. Absolute, or relative to `cwd`. */
 	const char *input;        /**< Another tool's arguments, as JSON. */
-	/** Further files or folders that the agent may not write, such as the adapter's own. Ended by NULL.
+	/** Absolute paths that the agent may not write either, such as the adapter's own. Ended by NULL.
 	 */
 	const char *const *guarded;
 

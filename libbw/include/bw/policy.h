@@ -45,8 +45,10 @@ BW_API bw_decision bw_policy_decision(const bw_policy *policy, const char *kind)
  *
  *     { source, error, vanished, digest, require: [KIND], ignore: [PATH],
  *       checks: [{ kind, required, builtin, exact, run, cwd, scope, argv: [[WORD]] }],
- *       actions: [{ kind, custom, minor, origin, decision, written, expiresAt, expired, argv, tools }],
- *       opaque: { decision, written, expiresAt, expired } }
+ *       actions: [{ kind, custom, minor, origin, decision, written, expiresAt, expired, argv, tools,
+ *                   require }],
+ *       opaque: { decision, written, expiresAt, expired },
+ *       tdd: null | { mode, runner, tests }, review: null | { require, highRisk } }
  * @since 0.1
  */
 BW_API const char *bw_policy_json(const bw_policy *policy);
