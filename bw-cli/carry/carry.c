@@ -17,8 +17,10 @@ static int carry_site(const struct host *host, const struct site *site, const js
 {
 	const json_t *own = member(member(profile, "hosts"), host->name);
 	json_auto_t *left_out = must(json_object());
-	struct job job = { host, site, host->registered(host, site), NULL, round->agents, left_out };
+	struct host reader = *host;
+	struct job job = { &reader, site, host->registered(host, site), NULL, round->agents, left_out };
 
+	reader.reads_main_worktree &= !host->only_for_hooks;
 	if (profile && (job.registered || host->registered(host, &(struct site){ .user = true })))
 		job.roles = own ? own : member(profile, "roles");
 	if (host->carry(&job))
@@ -41,7 +43,7 @@ static int carry_worktree(const char *root, const json_t *profile, const struct 
 	for (size_t i = 0; hosts[i]; i++) {
 		AUTO(free_text) char *read_in = site_root(hosts[i], site.repo);
 
-		if (!strcmp(read_in, bw_repo_root(site.repo)) && carry_site(hosts[i], &site, profile, round))
+		if ((hosts[i]->only_for_hooks || !strcmp(read_in, bw_repo_root(site.repo))) && carry_site(hosts[i], &site, profile, round))
 			code = EXIT_NO;
 	}
 	return code;

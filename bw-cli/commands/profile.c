@@ -50,7 +50,8 @@ static int conclude(const struct call *call, struct json_reply *reply, enum carr
 	if (member(answer, "warning"))
 		note("%s.", text_at(answer, "warning"));
 	if (behind)
-		note("the profile in force has not reached every host.");
+		note("the profile in force has not reached every host. To leave one out, set the others by "
+		     "name, as in codex.map.model=MODEL.");
 	return behind && carrying != QUIETLY_IF_BEHIND ? EXIT_NO : EXIT_OK;
 }
 

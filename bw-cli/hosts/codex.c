@@ -129,6 +129,7 @@ const struct host codex_host = {
 	.user_folder = ".codex",
 	.user_variable = "CODEX_HOME",
 	.reads_main_worktree = true,
+	.only_for_hooks = true,
 	.files = (const struct host_file[]){ { "hooks.json", FILE_SETTINGS }, { 0 } },
 	.install = install,
 	.uninstall = files_uninstall,

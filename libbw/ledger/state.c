@@ -209,9 +209,11 @@ static void session_started(const struct fold *f)
 	if (!js_str(f->data, "session") || !js_str(f->data, "host"))
 		return;
 	/* Subagents do not come back with a session that is resumed. */
-	if (js_get(session, "ended") || !str_eq(js_str(session, "process"), js_str(f->data, "process")))
-		EACH_JSON(agent, js_get(session, "agents"))
-			js_set(f->s, agent, "orphaned:b", true);
+	EACH_JSON(each, sessions)
+		if (is_session(each, js_str(f->data, "host"), js_str(f->data, "session")) &&
+		    (js_get(each, "ended") || !str_eq(js_str(each, "process"), js_str(f->data, "process"))))
+			EACH_JSON(agent, js_get(each, "agents"))
+				js_set(f->s, agent, "orphaned:b", true);
 	session = session ? session : f->data;
 	js_take(f->s, session, f->data, "pid process model transcriptPath");
 	json_object_del(session, "ended");

@@ -28,6 +28,16 @@ static json_t *agent_entry(scope *s, const json_t *agent, bool orphaned)
 	return entry;
 }
 
+/* A session has an entry for each worktree, and one that it left before it was resumed looks dead. */
+static const char *state_of(const json_t *sessions, const json_t *session)
+{
+	EACH_JSON(each, sessions)
+		if (js_says(each, "id", js_str(session, "id")) &&
+		    js_says(each, "host", js_str(session, "host")) && !js_is(each, "over"))
+			return "running";
+	return js_get(session, "ended") ? "completed" : "lost";
+}
+
 static int agents(json_t **out, work *w)
 {
 	scope *s = w->s;
@@ -40,10 +50,7 @@ static int agents(json_t **out, work *w)
 
 		if (!json_object_size(entry)) {
 			js_take(s, entry, session, "id host");
-			add_times(s, entry, session,
-			          js_get(session, "ended") ? "completed"
-			          : js_is(session, "over") ? "lost"
-			                                   : "running");
+			add_times(s, entry, session, state_of(sessions, session));
 			js_array_at(s, entry, "agents");
 			js_add(s, list, entry);
 		}
@@ -53,7 +60,8 @@ static int agents(json_t **out, work *w)
 		js_add(s, js_array_at(s, entry, "worktrees"), js_get(session, "worktree"));
 		EACH_JSON(agent, js_get(session, "agents"))
 			js_add(s, js_get(entry, "agents"),
-			       agent_entry(s, agent, js_is(session, "over") || js_is(agent, "orphaned")));
+			       agent_entry(s, agent,
+			                   !js_says(entry, "state", "running") || js_is(agent, "orphaned")));
 	}
 	*out = js_object(s, "sessions:o", list);
 	return 0;

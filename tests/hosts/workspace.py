@@ -1,4 +1,5 @@
 """Focused agents, profiles and messages inside the real hosts."""
+import json
 import re
 
 from model import TOKENS, Finish, Meanwhile, Model, Shell, Tool, Write
@@ -8,7 +9,7 @@ from stage import HostStory
 MODELS = {
     "claude-code": ("claude-opus-4-7", "claude-sonnet-4-6"),
     "codex": ("gpt-6.2-sol", "gpt-5.5"),
-    "gemini": ("gemini-2.5-pro", "gemini-2.5-flash-lite"),
+    "gemini": ("gemini-scripted-large", "gemini-scripted-small"),
     "qwen": ("scripted-large", "scripted-small"),
 }
 TASK = "Help out."
@@ -19,9 +20,11 @@ def only(*hosts):
 
 
 class Workspace(HostStory):
-    def stage(self, *args, **options):
+    def stage(self, *flags):
         """Also notes each request's model and effort, and leaves the model to the host's settings."""
-        repo = super().stage(*args, **options)
+        repo = super().stage(install=False)
+        # Gemini CLI loads a project's agents only once the person has accepted them in its terminal.
+        self.install(*flags, *["--user"] * (self.host.name == "gemini"))
         self.asked = []
         answer, argv = self.model.answer, self.host.argv
 
@@ -35,18 +38,20 @@ class Workspace(HostStory):
         def unpinned(prompt, steps):
             self.asked.clear()
             words = argv(prompt, steps)
-            return words[2:] if words[0] in ("--model", "-m") else words
+            while words[0] in ("--provider", "--model", "-m"):
+                words = words[2:]
+            return words
         self.model.answer, self.host.argv = noting, unpinned
         return repo
 
-    def delegate(self, role, *steps, background=False):
+    def delegate(self, role, *steps):
         """The steps in which the session hands `steps` to a focused agent."""
         if self.host.name == "gemini":
             return [Tool("invoke_agent", {"agent_name": f"bw-{role}", "prompt": TASK}), *steps,
                     Tool("complete_task", {"result": "Reported."})]
         tool, kind = ("agent", f"bw-{role}") if self.host.name == "qwen" else ("Agent", f"bw:{role}")
         return [Tool(tool, {"subagent_type": kind, "description": "Help", "prompt": TASK,
-                            "run_in_background": background}), *steps, Finish("Reported.")]
+                            "run_in_background": False}), *steps, Finish("Reported.")]
 
     def use(self, name, *settings, **options):
         for words in (["new", name], ["set", name, *settings], ["use", name]):
@@ -93,8 +98,10 @@ class Workspace(HostStory):
     def test_a_profile_reaches_the_models_of_this_repository_alone(self):
         repo = self.stage()
         repo.env.pop("OPENAI_MODEL", None)
-        if self.host.name == "qwen":
-            repo.sh("""sed -i '1a "model": {"name": "scripted"},' ~/.qwen/settings.json""")
+        own = self.host.model
+        if self.host.name != "claude-code":
+            path = f"../.{self.host.name}/settings.json"
+            repo.write(path, {**json.loads(repo.read(path)), "model": {"name": own}})
         leader, worker = MODELS[self.host.name]
         self.use("mixed", f"orchestrator.model={leader}", f"map.model={worker}", "orchestrator.effort=high",
                  "workers.effort=low")
@@ -111,15 +118,14 @@ class Workspace(HostStory):
 
         self.assertExit(repo.bw("profile", "use", "mixed"), 0)
         repo.sh("git clone -q . ../other")
-        self.install(cwd="../other")
-        if self.host.name != "gemini":  # Left to itself, it asks a further model which one to use.
-            self.play(*self.delegate("map"), cwd="../other")
-            self.assertEqual(set(self.models()) & {leader, worker}, set())
+        if self.host.name != "gemini":
+            self.install(cwd="../other")
+        self.play(*self.delegate("map"), cwd="../other")
+        self.assertEqual(self.models(), [own] * 3)
 
     @only("claude-code")
     def test_a_profile_holds_over_an_install_for_the_user_and_goes_with_it(self):
-        repo = self.stage(install=False)
-        self.install("--user")
+        repo = self.stage("--user")
         repo.sh("git worktree add -q --detach ../linked")
         leader, worker = MODELS[self.host.name]
         self.use("mixed", f"orchestrator.model={leader}", f"workers.model={worker}")
@@ -129,21 +135,34 @@ class Workspace(HostStory):
         self.assertNotIn("libbw", repo.read("../.claude/settings.json"))
         self.assertNotRegex(repo.sh("cat .claude/* || true"), "libbw|model")
 
-    @only("codex")
-    def test_codex_routes_and_limits_a_focused_agent(self):
+    @only("pi")
+    def test_a_profile_reaches_pis_settings(self):
         repo = self.stage()
+        path = "../.pi/agent/models.json"
+        known = json.loads(repo.read(path))
+        known["providers"]["loopback"]["models"].append({"id": "large", "reasoning": True})
+        repo.write(path, known)
+        self.use("big", "orchestrator.model=loopback/large", "orchestrator.effort=high")
+        self.play(Shell("ls"))
+        self.assertEqual(self.asked, [("large", "high")] * 2)
+
+    @only("codex")
+    def test_codex_routes_and_limits_a_focused_agent_in_a_linked_worktree(self):
+        repo = self.stage()
+        repo.write("edit.sh", "#!/bin/sh\necho more >> docs/guide.md\necho Edited.\n")
+        repo.commit()
+        repo.sh("git worktree add -q --detach ../linked")
         leader, worker = MODELS["codex"]
         self.use("mixed", f"orchestrator.model={leader}", "orchestrator.effort=high", f"map.model={worker}",
                  "map.effort=medium")
-        self.model.apart["NEW_TASK"] = Write("src/new.txt", "new\n")
-        refused = "map agent may not change files"
-        self.model.apart[refused] = Finish("Reported.")
+        self.model.apart = {"NEW_TASK": Write("src/new.txt", "new\n"),
+                            "src/new.txt cannot be written": Shell("./edit.sh"), "Edited.": Finish("Reported.")}
+        wait = Tool("collaboration.wait_agent", {"timeout_ms": 30000})
         task = {"task_name": "help", "message": TASK, "fork_turns": "none", "agent_type": "bw-map"}
-        self.play(Tool("collaboration.spawn_agent", task),
-                  Tool("collaboration.wait_agent", {"timeout_ms": 30000}))
+        self.play(Tool("collaboration.spawn_agent", task), wait, cwd="../linked")
         self.assertEqual(set(self.asked), {(leader, "high"), (worker, "medium")})
-        self.assertEqual(self.model.apart, {})
-        self.assertEqual(repo.sh("git status --short"), "")
+        self.assertTold(wait, "docs/guide.md changed")
+        self.assertEqual(repo.sh("git -C ../linked status --short"), "M docs/guide.md")
 
     @only("claude-code")
     def test_one_session_sends_another_a_message_through_the_plugins_server(self):

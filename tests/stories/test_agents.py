@@ -173,6 +173,19 @@ class Tree(Sessions):
         self.assertEqual([child[key] for key in ("elapsedMs", "model", "effort", "tokens")], [None] * 4)
         self.assertExit(repo.bw("agents"), 0, "model unknown, effort unknown, tokens unknown, time unknown")
 
+    def test_a_session_resumed_in_another_worktree_is_running(self):
+        repo = self.repo()
+        repo.sh("git worktree add -q --detach ../linked")
+        agent, host = self.hosted(repo)
+        begin(agent, "Explore", "old")
+        host.kill()
+        host.wait()
+        agent.subagent, agent.options = {}, {"env": {"CLAUDE_PID": str(os.getpid())}}
+        agent.cwd = agent.project_dir = repo.home / "linked"
+        agent.event("SessionStart", source="resume")
+        begin(agent, "Explore", "new")
+        self.assertEqual(self.states(repo), [("running", {"old": "lost", "new": "running"})])
+
     def test_it_spans_worktrees_and_keeps_a_result_as_text(self):
         repo, first = self.start()
         repo.sh("git worktree add -q --detach ../linked")
