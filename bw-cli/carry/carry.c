@@ -43,7 +43,8 @@ static int carry_worktree(const char *root, const json_t *profile, const struct 
 	for (size_t i = 0; hosts[i]; i++) {
 		AUTO(free_text) char *read_in = site_root(hosts[i], site.repo);
 
-		if ((hosts[i]->only_for_hooks || !strcmp(read_in, bw_repo_root(site.repo))) && carry_site(hosts[i], &site, profile, round))
+		if ((hosts[i]->only_for_hooks || !strcmp(read_in, bw_repo_root(site.repo))) &&
+		    carry_site(hosts[i], &site, profile, round))
 			code = EXIT_NO;
 	}
 	return code;

@@ -38,7 +38,7 @@ struct host {
 	const char *user_variable;     /* Overrides that folder. */
 	const char *home_variable;     /* Or overrides HOME. */
 	bool reads_main_worktree;      /* For a session in any subfolder or linked worktree. */
-	bool only_for_hooks; /* Its other settings are each worktree's own. */
+	bool only_for_hooks;           /* Its other settings are each worktree's own. */
 	const struct host_file *files; /* Ended by { 0 }. */
 
 	/* Both are harmless to repeat, say what they did, and return an exit code. */
