@@ -40,7 +40,7 @@ def paint(screen, columns, rows):
 def main():
     parser = argparse.ArgumentParser(prog="./dev picture", description=__doc__)
     parser.add_argument("file", type=Path)
-    parser.add_argument("--size", default="136x37", metavar="COLUMNSxROWS")
+    parser.add_argument("--size", default="136x38", metavar="COLUMNSxROWS")
     options = parser.parse_args()
     size = tuple(map(int, options.size.split("x")))
     sys.path.append(str(Path(__file__).resolve().parents[1] / "stories"))
