@@ -150,7 +150,8 @@ static bool follows_word(const char *text, size_t from, size_t at)
 /* Where the value starts, if one of @p labels and a colon stand at @p at; otherwise 0. */
 static size_t after_label(const char *text, size_t at, const char *labels)
 {
-	size_t len = leading_word(text + at, labels), colon = at + len + strspn(text + at + len, "*_");
+	size_t len = leading_word(text + at, labels);
+	size_t colon = len ? at + len + strspn(text + at + len, "*_") : at;
 
 	return len && text[colon] == ':' ? colon + 1 : 0;
 }

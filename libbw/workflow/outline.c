@@ -1,5 +1,6 @@
 #include "workflow/outline.h"
 
+#include "base/js.h"
 #include "base/path.h"
 
 enum { LONGEST_LABELLED = 4000 };
@@ -13,6 +14,7 @@ struct reader {
 	int opened_at[PARTS];            /* The level of a section that has not ended. */
 	enum part part;
 	enum part announced; /* By a paragraph such as "Acceptance criteria:", for the block after it. */
+	json_t *in_scope;    /* A set of paths. */
 	bool leaving_out;
 };
 
@@ -72,8 +74,11 @@ static void add_scope(struct reader *r, const char *text)
 		/* "`src`, but not `src/old`" ends the list. */
 		if (i && strstr(pieces.at[i - 1], " not "))
 			break;
-		if (*path != '/' && !str_among(path, ". .. * **") && !str_starts(path, "../"))
-			strs_add_once(r->s, &r->out->scope, path);
+		if (*path != '/' && !str_among(path, ". .. * **") && !str_starts(path, "../") &&
+		    !js_get(r->in_scope, path)) {
+			js_put(r->s, r->in_scope, path, json_true());
+			PUSH(r->s, r->out->scope, path);
+		}
 	}
 }
 
@@ -146,7 +151,7 @@ static void read_block(struct reader *r, cmark_node *block)
 
 void outline_read(struct outline *out, scope *s, const char *text, size_t len, bool all_boxes)
 {
-	struct reader r = { s, out, &out->md, { s, &out->md, all_boxes } };
+	struct reader r = { s, out, &out->md, { s, &out->md, all_boxes }, .in_scope = js_object(s, "") };
 
 	*out = (struct outline){ 0 };
 	markdown_read(&out->md, s, text, len);

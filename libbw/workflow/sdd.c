@@ -18,7 +18,8 @@ static const struct artifact {
 	  "## What Changes\n\n- " TO_WRITE ": one line for each change that a user would notice.\n\n"
 	  "## Impact\n\n" TO_WRITE ": the code, interfaces and data that it touches.\n" },
 	{ "specs", "specs/*/spec.md",
-	  "## Purpose\n\n" TO_WRITE ": what this capability is for, and who relies on it, in a sentence or two.\n\n"
+	  "## Purpose\n\n" TO_WRITE
+	  ": what this capability is for, and who relies on it, in a sentence or two.\n\n"
 	  "## ADDED Requirements\n\n### Requirement: " TO_WRITE " a short name\n"
 	  "The system SHALL " TO_WRITE " do one thing that can be observed.\n\n#### Scenario: " TO_WRITE
 	  " one case\n"

@@ -16,14 +16,16 @@ class Feature(HostStory):
                   Shell(f"{task} add greet 'Say hello'"), Shell(f"{task} add greet 'Say goodbye'"), unproved,
                   Shell("echo hello | tee -a tests/words src/app.txt"), Shell("./check.sh"), hasty,
                   Shell("git checkout src"), Shell("./check.sh"),
-                  Shell("echo hello >> src/app.txt"), Shell("./check.sh"), Shell(f"{task} done greet T1"), finish)
+                  Shell("echo hello >> src/app.txt"), Shell("./check.sh"), Shell(f"{task} done greet T1"),
+                  finish)
         self.assertIn("TDD is strict", self.model.opening)
         self.assertTold(unproved, "T1 is not proved")
         self.assertTold(hasty, "src/app.txt", "no failing test")
         self.assertLetGo(finish)
         self.assertEqual(repo.json("tdd", "status")["phases"], ["red", "green"])
 
-        self.play(Shell("echo goodbye >> tests/words"), Shell("./check.sh"), Shell("echo goodbye >> src/app.txt"),
+        self.play(Shell("echo goodbye >> tests/words"), Shell("./check.sh"),
+                  Shell("echo goodbye >> src/app.txt"),
                   Shell("./check.sh"), Shell(f"{task} done greet T2"), finish)
         self.assertMentions(self.model.opening, "Greet the user", "T2: Say goodbye", "TDD is strict")
         self.assertLetGo(finish)

@@ -17,7 +17,8 @@ class RealOpenSpec(SpecStory):
         repo = self.here
         self.assertExit(self.openspec("validate", CHANGE, "--strict"), 0)
         self.fill()
-        self.assertExit(repo.bw("task", "change", CHANGE, "--why", "twice is kinder", "--add", "Greet again"), 0)
+        self.assertExit(repo.bw("task", "change", CHANGE, "--why", "twice is kinder", "--add", "Greet again"),
+                        0)
         self.implement()
         self.assertExit(self.sdd("verify"), 0)
         self.assertExit(self.openspec("validate", CHANGE, "--strict"), 0)

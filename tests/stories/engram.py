@@ -26,7 +26,8 @@ def serve(memories):
         result = {}
         if request["method"] == "tools/call" and request["params"]["name"] == "mem_get_observation":
             number = request["params"]["arguments"]["id"]
-            result = {"content": [{"type": "text", "text": f"#{number}\n{memories[number - 1]['content']}\n"}]}
+            result = {"content": [{"type": "text",
+                                   "text": f"#{number}\n{memories[number - 1]['content']}\n"}]}
         if "id" in request:
             print(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": result}))
 

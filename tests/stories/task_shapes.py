@@ -41,7 +41,8 @@ SHAPES = {
         listed("- [x] W1-T2 Wire it\n- [ ] T2b Fit it\n- [ ] [T3] Paint it\n- [ ] 4.1 test it\n"),
         ["x W1-T2 Wire it", "- T2b Fit it", "- T3 Paint it", "- 4.1 test it"], None, "- [ ] 4.2 More"),
     "words that are no ids": Shape(
-        listed("- [x] I18n of labels\n- [ ] 2FA login\n- [ ] e2e tests\n- [ ] OAuth2 flow\n- [ ] 3 retries\n"),
+        listed("- [x] I18n of labels\n- [ ] 2FA login\n- [ ] e2e tests\n- [ ] OAuth2 flow\n"
+               "- [ ] 3 retries\n"),
         ["x 1 I18n of labels", "- 2 2FA login", "- 3 e2e tests", "- 4 OAuth2 flow", "- 5 3 retries"],
         None, "- [ ] T6 More"),
     "boxes in groups": Shape(
@@ -49,7 +50,8 @@ SHAPES = {
                "  - [ ] T2 Fit the shade\n\n### Acceptance criteria\n- [ ] It shines\n"), WIRE_AND_SHADE,
         None, "  - [ ] T3 More"),
     "boxes that are no tasks": Shape(
-        listed("T1 and S1 share a file.\n\n- [x] T1 Wire it\n- [ ] T2 Fit the shade\n\n**Acceptance criteria**\n"
+        listed("T1 and S1 share a file.\n\n- [x] T1 Wire it\n- [ ] T2 Fit the shade\n\n"
+               "**Acceptance criteria**\n"
                "- [ ] It shines\n\n```\n- [ ] T7 an example\n```\n\n<!--\n- [ ] T8 hidden\n-->\n\n"
                "| ID | Route |\n|---|---|\n| T1 | inline |\n\n| File | Lines |\n|---|---|\n| a.c | 9 |\n\n"
                "## Review\n- [ ] Ask a colleague\n"), WIRE_AND_SHADE, None, "- [ ] T3 More"),
@@ -69,7 +71,8 @@ SHAPES = {
         "---\nstatus: done\ngoal: Light the room.\nlist:\n- [x] T9 no task\n---\n# Lamp\n## Tasks\n"
         "- [x] T1 Wire it\n- [ ] T2 Fit the shade\n", WIRE_AND_SHADE),
     "a table": Shape(
-        listed("| ID | Specs | Task | Status |\n|---|---|---|---|\n| **T1** | S1 | Wire it | ✅ Done (1a2b3c4) |\n"
+        listed("| ID | Specs | Task | Status |\n|---|---|---|---|\n"
+               "| **T1** | S1 | Wire it | ✅ Done (1a2b3c4) |\n"
                "| T2 | a \\| b | Fit the shade | **In progress** |\n"), WIRE_AND_SHADE,
         ("| T2 | a \\| b | Fit the shade | **In progress** |", "| T2 | a \\| b | Fit the shade | **Done** |"),
         "| T3 |  | More | pending |"),
@@ -94,7 +97,8 @@ SHAPES = {
         listed("| Id | Work | Status |\n|-|-|-|\n| T1 | Wire it | done |\n| T2 | Fit the shade | |\n")
         .replace("## Tasks", "## Plan"), WIRE_AND_SHADE, None, "| T3 | More | pending |"),
     "headings": Shape(
-        listed("### T1: Wire it\n- S1: mains only\n- [ ] a step\n\n**Status:** done\n\n### T2 — Fit the shade\n"
+        listed("### T1: Wire it\n- S1: mains only\n- [ ] a step\n\n**Status:** done\n\n"
+               "### T2 — Fit the shade\n"
                "- Answer with HTTP status: 429\n- Status: waiting · Route: inline\n\n#### Evidence\nNone.\n"),
         WIRE_AND_SHADE, ("- Status: waiting · Route: inline", "- Status: done · Route: inline"),
         "\n### T3: More\n- Status: pending"),
@@ -137,7 +141,8 @@ SHAPES = {
         WIRE_AND_SHADE, ("  - Status: pending", "  - Status: done")),
     "ids with no status": Shape(
         listed("- **A1** Wire it\n  - mains — done\n- B1: Fit the shade\n- Both need tools.\n"),
-        ["- A1 Wire it", "- B1 Fit the shade"], ("- **A1** Wire it", "- [x] **A1** Wire it"), "- [ ] B2 More"),
+        ["- A1 Wire it", "- B1 Fit the shade"], ("- **A1** Wire it", "- [x] **A1** Wire it"),
+        "- [ ] B2 More"),
     "ids whose status is under Progress": Shape(
         listed("- T1 Wire it\n- T2 Fit the shade\n\n## Progress\n- T1: done (1a2b3c4)\n"
                "- T2 evidence: done by noon, we hope\n"), WIRE_AND_SHADE),

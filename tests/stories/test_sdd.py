@@ -14,7 +14,8 @@ class Phases(SpecStory):
     def test_status_names_each_phase_in_turn(self):
         repo, agent = self.begin()
         repo.write(TASKS, "## 1. Work\n")
-        for path, then in ((f"{FOLDER}/proposal.md", "specs"), (SPEC, "design"), (f"{FOLDER}/design.md", "tasks")):
+        for path, then in ((f"{FOLDER}/proposal.md", "specs"), (SPEC, "design"),
+                           (f"{FOLDER}/design.md", "tasks")):
             self.fill(path)
             self.assertNext(then)
         self.assertEqual(repo.json("task", "add", CHANGE, "Greet")["id"], "1.1")
@@ -35,7 +36,8 @@ class Phases(SpecStory):
         repo.sh(f"rm -r {FOLDER}")
         self.sdd("new")
         self.fill()
-        repo.write(f"{FOLDER}/apply-progress.md", "# Notes\nMine.\n\n## TDD Cycle Evidence\nTrust me.\n\n## More\nKept.\n")
+        repo.write(f"{FOLDER}/apply-progress.md",
+                   "# Notes\nMine.\n\n## TDD Cycle Evidence\nTrust me.\n\n## More\nKept.\n")
         repo.bw("tdd", "exempt", "--why", "only | wording")
         agent.bash("./check.sh")
         agent.stop()
@@ -45,26 +47,30 @@ class Phases(SpecStory):
         report, progress = (repo.read(f"{FOLDER}/{name}.md") for name in ("verify-report", "apply-progress"))
         self.assertMentions(report, "Result: PASS on tree " + repo.json("check-completion")["tree"],
                             "| test | fresh | ./check.sh |", "| 1.1 |")
-        self.assertRegex(progress, r"(?s)^# Notes\nMine.\n\n## TDD.*\| red \|.*\| green \|.*only \| wording\n\n## More\nKept.\n$")
+        self.assertRegex(progress, r"(?s)^# Notes\nMine.\n\n## TDD.*\| red \|.*\| green \|.*"
+                                   r"only \| wording\n\n## More\nKept.\n$")
         self.assertNotRegex(progress, "(?s)Trust me|another change|Evidence.*Evidence")
 
     def test_verify_fails_and_says_why(self):
         repo, agent = self.begin()
         agent.write("src/app.txt", "ok hello\n")
-        self.assertExit(self.sdd("verify"), 2, "Verification failed", "1.1 (open)", "bw check test", "no failing test")
+        self.assertExit(self.sdd("verify"), 2, "Verification failed", "1.1 (open)", "bw check test",
+                        "no failing test")
         self.assertIn("Result: FAIL", repo.read(f"{FOLDER}/verify-report.md"))
         self.assertFalse(repo.json("sdd", "verify", CHANGE)["passed"])
 
     def test_every_box_is_a_task_as_in_openspec(self):
         repo, _ = self.begin()
-        repo.write(TASKS, "## 1. Checks\n- [x] 1.1 One\n  - [ ] 1.1.1 Inner\n## 2. Notes\n- [ ] 2.1 Two\n- 2.9 — done\n")
+        repo.write(TASKS, "## 1. Checks\n- [x] 1.1 One\n  - [ ] 1.1.1 Inner\n"
+                          "## 2. Notes\n- [ ] 2.1 Two\n- 2.9 — done\n")
         added = repo.json("task", "add", CHANGE, "Three")
         self.assertEqual([task["id"] for task in added["tasks"]], ["1.1", "1.1.1", "2.1", "2.2"])
 
     def test_mistakes_are_named(self):
         repo, _ = self.begin()
         self.assertExit(self.sdd("new"), 2, "exists")
-        self.each(["Big", "../up", "archive"], lambda name: self.assertExit(repo.bw("sdd", "new", name), 2, "cannot name"))
+        self.each(["Big", "../up", "archive"],
+                  lambda name: self.assertExit(repo.bw("sdd", "new", name), 2, "cannot name"))
         self.assertExit(repo.bw("sdd", "status", "other"), 2, "bw sdd new other")
 
 

@@ -68,10 +68,12 @@ class Reading(Documents):
                                      (shape.tasks, "Light the room.", False), way)
 
     def test_the_scope_leaves_out_what_the_document_does(self):
-        self.here.write(PATH, "## Alcance autorizado\n- `src/`, but not `src/old`\n- lib/*.c\n- No tocar `ci`\n\n"
-                              "**Out of scope**\n- `web`\n\n### Constraints\n- `make`\n")
+        self.here.write(PATH,
+                        "## Alcance autorizado\n- `src/`, but not `src/old`\n- lib/*.c\n- No tocar `ci`\n\n"
+                        "**Out of scope**\n- `web`\n\n### Constraints\n- `make`\n")
         self.assertEqual(self.task("show")["scope"], ["src", "lib/*.c"])
-        self.assertEqual(self.task("change", "--why", "more", "--scope", "out")["scope"], ["src", "lib/*.c", "out"])
+        self.assertEqual(self.task("change", "--why", "more", "--scope", "out")["scope"],
+                         ["src", "lib/*.c", "out"])
 
     def test_the_next_step_is_its_section_or_else_the_first_open_task(self):
         for name, step in {"Spanish boxes": "Pegar.", "boxes": "T2: Fit the shade", "no tasks": None}.items():
@@ -96,7 +98,8 @@ class Editing(Documents):
             if at is None:
                 return
             document, went, came = self.edit("done", shape.tasks[at].split()[1], "--manual", "seen lit")
-            self.assertEqual(summary(document), [*shape.tasks[:at], "x" + shape.tasks[at][1:], *shape.tasks[at + 1:]])
+            self.assertEqual(summary(document),
+                             [*shape.tasks[:at], "x" + shape.tasks[at][1:], *shape.tasks[at + 1:]])
             self.assertEqual(document["tasks"][at]["proof"], "manual")
             self.assertLessEqual(len(went), 1, went)
             self.assertIn("manual. seen lit", came[-1])
@@ -117,8 +120,10 @@ class Editing(Documents):
             if len(shape.tasks) < 2:
                 return
             first, second = (task.split()[1] for task in shape.tasks[:2])
-            document, went, came = self.edit("change", "--why", "it flickers", "--reopen", first, "--drop", second,
-                                             "--goal", "Light the hall.", "--next", "Buy a bulb.", "--scope", "src")
+            document, went, came = self.edit("change", "--why", "it flickers", "--reopen", first, "--drop",
+                                             second,
+                                             "--goal", "Light the hall.", "--next", "Buy a bulb.", "--scope",
+                                             "src")
             self.assertEqual(summary(document), ["-" + shape.tasks[0][1:], *shape.tasks[2:]])
             self.assertEqual([document[key] for key in ("objective", "nextStep", "scope")],
                              ["Light the hall.", "Buy a bulb.", ["src"]])
@@ -140,7 +145,8 @@ class Editing(Documents):
                     self.assertEqual(edited(SAVED_AS[way](SHAPES[name].text)), SAVED_AS[way](plain))
 
     def test_typed_text_stays_text(self):
-        texts = ["## Tasks", "[x] T9 done", "a | b", "*stars* and _lines_", "<!-- gone", "```", "1. one", "`*`",
+        texts = ["## Tasks", "[x] T9 done", "a | b", "*stars* and _lines_", "<!-- gone", "```", "1. one",
+                 "`*`",
                  ".env support", "[a](b) &amp; \\", "<b>bold</b>", "ñandú ✅", "x\n- [x] T8 forged"]
         for name in ("boxes", "a table", "fields"):
             self.here.write(PATH, SHAPES[name].text)
@@ -158,8 +164,10 @@ class Editing(Documents):
             ("## Tasks\n```\n", ["add", "lamp", "More"], "code fence"),
             (listed("- [ ] T1 a\n- [ ] T1 b\n"), ["done", "lamp", "T1", "--manual=x"], "lines 7 and 8"),
             (listed("- [ ] T1 a\n"), ["done", "lamp", "T2", "--manual=x"], "it has T1"),
-            (listed("- [x] T1 a\n"), ["change", "lamp", "--why=x", "--add=b", "--drop=T1"], "finished work is kept"),
-            (listed("- [ ] T1 a\n"), ["change", "lamp", "--why=x", "--drop=T1", "--scope=../x"], "inside the worktree"),
+            (listed("- [x] T1 a\n"), ["change", "lamp", "--why=x", "--add=b", "--drop=T1"],
+             "finished work is kept"),
+            (listed("- [ ] T1 a\n"), ["change", "lamp", "--why=x", "--drop=T1", "--scope=../x"],
+             "inside the worktree"),
         ):
             with self.subTest(words):
                 self.here.write(PATH, text)
@@ -179,6 +187,7 @@ class Editing(Documents):
                     continue
                 edits += 1
                 after = [(task["text"], task["done"]) for task in self.task("show")["tasks"]]
-                self.assertCountEqual(after, [(task["text"], task["done"]) for task in before] + [("More", False)])
+                self.assertCountEqual(after,
+                                      [(task["text"], task["done"]) for task in before] + [("More", False)])
                 self.assertEqual(difference(text, self.here.read(PATH))[0], [])
         self.assertGreater(edits, 50)

@@ -34,7 +34,8 @@ class Mirror(Story):
         self.add()
         self.assertEqual(self.add("$(touch ~/ran) " + "long " * 600 + "end")["mirror"], "synced")
         [memory] = self.memories()
-        self.assertEqual([memory[key] for key in ("project", "scope", "topic")], ["remote", "project", "odd/lamp/tasks"])
+        self.assertEqual([memory[key] for key in ("project", "scope", "topic")],
+                         ["remote", "project", "odd/lamp/tasks"])
         self.assertMentions(memory["content"], PATH, self.here.read(PATH).strip())
         self.assertFalse((self.here.home / "ran").exists())
 
@@ -42,7 +43,8 @@ class Mirror(Story):
         self.here.program("engram", STAND_IN)
         for line, name in (("git remote set-url origin git@example.invalid:team/lamps.git", "lamps"),
                            ("git remote remove origin", "café app"),
-                           ("""mkdir .engram; echo '{\n"project_name": "own"}' >.engram/config.json""", "own")):
+                           ("""mkdir .engram; echo '{\n"project_name": "own"}' >.engram/config.json""",
+                            "own")):
             self.here.sh(line)
             self.add()
             self.assertEqual(self.memories()[-1]["project"], name)

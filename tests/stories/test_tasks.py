@@ -26,14 +26,16 @@ class Feature(Story):
 
     def assertProofs(self, *proofs, complete=False):
         shown = self.show()
-        self.assertEqual(([task["proof"] for task in shown["tasks"]], shown["complete"]), (list(proofs), complete))
+        self.assertEqual(([task["proof"] for task in shown["tasks"]], shown["complete"]),
+                         (list(proofs), complete))
 
 
 class Proof(Feature):
     def test_done_waits_for_fresh_checks_and_writes_them_down(self):
         repo, agent = self.begin()
         text = repo.read(PATH)
-        self.assertExit(repo.bw("task", "done", "lamp", "T1"), 2, "T1 is not proved", "test command", "--manual")
+        self.assertExit(repo.bw("task", "done", "lamp", "T1"), 2, "T1 is not proved", "test command",
+                        "--manual")
         agent.write("src/app.txt", "broken\n")
         agent.bash("./check.sh")
         self.assertExit(repo.bw("task", "done", "lamp", "T1"), 2, "failed")
@@ -70,7 +72,8 @@ class Proof(Feature):
         repo, _ = self.begin()
         self.task("done", "T1", "--manual", "looked at it")
         text = repo.read(PATH)
-        repo.write(PATH, text.replace("T1 Wire it", "**T1** — Wire it | commit: 1a2b3c4").replace("\n", "\r\n"))
+        repo.write(PATH,
+                   text.replace("T1 Wire it", "**T1** — Wire it | commit: 1a2b3c4").replace("\n", "\r\n"))
         self.assertProofs("manual", "none")
         repo.write(PATH, text.replace("Wire it", "Wire the whole house"))
         self.assertProofs("none", "none")
@@ -118,8 +121,10 @@ class Changes(Feature):
         shown = self.show()
         self.assertEqual([(task["id"], task["proof"]) for task in shown["tasks"]],
                          [("T1", "manual"), ("T3", "none"), ("T4", "none")])
-        self.assertEqual((shown["scope"], shown["nextStep"]), (["src", "docs/*.md", "lib", "web"], "T3: Dim it"))
-        self.assertRegex(repo.read(PATH), r"## Accepted changes\n- [\d-]+: no shade wanted \(dropped T2; added T3")
+        self.assertEqual((shown["scope"], shown["nextStep"]),
+                         (["src", "docs/*.md", "lib", "web"], "T3: Dim it"))
+        self.assertRegex(repo.read(PATH),
+                         r"## Accepted changes\n- [\d-]+: no shade wanted \(dropped T2; added T3")
         self.assertEqual(repo.records("task.changed")[-1]["data"]["why"], "no shade wanted")
 
     def test_a_chosen_next_step_is_kept(self):
@@ -145,7 +150,8 @@ class Changes(Feature):
             list(pool.map(lambda job: self.task(*job), jobs))
         tasks = self.show()["tasks"]
         self.assertEqual([task["id"] for task in tasks], ["T1"] + [f"T{number}" for number in range(3, 13)])
-        self.assertCountEqual([task["text"] for task in tasks[1:]], [f"Step {number}" for number in range(10)])
+        self.assertCountEqual([task["text"] for task in tasks[1:]],
+                              [f"Step {number}" for number in range(10)])
         self.assertEqual(tasks[0]["proof"], "manual")
         self.assertEqual([file.name for file in (repo.dir / PATH).parent.iterdir()], ["lamp.md"])
 

@@ -41,7 +41,8 @@ class Phases(Cycle):
         self.step(source="ok thre")
         self.step(source="ok three")
         self.assertPhases("red", "green", "triangulate", "refactor", "red", "green")
-        self.assertExit(repo.bw("tdd", "status"), 0, "TDD is strict, from the policy", "triangulate  ./check.sh")
+        self.assertExit(repo.bw("tdd", "status"), 0, "TDD is strict, from the policy",
+                        "triangulate  ./check.sh")
         self.assertSilent(agent.stop())
 
     def test_the_persons_own_runs_count(self):
@@ -175,7 +176,8 @@ class Strict(Cycle):
         repo = furnish(self.repo(tdd_policy("strict")))
         repo.write(SOURCE, "ok, by the person\n")
         agent = Agent(repo)
-        for path in ("README.md", "AGENTS.md", "docs/plan.svg", "odd/tasks/a.md", "src/app_test.go", "tests/more"):
+        for path in ("README.md", "AGENTS.md", "docs/plan.svg", "odd/tasks/a.md", "src/app_test.go",
+                     "tests/more"):
             agent.write(path, "words\n")
         agent.bash("./check.sh")
         self.assertSilent(agent.stop())
@@ -238,11 +240,13 @@ class Settings(Cycle):
         told = [agent.greeting.context]
         for kind in ("general-purpose", "bw-implement"):
             told.append(agent.event("SubagentStart", agent_id=kind, agent_type=kind).context)
-        self.each(told, lambda text: self.assertMentions(text, "TDD is strict (from the policy)", "`./check.sh`"))
+        self.each(told,
+                  lambda text: self.assertMentions(text, "TDD is strict (from the policy)", "`./check.sh`"))
 
     def test_only_the_runners_runs_are_phases(self):
         kinds = [{"kind": "test", "argv": [["./check.sh"]]}, {"kind": "unit", "argv": [["./unit.sh"]]}]
-        repo = self.here = furnish(self.repo({**tdd_policy("strict", runner="unit"), "evidence": {"kinds": kinds}}))
+        repo = self.here = furnish(self.repo({**tdd_policy("strict", runner="unit"),
+                                              "evidence": {"kinds": kinds}}))
         self.agent = Agent(repo)
         self.cycle()
         self.assertPhases()
@@ -251,7 +255,8 @@ class Settings(Cycle):
     def test_openspecs_config_however_it_was_saved(self):
         repo = furnish(self.repo())
         text = "schema: spec-driven\nstrict_tdd: true\nrules:\n  apply:\n    test_command: ./check.sh -v\n"
-        for saved in (text, "\ufeff" + text, text.replace("\n", "\r\n\r\n"), text.strip(), text.encode("utf-16"),
+        for saved in (text, "\ufeff" + text, text.replace("\n", "\r\n\r\n"), text.strip(),
+                      text.encode("utf-16"),
                       text.replace("strict_tdd: true", "Strict_TDD: 'Yes'  # always"),
                       "testing:\n  strict_tdd: true\n  runner: {command: ./check.sh -v}\n"):
             with self.subTest(saved):
@@ -276,7 +281,8 @@ class Settings(Cycle):
         for text, mode, words in (("strict_tdd: maybe\n", "off", "true or false"),
                                   ("strict_tdd:true\n", "off", "key: value"),
                                   ("a: 1\nb: [\n", "off", "is not YAML"),
-                                  ("strict_tdd: true\ntesting: {runner: {command: ./own.sh}}", "strict", "not recorded")):
+                                  ("strict_tdd: true\ntesting: {runner: {command: ./own.sh}}", "strict",
+                                   "not recorded")):
             with self.subTest(text):
                 repo.write(CONFIG, text)
                 self.assertExit(repo.bw("tdd", "status"), 0, f"TDD is {mode}", words)
