@@ -302,8 +302,9 @@ class Leaving(Workspace):
         ui = self.open(self.repo(), "bash", "--norc", "-i")
         ui.type("bw ui\n").shows("missing")
         self.assertNotIn("Checks", ui.press("C-z").shows("Stopped"))
-        ui.type("fg\n").shows(*TITLES)
+        ui.type('fg; echo "ended with $?."\n').shows(*TITLES)
         ui.press("?").shows("Settle an open action")
+        ui.press("q", "q").shows("ended with 0.")
 
     def test_it_ends_with_its_terminal_even_if_hangups_are_ignored(self):
         ui = Tmux(self.repo(), "sh", "-c", "trap '' HUP; exec bw ui")
