@@ -51,7 +51,7 @@ check_package() {
 	) || failed="$failed tsc/Biome"
 }
 
-check_package bw-hooks/pi extension.ts files
+check_package bw-hooks/pi .
 check_package bindings/node build.js examples lib test
 
 [ -z "$failed" ] || die "these linters found faults:$failed"

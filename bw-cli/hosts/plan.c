@@ -30,15 +30,16 @@ static char *fill(const char *text, const char *token, const char *path)
 
 struct source {
 	const struct host *host;
-	const char *template, *hook, *share;
+	const char *template, *bw, *hook, *share;
 	const char *old; /* What the file holds now; NULL if there is none. */
 };
 
 static void plan_ours(struct plan *plan, const struct source *source)
 {
-	AUTO(free_text) char *half = fill(source->template, "@HOOK@", source->hook);
+	AUTO(free_text) char *with_bw = fill(source->template, "@BW@", source->bw);
+	AUTO(free_text) char *with_hook = fill(with_bw, "@HOOK@", source->hook);
 
-	plan->ours = fill(half, "@SHARE@", source->share);
+	plan->ours = fill(with_hook, "@SHARE@", source->share);
 	plan->with = text_format("%s", plan->ours);
 	plan->has_ours = source->old && strstr(source->old, "`bw install");
 	plan->current = source->old && !strcmp(source->old, plan->with);
@@ -83,7 +84,7 @@ static void plan_settings(struct plan *plan, const struct source *source, bool p
 bool plan_make(struct plan *plan, const struct host *host, const struct site *site,
                const struct host_file *file)
 {
-	AUTO(free_text) char *hook = libexec_path(host->hook);
+	AUTO(free_text) char *bw = own_path(), *hook = bw ? libexec_path(host->hook) : NULL;
 	AUTO(free_text) char *share = hook ? share_path(host->name) : NULL;
 
 	*plan = (struct plan){ .path = site_path(host, site, file->path) };
@@ -102,7 +103,7 @@ bool plan_make(struct plan *plan, const struct host *host, const struct site *si
 	if (!old && errno != ENOENT)
 		plan->problem = text_format("%s", errno == EILSEQ ? "it is not UTF-8 text" : strerror(errno));
 
-	struct source source = { host, template, hook, share, old };
+	struct source source = { host, template, bw, hook, share, old };
 
 	if (file->kind == FILE_SETTINGS)
 		plan_settings(plan, &source, site->tracked);

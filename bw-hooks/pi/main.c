@@ -1,14 +1,16 @@
-/* bw-hook-pi: the events that extension.ts passes on from inside Pi, and the gate's verdicts for it. */
+/* bw-hook-pi: the events that the extension passes on from inside Pi, and the gate's verdicts for it. */
 #include "hook.h"
 
 #include <stdlib.h>
 
-/* extension.ts waits a little longer. */
+/* link.ts waits a little longer. */
 static const struct hook_moment moments[] = {
 	{ "tool_call", BW_EVENT_BEFORE_TOOL, 110 },
 	{ "tool_result", BW_EVENT_AFTER_TOOL, 110 },
 	{ "before_agent_start", BW_EVENT_PROMPT, 110 },
 	{ "turn_end", BW_EVENT_STOP, 110 },
+	{ "subagent_start", BW_EVENT_AGENT_START, 110 },
+	{ "subagent_stop", BW_EVENT_AGENT_STOP, 110 },
 	{ "session_start", BW_EVENT_SESSION_START, 110 },
 	{ "session_shutdown", BW_EVENT_SESSION_END, 2 },
 	{ NULL },
@@ -30,7 +32,7 @@ static const struct hook_tool tools[] = {
 	{ NULL },
 };
 
-static const char *const readers[] = { "read", "grep", "find", "ls", NULL };
+static const char *const readers[] = { "read", "grep", "find", "ls", "bw_agent", NULL };
 
 /* Pi reports no error for a command that a signal killed, so a shell call needs its exit code. */
 static void read_result(bw_event *event, const json_t *payload)
@@ -51,6 +53,14 @@ static void read_result(bw_event *event, const json_t *payload)
 static const struct hook_usage replies = { "message", "\"totalTokens\"", .id = "id",
 	                                   .tokens = { "message.usage.totalTokens" } };
 
+static void read_agent(bw_event *event, const json_t *payload)
+{
+	event->hand_off = hook_text(payload, "hand_off");
+	event->tokens = json_integer_value(json_object_get(payload, "tokens"));
+	if (json_is_true(json_object_get(payload, "aborted")))
+		event->result = BW_RESULT_ENDED;
+}
+
 static void handle(struct hook *hook)
 {
 	hook->event.cannot_ask = !json_is_true(json_object_get(hook->payload, "has_ui"));
@@ -58,6 +68,8 @@ static void handle(struct hook *hook)
 		read_result(&hook->event, hook->payload);
 	if (hook->event.type == BW_EVENT_STOP)
 		hook_read_usage(hook, hook->event.transcript, &replies);
+	if (hook->event.type == BW_EVENT_AGENT_START || hook->event.type == BW_EVENT_AGENT_STOP)
+		read_agent(&hook->event, hook->payload);
 	hook_respond(hook);
 }
 

@@ -1,4 +1,5 @@
 // Written by `bw install pi`, which overwrites it. If bw is gone and Pi will not start, delete this file.
-import { gate } from "@SHARE@/extension.ts";
+import { load } from "@SHARE@/extension.ts";
 
-export default (pi: Parameters<typeof gate>[0]): void => gate(pi, "@HOOK@");
+export default (pi: Parameters<typeof load>[0]): void =>
+	load(pi, { bw: "@BW@", hook: "@HOOK@", share: "@SHARE@" });
