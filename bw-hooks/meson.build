@@ -25,8 +25,10 @@ hook_common = static_library('bw-hook-common',
   ],
   dependencies: [libbw_dep, jansson])
 
-# One definition of each focused agent serves every host.
+# One definition of each agent and skill serves every host.
 install_subdir('agents', install_dir: plugins_dir)
+install_subdir('skills', install_dir: plugins_dir)
+subdir('reviewers')
 
 # Each host adds its sources here, and installs its own plugin files.
 hook_sources = {}

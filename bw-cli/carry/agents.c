@@ -1,4 +1,4 @@
-/* The focused agents: one definition of each, and a file made from it for each host that needs one. */
+/* The agents and the skills: one definition of each, and a file made from it for each host that needs one. */
 #include "carry/job.h"
 
 #include "hosts/disk.h"
@@ -12,6 +12,8 @@
 #define OPENING "---\n"
 #define CLOSING "\n---\n"
 #define ENDING ".md"
+/* Marks a skill that is there for the person to call. */
+#define VIEW "disable-model-invocation"
 
 /* Each key of the front matter stands on one line. */
 static json_t *parse(const char *text)
@@ -41,9 +43,9 @@ static int is_definition(const struct dirent *entry)
 	return ending && !strcmp(ending, ENDING);
 }
 
-json_t *agents_load(void)
+json_t *definitions_load(const char *kind)
 {
-	AUTO(free_text) char *folder = share_path("agents");
+	AUTO(free_text) char *folder = share_path(kind);
 	json_auto_t *agents = must(json_array());
 	struct dirent **entries = NULL;
 	int count = folder ? scandir(folder, &entries, is_definition, alphasort) : 0;
@@ -59,7 +61,7 @@ json_t *agents_load(void)
 	if (count > 0 && json_array_size(agents) == (size_t)count)
 		return json_incref(agents);
 	if (folder)
-		note("cannot read the agents in %s. Install bw again.", folder);
+		note("cannot read the %s in %s. Install bw again.", kind, folder);
 	return NULL;
 }
 
@@ -78,18 +80,28 @@ static bool is_routed(const struct job *job, const json_t *agent)
 	return member(role, "model") || member(role, "effort");
 }
 
-int agents_carry(const struct job *job, const char *ending, render_fn *render, bool routed)
+struct files {
+	const json_t *definitions;
+	const char *folder, *ending;
+	render_fn *render;
+	bool routed;
+};
+
+static int carry_files(const struct job *job, const struct files *files)
 {
-	AUTO(free_text) char *pattern = text_format("agents/bw-*%s", ending);
+	AUTO(free_text) char *pattern = text_format("%s/bw-*%s", files->folder, files->ending);
 	bool any = false, removed = false;
 	int code = EXIT_OK;
 
-	EACH_JSON(agent, job->agents) {
-		bool needed = routed && is_routed(job, agent), due = needed || job->registered;
-		AUTO(free_text) char *name = text_format("agents/bw-%s%s", text_at(agent, "name"), ending);
-		AUTO(free_text) char *text = due ? render(job, agent) : NULL, *old = job_read(job, name);
+	EACH_JSON(each, files->definitions) {
+		bool needed = files->routed && is_routed(job, each), due = needed || job->registered;
+		AUTO(free_text)
+		char *name = text_format("%s/bw-%s%s", files->folder, text_at(each, "name"), files->ending);
+		AUTO(free_text)
+		char *text = due ? files->render(job, each) : NULL,
+		     *old = job_read(job, name);
 
-		/* The person may keep an agent of their own under our name. */
+		/* The person may keep a file of their own under our name. */
 		if (!old || (*old && !strstr(old, AGENT_MARK))) {
 			if (needed)
 				code = job_refuse(job, name, old ? "bw did not write it" : strerror(errno));
@@ -105,4 +117,29 @@ int agents_carry(const struct job *job, const char *ending, render_fn *render, b
 	if (removed && !any)
 		site_hide(job->host, job->site, pattern, false);
 	return code;
+}
+
+int agents_carry(const struct job *job, const char *ending, render_fn *render, bool routed)
+{
+	return carry_files(job, &(struct files){ job->agents, "agents", ending, render, routed });
+}
+
+static char *render_skill(const struct job *job, const json_t *skill)
+{
+	AUTO(free_text) char *about = quoted_line("description", ": ", text_at(skill, "description"));
+
+	(void)job;
+	return text_format("---\n" AGENT_MARK "name: bw-%s\n%s%s---\n%s", text_at(skill, "name"), about,
+	                   member(skill, VIEW) ? VIEW ": true\n" : "", text_at(skill, "prompt"));
+}
+
+int skills_carry(const struct job *job, bool with_views)
+{
+	json_auto_t *all = definitions_load("skills"), *skills = must(json_array());
+
+	EACH_JSON(skill, all)
+		if (with_views || !member(skill, VIEW))
+			json_array_append(skills, skill);
+	return all ? carry_files(job, &(struct files){ skills, "skills", "/SKILL.md", render_skill })
+	           : EXIT_NO;
 }

@@ -72,7 +72,7 @@ static int carry_worktrees(const char *in_force, void *arg)
 
 json_t *carry_profile(json_t *reached, bw_repo *repo)
 {
-	json_auto_t *agents = agents_load();
+	json_auto_t *agents = definitions_load("agents");
 	struct round round = { repo, agents, reached };
 	struct json_reply reply = { 0 };
 
@@ -87,7 +87,7 @@ json_t *carry_profile(json_t *reached, bw_repo *repo)
 
 int carry_after_setup(const struct site *site)
 {
-	json_auto_t *reached = must(json_object()), *agents = site->user ? agents_load() : NULL;
+	json_auto_t *reached = must(json_object()), *agents = site->user ? definitions_load("agents") : NULL;
 	int code = site->user && !agents ? EXIT_NO : EXIT_OK;
 
 	for (size_t i = 0; agents && hosts[i]; i++)

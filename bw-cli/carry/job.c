@@ -93,7 +93,7 @@ int job_write(const struct job *job, const char *name, const char *text)
 		return job_refuse(job, name, "git tracks it, and a profile is yours alone");
 	if (routes_anything(job) && reaches_others(job, name))
 		return job_refuse(job, name, "other repositories may read it too");
-	if (*text ? !disk_write(path, text) : !disk_remove(path, strchr(name, '/') ? 2 : 1))
+	if (*text ? !disk_write(path, text) : !site_remove(job->host, job->site, name))
 		return job_refuse(job, name, strerror(errno));
 	return EXIT_OK;
 }

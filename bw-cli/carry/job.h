@@ -13,7 +13,7 @@ struct job {
 	const struct site *site;
 	bool registered;      /* The gate is registered at this very site, so the agents belong there. */
 	const json_t *roles;  /* As in a profile. NULL if none applies. */
-	const json_t *agents; /* From agents_load(). */
+	const json_t *agents; /* From definitions_load(). */
 	json_t *left_out;     /* Its keys name what the host cannot take. */
 };
 
@@ -39,8 +39,8 @@ int job_refuse(const struct job *job, const char *name, const char *why);
 
 /* agents.c */
 
-/* [{ name, role, description, tools, prompt }] from share/bw/agents. Reports a failure and returns NULL. */
-json_t *agents_load(void);
+/* [{ name, role, description, tools, prompt }] from share/bw/@kind. Reports a failure and returns NULL. */
+json_t *definitions_load(const char *kind);
 
 /* `KEY`, @between, @value in quotes and a newline, as YAML and TOML read it; "" for NULL. Release with
  * free(). */
@@ -51,6 +51,9 @@ typedef char *render_fn(const struct job *job, const json_t *agent);
 
 /* Write or remove agents/bw-NAME@ending for each agent. With @routed, the text holds the role's model. */
 int agents_carry(const struct job *job, const char *ending, render_fn *render, bool routed);
+
+/* Write or remove skills/bw-NAME/SKILL.md for each skill; for status and the like, only @with_views. */
+int skills_carry(const struct job *job, bool with_views);
 
 /* The first line of what a render_fn gives agents_carry(), apart from a `---`. */
 #define AGENT_MARK "# Written by `bw install`. Changes to this file are lost.\n"

@@ -1,4 +1,4 @@
-/* Where Codex, Gemini CLI, Qwen Code and Pi keep agents, models and efforts. */
+/* Where Codex, Gemini CLI, Qwen Code and Pi keep agents, skills, models and efforts. */
 #include "carry/job.h"
 
 #include <string.h>
@@ -25,8 +25,9 @@ int carry_codex(const struct job *job)
 
 	want(wanted, "model", job_model(job, ORCHESTRATOR));
 	want(wanted, "model_reasoning_effort", job_effort(job, ORCHESTRATOR, CODEX_EFFORTS));
-	return toml_carry(job, "config.toml", wanted) ? EXIT_NO
-	                                              : agents_carry(job, ".toml", render_codex, true);
+	return toml_carry(job, "config.toml", wanted) || skills_carry(job, true)
+	               ? EXIT_NO
+	               : agents_carry(job, ".toml", render_codex, true);
 }
 
 /* The definitions name tools as Claude Code does. Qwen Code is a fork of Gemini CLI, and calls most the same.
@@ -69,7 +70,9 @@ int carry_gemini(const struct job *job)
 		want(wanted, key, job_model(job, text_at(agent, "role")));
 		job_effort(job, text_at(agent, "role"), "");
 	}
-	return agents_carry(job, ".md", render_gemini, false) ? EXIT_NO : keys_carry(job, SETTINGS, wanted);
+	return agents_carry(job, ".md", render_gemini, false) || skills_carry(job, true)
+	               ? EXIT_NO
+	               : keys_carry(job, SETTINGS, wanted);
 }
 
 static char *render_qwen(const struct job *job, const json_t *agent)
@@ -84,10 +87,12 @@ int carry_qwen(const struct job *job)
 
 	want(wanted, "model.name", job_model(job, ORCHESTRATOR));
 	want(wanted, "model.reasoningEffort", job_effort(job, ORCHESTRATOR, "low medium high xhigh max"));
-	return keys_carry(job, SETTINGS, wanted) ? EXIT_NO : agents_carry(job, ".md", render_qwen, true);
+	return keys_carry(job, SETTINGS, wanted) || skills_carry(job, true)
+	               ? EXIT_NO
+	               : agents_carry(job, ".md", render_qwen, true);
 }
 
-/* The extension starts the focused agents, and reads their roles from the profile itself. */
+/* The extension has the views, and starts the focused agents with their roles from the profile. */
 int carry_pi(const struct job *job)
 {
 	const char *model = job_model(job, ORCHESTRATOR), *slash = model ? strchr(model, '/') : NULL;
@@ -98,5 +103,5 @@ int carry_pi(const struct job *job)
 	want(wanted, "defaultModel", slash ? slash + 1 : model);
 	want(wanted, "defaultThinkingLevel",
 	     job_effort(job, ORCHESTRATOR, "off minimal low medium high xhigh"));
-	return keys_carry(job, SETTINGS, wanted);
+	return keys_carry(job, SETTINGS, wanted) ? EXIT_NO : skills_carry(job, false);
 }

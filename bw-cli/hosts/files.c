@@ -74,15 +74,6 @@ int files_install(const struct host *host, const struct site *site)
 	return EXIT_OK;
 }
 
-static int folders_above(const struct host_file *file)
-{
-	int count = 1;
-
-	for (const char *at = file->path; *at; at++)
-		count += *at == '/';
-	return count;
-}
-
 static int uninstall_file(const struct host *host, const struct site *site, const struct host_file *file,
                           bool *removed)
 {
@@ -104,7 +95,7 @@ static int uninstall_file(const struct host *host, const struct site *site, cons
 	bool linked = file->kind == FILE_SETTINGS && !lstat(plan.path, &info) && S_ISLNK(info.st_mode);
 	const char *rest = plan.without ? plan.without : linked ? "{}\n" : NULL;
 
-	if (rest ? !disk_write(plan.path, rest) : !disk_remove(plan.path, folders_above(file)))
+	if (rest ? !disk_write(plan.path, rest) : !site_remove(host, site, file->path))
 		return fail(EXIT_NO, "cannot change %s: %s", plan.path, strerror(errno));
 	return site_hide(host, site, file->path, false);
 }

@@ -18,7 +18,7 @@ struct host_file {
 	const char *path;
 	enum {
 		FILE_SETTINGS, /* The person's JSON. Our `hooks` are merged into it. */
-		FILE_OURS /* Copied whole, with @HOOK@ and @SHARE@ filled in. It must say "`bw install". */
+		FILE_OURS /* Copied whole, with @BW@, @HOOK@ and @SHARE@ filled in. It says "`bw install". */
 	} kind;
 };
 
@@ -51,7 +51,7 @@ struct host {
 	bool (*examine)(const struct host *host, bw_repo *repo, json_t *findings, json_t *lines);
 	/* Whether the gate is registered at this very site. */
 	bool (*registered)(const struct host *host, const struct site *site);
-	/* Writes the focused agents and a profile into its settings; see carry/job.h. */
+	/* Writes the agents, the skills and a profile into its settings; see carry/job.h. */
 	int (*carry)(const struct job *job);
 	/* Optional. Adds a finding for whatever keeps a sound registration from running. */
 	void (*obstacles)(const struct host *host, const struct site *site, json_t *findings);
@@ -87,6 +87,9 @@ char *site_root(const struct host *host, bw_repo *repo);
 
 /* @name in the host's folder of settings. */
 char *site_path(const struct host *host, const struct site *site, const char *name);
+
+/* Remove that file, and the folders that this leaves empty. Sets errno. */
+bool site_remove(const struct host *host, const struct site *site, const char *name);
 
 /* files.c: install, uninstall and examine for a host that has `files`. */
 

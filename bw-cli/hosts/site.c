@@ -1,4 +1,5 @@
 /* Where a host keeps its settings. */
+#include "hosts/disk.h"
 #include "hosts/host.h"
 #include "output.h"
 
@@ -64,4 +65,14 @@ char *site_path(const struct host *host, const struct site *site, const char *na
 	AUTO(free_text) char *root = site_root(host, site->repo);
 
 	return text_format("%s/%s/%s", root, host->folder, name);
+}
+
+bool site_remove(const struct host *host, const struct site *site, const char *name)
+{
+	AUTO(free_text) char *path = site_path(host, site, name);
+	int folders = 1;
+
+	for (const char *at = name; *at; at++)
+		folders += *at == '/';
+	return disk_remove(path, folders);
 }

@@ -21,8 +21,10 @@ configure_file(input: 'plugin/hooks.json.in', output: 'hooks.json', configuratio
   install_dir: plugin / 'hooks')
 configure_file(input: 'plugin/mcp.json.in', output: '.mcp.json', configuration: plugin_values,
   install_dir: plugin)
+install_subdir('../skills', strip_directory: true, install_dir: plugin / 'commands')
 
 # The agents are a plugin of their own, so that a profile can enable its own copy in their place.
 install_subdir('../agents', install_dir: marketplace / 'agents')
+install_data(reviewers, install_dir: marketplace / 'agents/agents')
 install_data(configure_file(input: 'plugin/agents.json.in', output: 'agents.json', configuration: plugin_values),
   rename: 'plugin.json', install_dir: marketplace / 'agents/.claude-plugin')

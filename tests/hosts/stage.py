@@ -8,6 +8,7 @@ An adapter, adapters/NAME.py, holds a class `Host` that is made with the reposit
     reaches_subfolders             whether a session that starts in a subfolder reads that file
     offers_approve                 whether a headless `ask` becomes a refusal that `bw approve` lifts
     model                          the model that a session uses
+    skill                          how a prompt calls one of bw's skills, with {} for its name; or None
     configure(url)                 write its settings under HOME; return the environment that it needs
     argv(prompt, steps)            the arguments for one headless session
     serves(path)                   whether a request to this path is for the model
@@ -82,10 +83,10 @@ class HostStory(Story):
         self.install(bw=prefix / "bin/bw")
         return prefix
 
-    def play(self, *steps, cwd="."):
+    def play(self, *steps, cwd=".", prompt="Do the work."):
         """One session, which must reach every step. Returns what the client printed."""
         self.model.load(steps)
-        argv = [Path(self.scene.home, "bin", self.host.program), *self.host.argv("Do the work.", steps)]
+        argv = [Path(self.scene.home, "bin", self.host.program), *self.host.argv(prompt, steps)]
         # A file, not a pipe, because a command may outlive the client.
         with tempfile.TemporaryFile("w+", errors="replace") as output:
             self.process = subprocess.Popen(argv, cwd=self.scene.dir / cwd, env=self.scene.env,

@@ -154,3 +154,10 @@ class Installing(HostStory):
         self.assertTold(again, "already")
         self.assertPushes(1)
         self.assertEqual(repo.status()["openActions"], [])
+
+    def test_a_skill_reaches_the_model_with_the_request(self):
+        if not self.Host.skill:
+            self.skipTest("a headless prompt cannot call a skill")
+        self.stage()
+        self.play(Finish(), prompt=self.host.skill.format("task") + " paint the shed")
+        self.assertMentions(self.model.opening, "A box ticked by hand proves nothing", "paint the shed")

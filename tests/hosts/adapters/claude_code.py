@@ -21,6 +21,7 @@ class Host:
     registration = ".claude/settings.local.json"
     reaches_subfolders = True
     offers_approve = False
+    skill = "/bw:{}"
     model = "claude-opus-5-5"
 
     def __init__(self, repo):
@@ -163,6 +164,21 @@ class ClaudeCode(HostStory):
         self.assertRecorded("agent.stopped", agentType="general-purpose", handOff="Help out.",
                             result="Refused.", outcome="completed", model=Host.model, effort="medium",
                             tokens=2 * TOKENS)
+
+    def test_the_review_command_leads_to_a_reviewer_that_submits_and_cannot_edit(self):
+        repo = self.stage()
+        repo.write("src/app.txt", "changed\n")
+        review = repo.json("review", "start")
+        [lens] = review["lenses"]
+        reviewer = subagent()
+        reviewer.arguments["subagent_type"] = f"bw:review-{lens}"
+        edit = Shell("echo mended > src/app.txt")
+        submit = Shell(f"bw review lens {review['id']} {lens} <<'END'\n"
+                       '[{"severity": "warning", "summary": "Vague."}]\nEND')
+        self.play(reviewer, edit, submit, Finish(), prompt="/bw:review")
+        self.assertIn("bw review finish ID", self.model.opening)
+        self.assertTold(edit, "review agent may not change files")
+        self.assertExit(repo.bw("review", "finish", review["id"]), 0, "approved", "Vague.")
 
     def test_a_subagent_that_is_stopped_is_aborted(self):
         self.stage()

@@ -41,6 +41,7 @@ class Host:
     registration = ".codex/hooks.json"
     reaches_subfolders = True
     offers_approve = True
+    skill = "$bw-{}"
     model = "gpt-5.5"
 
     def __init__(self, repo):

@@ -16,6 +16,7 @@ class Host:
     registration = ".gemini/settings.json"
     reaches_subfolders = False
     offers_approve = True
+    skill = None
     model = "gemini-2.5-pro"
 
     def __init__(self, repo):
@@ -89,3 +90,9 @@ class Gemini(HostStory):
         self.play(edit)
         self.assertTold(edit, "policy", "person")
         self.assertEqual(repo.read(POLICY), before)
+
+    def test_the_model_can_take_up_a_skill(self):
+        self.stage()
+        activate = Tool("activate_skill", {"name": "bw-task"})
+        self.play(activate)
+        self.assertTold(activate, "A box ticked by hand proves nothing")

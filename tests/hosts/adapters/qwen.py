@@ -12,6 +12,7 @@ class Host(ChatHost):
     registration = ".qwen/settings.json"
     reaches_subfolders = False
     offers_approve = False
+    skill = "/bw-{}"
     model = "scripted"
 
     def configure(self, url):
