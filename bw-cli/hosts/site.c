@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 const struct option_spec site_options[] = {
-	{ "user", NULL, "Use your own settings, which hold for every repository and subfolder" },
-	{ "tracked", NULL, "Use project settings that are committed, for the whole team" },
+	{ "user", NULL, "Use your own settings, for every repository" },
+	{ "tracked", NULL, "Use committed project settings, for the whole team" },
 	{ 0 },
 };
 
