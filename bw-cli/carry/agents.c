@@ -97,9 +97,8 @@ static int carry_files(const struct job *job, const struct files *files)
 		bool needed = files->routed && is_routed(job, each), due = needed || job->registered;
 		AUTO(free_text)
 		char *name = text_format("%s/bw-%s%s", files->folder, text_at(each, "name"), files->ending);
-		AUTO(free_text)
-		char *text = due ? files->render(job, each) : NULL,
-		     *old = job_read(job, name);
+		AUTO(free_text) char *text = due ? files->render(job, each) : NULL;
+		AUTO(free_text) char *old = job_read(job, name);
 
 		/* The person may keep a file of their own under our name. */
 		if (!old || (*old && !strstr(old, AGENT_MARK))) {
