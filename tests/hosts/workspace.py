@@ -156,7 +156,8 @@ class Workspace(HostStory):
         self.use("mixed", f"orchestrator.model={leader}", "orchestrator.effort=high", f"map.model={worker}",
                  "map.effort=medium")
         self.model.apart = {"NEW_TASK": Write("src/new.txt", "new\n"),
-                            "src/new.txt cannot be written": Shell("./edit.sh"), "Edited.": Finish("Reported.")}
+                            "src/new.txt cannot be written": Shell("./edit.sh"),
+                            "Edited.": Finish("Reported.")}
         wait = Tool("collaboration.wait_agent", {"timeout_ms": 30000})
         task = {"task_name": "help", "message": TASK, "fork_turns": "none", "agent_type": "bw-map"}
         self.play(Tool("collaboration.spawn_agent", task), wait, cwd="../linked")
@@ -168,7 +169,8 @@ class Workspace(HostStory):
     def test_one_session_sends_another_a_message_through_the_plugins_server(self):
         repo = self.stage()
         send = "mcp__plugin_bw_bw__orchestrator_send_message"
-        repo.write("../.claude/settings.json", repo.read("../.claude/settings.json").replace("mcp__shop", send))
+        settings = "../.claude/settings.json"
+        repo.write(settings, repo.read(settings).replace("mcp__shop", send))
         ids = []
 
         def second_session():

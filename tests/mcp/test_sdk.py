@@ -48,18 +48,21 @@ class Client(Story):
         own = Agent(repo, env={"CLAUDE_PID": str(self.node.pid)})
         self.assertEqual(self.call("orchestrator_session_id")["id"], own.id)
         self.assertCountEqual(self.call("orchestrator_list")["sessions"], [own.id, other.id])
-        self.assertTrue(self.call("orchestrator_send_message", session_id=other.id, message="Done ✓")["accepted"])
+        sent = self.call("orchestrator_send_message", session_id=other.id, message="Done ✓")
+        self.assertTrue(sent["accepted"])
         self.assertMentions(other.prompt().context, own.id, "> Done ✓")
         other.event("SessionEnd", reason="other")
-        self.assertRefused("no live session", "orchestrator_send_message", session_id=other.id, message="Late")
+        self.assertRefused("no live session", "orchestrator_send_message", session_id=other.id, message="x")
 
     def test_a_task_is_ticked_only_on_fresh_evidence(self):
         repo, agent = self.start()
         self.connect(repo)
         self.assertEqual(self.call("task_new", name="work", goal="Work", scope=["src"])["scope"], ["src"])
         task = self.call("task_add", name="work", text="Do it")["id"]
-        changed = self.call("task_change", name="work", why="Asked", scope=["docs"], add=["More"], next_step="Go")
-        self.assertEqual((changed["scope"], len(changed["tasks"]), changed["nextStep"]), (["src", "docs"], 2, "Go"))
+        changed = self.call("task_change", name="work", why="Asked", scope=["docs"], add=["More"],
+                            next_step="Go")
+        self.assertEqual((changed["scope"], len(changed["tasks"]), changed["nextStep"]),
+                         (["src", "docs"], 2, "Go"))
         self.assertRefused("test", "task_done", name="work", id=task)
         agent.bash("./check.sh")
         self.assertTrue(self.call("status")["completion"]["ok"])

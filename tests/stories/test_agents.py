@@ -79,6 +79,8 @@ class Focus(Story):
         self.each(["bw task change work --why more --scope docs", "bw -C . task new all --goal x --scope .",
                    "ls && env bw profile use default"],
                   lambda line: self.assertDenied(agent.propose(line), "parent"))
+        self.assertDenied(agent.tool("mcp__plugin_bw_bw__task_change", name="work"), "parent")
+        self.assertPasses(agent.tool("mcp__plugin_bw_bw__task_resume"))
         self.assertPasses(agent.propose("bw task resume"))
         end(agent)
         self.assertPasses(agent.propose("bw task change work --why more --scope docs"))
@@ -245,7 +247,7 @@ class Messages(Sessions):
         host.wait()
         self.assertEqual(repo.json("session", "list")["sessions"], [])
         self.each([ended.id, killed.id, "nobody", "", "../x"],
-                  lambda name: self.assertExit(repo.bw("session", "send", name, "late"), 2, "no live session"))
+                  lambda to: self.assertExit(repo.bw("session", "send", to, "late"), 2, "no live session"))
         killed.options = {}
         for agent in (killed, ended):
             self.assertNotRegex(agent.event("SessionStart", source="resume").context, "undelivered|late")

@@ -32,7 +32,8 @@ class Wire(Story):
     def test_it_speaks_the_clients_version_or_else_its_newest(self):
         answers = self.exchange(self.scratch(), *(request("initialize", {"protocolVersion": version})
                                                   for version in ("2024-11-05", "2999-01-01")))
-        self.assertEqual([each["result"]["protocolVersion"] for each in answers], ["2024-11-05", "2025-11-25"])
+        self.assertEqual([each["result"]["protocolVersion"] for each in answers],
+                         ["2024-11-05", "2025-11-25"])
 
     def test_arguments_that_do_not_fit_are_refused_in_words(self):
         repo = self.repo()

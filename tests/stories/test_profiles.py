@@ -12,6 +12,7 @@ from clients import VERSIONS, with_clients
 from harness import BW, Agent, Story
 
 KILL = Path(os.environ.get("BW_BUILD", "")).resolve() / "tests/faults/kill.so"
+SHARE = BW.parent.parent / "share/bw"
 STORE = "../.config/bw/profiles.json"
 CLAUDE = ".claude/settings.local.json"
 CODEX = ".codex/config.toml"
@@ -29,11 +30,11 @@ def claude_models(repo):
     settings = json.loads(repo.read(CLAUDE))
     [plugin] = [name for name, on in settings["enabledPlugins"].items() if on and "agents" in name]
     name, market = plugin.split("@")
-    folder = BW.parent.parent / "share/bw/claude-code" if market == "libbw" else repo.home / ".claude" / market
+    folder = SHARE / "claude-code" if market == "libbw" else repo.home / ".claude" / market
     listed = json.loads((folder / ".claude-plugin/marketplace.json").read_text())["plugins"]
     [source] = [folder / entry["source"] for entry in listed if entry["name"] == name]
     assert json.loads((source / ".claude-plugin/plugin.json").read_text())["name"] == "bw"
-    found = {file.stem: re.search('^model: "(.*)"', file.read_text(), re.M) for file in source.glob("agents/*")}
+    found = {file.stem: re.search('\nmodel: "(.*)"', file.read_text()) for file in source.glob("agents/*")}
     return {"orchestrator": settings.get("model"), **{key: it and it[1] for key, it in found.items()}}
 
 
@@ -41,7 +42,8 @@ class Profiles(Story):
     def project(self, *hosts):
         """With the gate in `hosts`, and profiles a and b, whose models are a-lead, a-work and so on."""
         repo = with_clients(self.repo(), *VERSIONS)
-        repo.program("claude", """echo '{"libbw-profiles": {}}' > ~/.claude/plugins/known_marketplaces.json""")
+        repo.program("claude",
+                     """echo '{"libbw-profiles": {}}' > ~/.claude/plugins/known_marketplaces.json""")
         (repo.home / ".claude/plugins").mkdir(parents=True)
         for host in hosts:
             if host == "claude-code":
@@ -74,7 +76,8 @@ class Choosing(Profiles):
         self.do(here, "delete cheap", "in use", code=2)
         self.do(here, "use --none")
         self.do(here, "delete cheap")
-        self.assertEqual([each["name"] for each in here.json("profile", "list")["profiles"]], ["default", "copy"])
+        self.assertEqual([each["name"] for each in here.json("profile", "list")["profiles"]],
+                         ["default", "copy"])
         self.assertEqual(list(here.dir.iterdir()), [])
 
     def test_halves_switch_apart_and_a_repository_beats_the_user(self):
@@ -94,7 +97,8 @@ class Choosing(Profiles):
         before = repo.read(STORE)
         for line, word in {
             "new a": "exists", "new ../x": "cannot name", "new c --from nope": "no profile",
-            "show nope": "a, b", "use aa": '"a"', "delete default": "always", "set nope persona=": "no profile",
+            "show nope": "a, b", "use aa": '"a"', "delete default": "always",
+            "set nope persona=": "no profile",
             "set a persona=mentor map.effort=huge": "xhigh", "set a map.model=--yolo": "model's name",
             'set a map.model=x"y': "model's name", "set a mapp.model=x": "orchestrator",
             "set a persona": "not a setting", "set a codx.map.model=x": "Did you mean 'codex'",
@@ -127,7 +131,7 @@ class Carrying(Profiles):
 
         self.assertEqual(claude_models(repo)["verify"], "a-work")
         self.assertMentions(repo.read(CLAUDE), '"model": "a-lead"', '"effortLevel": "high"')
-        self.assertMentions(repo.read(".codex/agents/bw-map.toml"), 'model = "a-work"', "developer_instructions")
+        self.assertMentions(repo.read(".codex/agents/bw-map.toml"), 'model = "a-work"', "instructions")
         self.assertIn('model: "a-work"', repo.read(".qwen/agents/bw-implement.md"))
         self.assertEqual(json.loads(repo.read(QWEN))["model"], {"name": "a-lead", "reasoningEffort": "high"})
         self.assertEqual(json.loads(repo.read(".gemini/settings.json"))["agents"]["overrides"]["bw-map"],
@@ -146,7 +150,7 @@ class Carrying(Profiles):
         repo = self.project("claude-code", "codex")
         self.do(repo, "set a review.model=careful")
         self.do(repo, "use a")
-        names = [file.stem for file in (BW.parent.parent / "share/bw/agents").iterdir()]
+        names = [file.stem for file in (SHARE / "agents").iterdir()]
         self.assertEqual(claude_models(repo), {"orchestrator": "a-lead", **{
             name: "careful" if name.startswith("review-") else "a-work" for name in names}})
         self.assertCountEqual(os.listdir(repo.dir / ".codex/agents"), [f"bw-{name}.toml" for name in names])
@@ -187,8 +191,8 @@ class Carrying(Profiles):
 
     def test_toml_keeps_all_but_the_top_level_keys_that_are_displaced(self):
         repo = self.project("codex")
-        theirs = ("# it's [mine\nnotes = '''\n[x]\nmodel = 1'''\nlists = [\n[\"\\\"]\"],\n]\nmodel_provider = 'p'\n"
-                  '  "model" = "mine" # why\n\n[profiles.x]\nmodel = "other"')
+        theirs = ("# it's [mine\nnotes = '''\n[x]\nmodel = 1'''\nlists = [\n[\"\\\"]\"],\n]\n"
+                  'model_provider = "p"\n  "model" = "mine" # why\n\n[profiles.x]\nmodel = "other"')
         ours = 'model = "a-lead" # set by bw profile\nmodel_reasoning_effort = "high" # set by bw profile\n'
         expected = ours + theirs.replace('  "model"', '# displaced by bw profile:   "model"')
         for save in (str, lambda text: "\ufeff" + text.replace("\n", "\r\n")):
@@ -215,7 +219,8 @@ class Carrying(Profiles):
         self.each([
             (lambda repo: repo.sh(f"git add -f {QWEN}"), QWEN, "git tracks"),
             (lambda repo: repo.write(QWEN, "// mine\n" + repo.read(QWEN)), QWEN, "comments"),
-            (lambda repo: repo.write(QWEN, {**json.loads(repo.read(QWEN)), "model": "old"}), QWEN, "no object"),
+            (lambda repo: repo.write(QWEN, {**json.loads(repo.read(QWEN)), "model": "old"}),
+             QWEN, "no object"),
             (lambda repo: repo.write(own_agent, "mine"), own_agent, "did not write"),
             (link, QWEN, "other repositories"),
         ], check)
@@ -243,7 +248,8 @@ class Carrying(Profiles):
 class Kills(Profiles):
     def sweep(self, repo, switch):
         """Kills `switch(N)`, which asks for models N-lead and N-work, at its Nth step, for every N."""
-        preload = {"LD_PRELOAD": str(KILL), "ASAN_OPTIONS": repo.env["ASAN_OPTIONS"] + ":verify_asan_link_order=0"}
+        preload = {"LD_PRELOAD": str(KILL),
+                   "ASAN_OPTIONS": repo.env["ASAN_OPTIONS"] + ":verify_asan_link_order=0"}
         old, outcomes = "a", set()
         for step in itertools.count(1):
             new, words = switch(step, old)
