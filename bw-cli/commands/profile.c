@@ -45,7 +45,7 @@ static int conclude(const struct call *call, struct json_reply *reply, enum carr
 		print_json(answer);
 	} else {
 		(view ? view : view_profile)(subject);
-		view_reached(reached);
+		view_reached(behind && carrying == QUIETLY_IF_BEHIND ? NULL : reached);
 	}
 	if (member(answer, "warning"))
 		note("%s.", text_at(answer, "warning"));

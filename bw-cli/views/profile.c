@@ -79,17 +79,32 @@ void view_in_force(const json_t *answer)
 	view_profile(member(answer, "inForce"));
 }
 
+static void say_left_out(json_t *left_out)
+{
+	json_auto_t *settings = must(json_array());
+	const char *setting;
+	json_t *yes;
+
+	json_object_foreach(left_out, setting, yes)
+		json_array_append_new(settings, json_string(setting));
+
+	AUTO(free_text) char *list = join_texts(settings, ", ");
+	AUTO(free_text) char *sentence = text_format("It has no setting for %s.", list);
+
+	if (*list)
+		say_lines(WARN, 2, sentence);
+}
+
 void view_reached(const json_t *reached)
 {
-	const char *name, *setting;
-	json_t *host, *yes;
+	const char *name;
+	json_t *host;
 
 	if (json_object_size(reached))
 		end_line();
 	json_object_foreach((json_t *)reached, name, host) {
 		put_mark(GOOD);
 		say(PLAIN, "%s has it from its next session.", text_at(host, "title"));
-		json_object_foreach(member(host, "leftOut"), setting, yes)
-			say(WARN, "  It has no setting for %s.", setting);
+		say_left_out(member(host, "leftOut"));
 	}
 }

@@ -104,7 +104,8 @@ static bool steers(scope *s, const call *c)
 	};
 	struct args args;
 
-	if (!c->line.steps.len && str_among(str_after(strstr(c->text, "_bw__"), "_bw__"), "task_new task_add task_change task_done"))
+	if (!c->line.steps.len && str_among(str_after(strstr(c->text, "_bw__"), "_bw__"),
+	                                    "task_new task_add task_change task_done"))
 		return true;
 	EACH(step, c->line.steps)
 		EACH_ROW(form, forms)
