@@ -96,7 +96,7 @@ struct advice workflow_advise(struct gate *g, const struct site *site, bool need
 }
 
 /* An agent that could change the task could widen its own scope. */
-static bool steers(scope *s, const call *c)
+static bool steers(const struct gate *g, const call *c)
 {
 	static const struct form forms[] = {
 		{ "bw", "task new|add|change|done", "-C --directory" },
@@ -104,12 +104,12 @@ static bool steers(scope *s, const call *c)
 	};
 	struct args args;
 
-	if (!c->line.steps.len && str_among(str_after(strstr(c->text, "_bw__"), "_bw__"),
-	                                    "task_new task_add task_change task_done"))
+	if (g->event.tool == BW_TOOL_OTHER && str_among(str_after(strstr(c->text, "_bw__"), "_bw__"),
+	                                                "task_new task_add task_change task_done"))
 		return true;
 	EACH(step, c->line.steps)
 		EACH_ROW(form, forms)
-			if (args_match(&args, s, form, (*step)->program, (*step)->words, ARGS_ALL))
+			if (args_match(&args, g->s, form, (*step)->program, (*step)->words, ARGS_ALL))
 				return true;
 	return false;
 }
@@ -127,7 +127,7 @@ static void recall_type(struct gate *g)
 
 struct advice workflow_limit_agent(struct gate *g, const call *c)
 {
-	bool steering = (g->who.agent || g->event.agent_type) && steers(g->s, c);
+	bool steering = (g->who.agent || g->event.agent_type) && steers(g, c);
 	strs kinds = { 0 };
 
 	if (!c->written.len && !c->deeds.len && !steering)
