@@ -43,6 +43,10 @@ struct command {
 	int (*run)(const struct call *call); /* Returns the exit code. */
 };
 
+/* Lists for `options` and `subcommands`, with their ends. */
+#define OPTIONS(...) ((const struct option_spec[]){ __VA_ARGS__, { 0 } })
+#define COMMANDS(...) ((const struct command *const[]){ __VA_ARGS__, NULL })
+
 struct call {
 	const struct command *command;
 	char name[64];           /* As typed after `bw`, such as "task new". */

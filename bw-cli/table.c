@@ -1,8 +1,6 @@
 /* Every command, in the order that help lists them. Each is defined in commands/. */
 #include "command.h"
 
-#define COMMANDS(...) ((const struct command *const[]){ __VA_ARGS__, NULL })
-
 extern const struct command again_command;
 extern const struct command agents_command;
 extern const struct command approve_command;

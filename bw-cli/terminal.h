@@ -8,7 +8,9 @@
 PRINTF(1) void progress(const char *format, ...);
 void progress_done(void);
 
-/* Ask for one line, and return it without the space around it; NULL at the end of input. Release with free().
+/*
+ * Ask for one line, and return it without the space around it; NULL at the end of input.
+ * Release with free().
  */
 char *prompt(const char *question);
 

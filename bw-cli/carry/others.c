@@ -30,7 +30,9 @@ int carry_codex(const struct job *job)
 	               : agents_carry(job, ".toml", render_codex, true);
 }
 
-/* The definitions name tools as Claude Code does. Qwen Code is a fork of Gemini CLI, and calls most the same.
+/*
+ * The definitions name tools as Claude Code does.
+ * Qwen Code is a fork of Gemini CLI, and calls most the same.
  */
 static char *render_markdown(const json_t *agent, const char *model, const char *edit_tool)
 {

@@ -1,4 +1,6 @@
-/* Our top-level keys in the person's TOML. Ours are marked by a comment, and so is each that they displace.
+/*
+ * Our top-level keys in the person's TOML.
+ * Ours are marked by a comment, and so is each that they displace.
  */
 #include "carry/job.h"
 

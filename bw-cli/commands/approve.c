@@ -9,15 +9,10 @@ static void view(const json_t *approval)
 
 static int run(const struct call *call)
 {
-	AUTO(free_bw_text) char *json = NULL;
-	bw_error *err = NULL;
+	struct json_reply r = { 0 };
 
-	if (bw_effects_approve(&json, call->repo, call->args[0], &err))
-		return fail_with(err);
-	json_auto_t *approval = document(json);
-
-	report(call->json, approval, view);
-	return EXIT_OK;
+	bw_effects_approve(&r.json, call->repo, call->args[0], &r.err);
+	return report_reply(call->json, &r, view);
 }
 
 const struct command approve_command = {

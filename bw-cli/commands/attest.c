@@ -62,9 +62,9 @@ const struct command attest_command = {
 	.name = "attest",
 	.summary = "Sign that a commit passed its checks, or verify that",
 	.usage = "[--json] [REV]\nverify [--json] [REV] --keys FILE",
-	.help = "Signs that the content of REV (default HEAD) has a fresh pass for every check that its "
-	        "policy "
-	        "requires, and stores that in refs/notes/bw. It pushes nothing. `bw key new` makes the key.\n"
+	.help = "Signs that the content of REV (default HEAD) has a fresh pass for every check that "
+	        "its policy requires, and stores that in refs/notes/bw. It pushes nothing. "
+	        "`bw key new` makes the key.\n"
 	        "\n"
 	        "`verify` needs only the commit and the notes, so it works in a fresh clone.\n"
 	        "\n"

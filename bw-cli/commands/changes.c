@@ -19,16 +19,11 @@ static void view_patches(const json_t *changes)
 
 static int run(const struct call *call)
 {
-	AUTO(free_bw_text) char *json = NULL;
+	struct json_reply r = { 0 };
 	bool patch = option(call, "patch");
-	bw_error *err = NULL;
 
-	if (bw_changes(&json, call->repo, option(call, "session"), patch, &err))
-		return fail_with(err);
-	json_auto_t *changes = document(json);
-
-	report(call->json, changes, patch ? view_patches : view_changes);
-	return EXIT_OK;
+	bw_changes(&r.json, call->repo, option(call, "session"), patch, &r.err);
+	return report_reply(call->json, &r, patch ? view_patches : view_changes);
 }
 
 static const struct option_spec options[] = {

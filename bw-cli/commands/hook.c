@@ -27,10 +27,10 @@ const struct command hook_command = {
 	.name = "hook",
 	.summary = "Answer one hook event of a coding agent",
 	.usage = "HOST [EVENT]",
-	.help = "Reads the host's payload on standard input and prints the answer that the host expects. "
-	        "`bw install` registers the same hook directly, so this is for registering it by hand and "
-	        "for "
-	        "testing. EVENT, the host's name for the event, decides how an unreadable payload fails.",
+	.help = "Reads the host's payload on standard input and prints the answer that the host "
+	        "expects. `bw install` registers the same hook directly, so this is for registering it "
+	        "by hand and for testing. EVENT, the host's name for the event, decides how an "
+	        "unreadable payload fails.",
 	.min_args = 1,
 	.max_args = 2,
 	.run = run,

@@ -32,19 +32,11 @@ static void view(const json_t *written)
 
 static int run(const struct call *call)
 {
-	AUTO(free_bw_text) char *json = NULL;
-	bw_error *err = NULL;
-	int code = bw_policy_init(&json, call->repo, &err);
+	struct json_reply r = { 0 };
+	int code = bw_policy_init(&r.json, call->repo, &r.err);
+	int exit_code = report_reply(call->json, &r, view);
 
-	if (code) {
-		int exit_code = fail_with(err);
-
-		return code == BW_EEXISTS ? EXIT_USAGE : exit_code;
-	}
-	json_auto_t *written = document(json);
-
-	report(call->json, written, view);
-	return EXIT_OK;
+	return code == BW_EEXISTS ? EXIT_USAGE : exit_code;
 }
 
 const struct command init_command = {

@@ -58,7 +58,7 @@ const struct command key_command = {
 	.name = "key",
 	.summary = "Make or show the key that signs your attestations",
 	.usage = "new|show [--json]",
-	.help = "One Ed25519 key serves all your repositories. It is kept outside them, readable only by "
-	        "you.",
-	.subcommands = (const struct command *const[]){ &new_command, &show_command, NULL },
+	.help = "One Ed25519 key serves all your repositories. It is kept outside "
+	        "them, readable only by you.",
+	.subcommands = COMMANDS(&new_command, &show_command),
 };

@@ -14,7 +14,9 @@ struct listing {
 	size_t count;
 };
 
-/* Read the digits that @text starts with. Returns what follows them, or NULL if there are none or too many.
+/*
+ * Read the digits that @text starts with.
+ * Returns what follows them, or NULL if there are none or too many.
  */
 static const char *read_number(long long *number, const char *text)
 {

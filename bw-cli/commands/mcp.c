@@ -56,7 +56,6 @@ const struct command mcp_command = {
 	.name = "mcp",
 	.summary = "Serve messages, status, tasks and review to an agent",
 	.help = "An MCP server on stdin and stdout, which ends with its input. Claude Code's plugin starts "
-	        "it; "
-	        "give any other host the command `bw mcp`. It offers none of the person's commands.",
+	        "it; give any other host the command `bw mcp`. It offers none of the person's commands.",
 	.run = run,
 };

@@ -153,8 +153,7 @@ static const struct command new_command = {
 	.name = "new",
 	.summary = "Make a profile",
 	.usage = "[--json] [--from NAME] NAME",
-	.options =
-	        (const struct option_spec[]){ { "from", "NAME", "Start as a copy of this profile" }, { 0 } },
+	.options = OPTIONS({ "from", "NAME", "Start as a copy of this profile" }),
 	.min_args = 1,
 	.max_args = 1,
 	.json = true,
@@ -172,8 +171,7 @@ static const struct command set_command = {
 	        "  [HOST.]ROLE.effort=off|minimal|low|medium|high|xhigh|max\n"
 	        "\n"
 	        "ROLE is orchestrator, map, implement, verify or review, or workers for the last four. "
-	        "Without "
-	        "HOST, a setting goes to every host that has the gate. An empty VALUE removes it.",
+	        "Without HOST, a setting goes to every host that has the gate. An empty VALUE removes it.",
 	.min_args = 2,
 	.max_args = ANY_NUMBER,
 	.json = true,
@@ -187,18 +185,13 @@ static const struct command use_command = {
 	.usage = "[--json] [--orchestrator | --workers] [--user] NAME\n"
 	         "[--json] [--orchestrator | --workers] [--user] --none",
 	.help = "A repository's choice beats yours. Outside a repository, --user is implied. The models go "
-	        "into "
-	        "the settings of each host that has the gate here, for its next session.\n"
+	        "into the settings of each host that has the gate here, for its next session.\n"
 	        "\n"
 	        "Exits 2 if a host's settings could not be changed. The choice stands even then.",
-	.options =
-	        (const struct option_spec[]){
-	                { "orchestrator", NULL, "Switch only it, the persona and the routing note" },
-	                { "workers", NULL, "Switch only map, implement, verify and review" },
-	                { "user", NULL, "Choose for your repositories that have no choice" },
-	                { "none", NULL, "Withdraw the choice" },
-	                { 0 },
-	        },
+	.options = OPTIONS({ "orchestrator", NULL, "Switch only it, the persona and the routing note" },
+	                   { "workers", NULL, "Switch only map, implement, verify and review" },
+	                   { "user", NULL, "Choose for your repositories that have no choice" },
+	                   { "none", NULL, "Withdraw the choice" }),
 	.max_args = 1,
 	.json = true,
 	.takes_repo = true,
@@ -230,9 +223,8 @@ const struct command profile_command = {
 	.name = "profile",
 	.summary = "Choose a persona, and a model and effort for each role",
 	.usage = "COMMAND [ARGUMENT...]",
-	.help = "Profiles are yours, and each repository may choose among them. A profile grants no "
-	        "authority.",
-	.subcommands =
-	        (const struct command *const[]){ &list_command, &show_command, &new_command, &set_command,
-	                                         &use_command, &apply_command, &delete_command, NULL },
+	.help = "Profiles are yours, and each repository may choose among them. A "
+	        "profile grants no authority.",
+	.subcommands = COMMANDS(&list_command, &show_command, &new_command, &set_command, &use_command,
+	                        &apply_command, &delete_command),
 };

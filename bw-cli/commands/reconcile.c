@@ -76,8 +76,8 @@ static int conclude(const struct call *call, json_t *actions)
 	EACH_JSON(action, actions) {
 		if (is_open(action) && !call->json) {
 			if (settled)
-				heading("Still open. Once you know what happened, run `bw reconcile --ask`, "
-				        "or:");
+				heading("Still open. Once you know what happened, run "
+				        "`bw reconcile --ask`, or:");
 			view_settle_step(action);
 		}
 		settled &= !is_open(action);

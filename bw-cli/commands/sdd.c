@@ -57,10 +57,11 @@ static const struct command status = {
 static const struct command verify = {
 	.name = "verify",
 	.summary = "Write the verification report from the ledger",
-	.help = "Writes verify-report.md, and the TDD evidence in apply-progress.md. It runs no check "
-	        "itself.\n"
+	.help = "Writes verify-report.md, and the TDD evidence in apply-progress.md. "
+	        "It runs no check itself.\n"
 	        "\n"
-	        "Exits 2 unless every task is proved, the required checks are fresh and strict TDD was kept.",
+	        "Exits 2 unless every task is proved, the required checks are fresh "
+	        "and strict TDD was kept.",
 	ON_A_CHANGE,
 	.run = run_verify,
 };
@@ -79,5 +80,5 @@ const struct command sdd_command = {
 	.usage = "COMMAND [--json] CHANGE",
 	.help = "For when the person asks for specs; otherwise `bw task` is enough. "
 	        "`bw task add` and `bw task done` also work on a change's tasks.",
-	.subcommands = (const struct command *const[]){ &new_change, &status, &verify, &archive, NULL },
+	.subcommands = COMMANDS(&new_change, &status, &verify, &archive),
 };

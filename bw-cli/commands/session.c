@@ -50,8 +50,8 @@ static const struct command id_command = {
 	.name = "id",
 	.summary = "Print the id of the session that runs this command",
 	.usage = "[--json]",
-	.help = "Outside an agent, prints the id of this worktree's only live session. Exits 2 if there is "
-	        "none, or several.",
+	.help = "Outside an agent, prints the id of this worktree's only live session. Exits 2 if "
+	        "there is none, or several.",
 	.json = true,
 	.takes_repo = true,
 	.run = run_id,
@@ -84,5 +84,5 @@ const struct command session_command = {
 	.name = "session",
 	.summary = "Find your live agent sessions, and send one a message",
 	.usage = "id [--json]\nlist [--json]\nsend [--json] ID TEXT",
-	.subcommands = (const struct command *const[]){ &id_command, &list_command, &send_command, NULL },
+	.subcommands = COMMANDS(&id_command, &list_command, &send_command),
 };

@@ -99,8 +99,8 @@ static int split(const struct call *call, const char *self, const char *program)
 		                      "#{pane_id}", "--",           bw,     "ui", NULL };
 	if (child_run(&tmux))
 		return fail(EXIT_NO,
-		            "tmux could not open the workspace: %.*s\nIt takes tmux 3.1 or later, and room "
-		            "for a second pane.",
+		            "tmux could not open the workspace: %.*s\n"
+		            "It takes tmux 3.1 or later, and room for a second pane.",
 		            (int)strcspn(tmux.err, "\n"), tmux.err);
 	tmux.out[strcspn(tmux.out, "\n")] = '\0';
 	return become((const char *[]){ "/bin/sh", "-c", attend, tmux.out, option(call, "hold") ? "yes" : "",
@@ -123,8 +123,8 @@ static int run(const struct call *call)
 		return fail(EXIT_NO, "%s is not installed: PATH has no `%s`.", host->title, host->program);
 	if (!tmux)
 		return fail(EXIT_NO,
-		            "tmux is not installed. Install it, or run `%s` here and `bw ui` in a second "
-		            "terminal.",
+		            "tmux is not installed. Install it, or run `%s` here and "
+		            "`bw ui` in a second terminal.",
 		            host->program);
 	if (!self)
 		return EXIT_NO;

@@ -5,15 +5,10 @@
 
 static int run(const struct call *call)
 {
-	AUTO(free_bw_text) char *json = NULL;
-	bw_error *err = NULL;
+	struct json_reply r = { 0 };
 
-	if (bw_repo_status(&json, call->repo, &err))
-		return fail_with(err);
-	json_auto_t *status = document(json);
-
-	report(call->json, status, view_status);
-	return EXIT_OK;
+	bw_repo_status(&r.json, call->repo, &r.err);
+	return report_reply(call->json, &r, view_status);
 }
 
 const struct command status_command = {

@@ -87,12 +87,8 @@ static const struct command new_task = {
 	.summary = "Start a task document",
 	.usage = "[--json] NAME --goal TEXT [--scope PATH]...",
 	.help = "Writes odd/tasks/NAME.md. Exits 2, and changes nothing, if it exists.",
-	.options =
-	        (const struct option_spec[]){
-	                { "goal", "TEXT", "What will be true when the work is done" },
-	                { "scope", "PATH", "A file, folder or glob to work in", .repeats = true },
-	                { 0 },
-	        },
+	.options = OPTIONS({ "goal", "TEXT", "What will be true when the work is done" },
+	                   { "scope", "PATH", "A file, folder or glob to work in", .repeats = true }),
 	.min_args = 1,
 	.max_args = 1,
 	.json = true,
@@ -138,15 +134,11 @@ static const struct command finish_task = {
 	.name = "done",
 	.summary = "Tick a task, if the required checks are fresh",
 	.usage = "[--json] NAME ID [--manual REASON]",
-	.help = "Writes the commands that passed, and their tree, into the document. It runs no check "
-	        "itself.\n"
+	.help = "Writes the commands that passed, and their tree, into the document. "
+	        "It runs no check itself.\n"
 	        "\n"
 	        "Exits 2 if a required check is not fresh, and names the command to run.",
-	.options =
-	        (const struct option_spec[]){
-	                { "manual", "REASON", "Say why no check can cover this task" },
-	                { 0 },
-	        },
+	.options = OPTIONS({ "manual", "REASON", "Say why no check can cover this task" }),
 	.min_args = 2,
 	.max_args = 2,
 	.json = true,
@@ -159,17 +151,12 @@ static const struct command change_task = {
 	.summary = "Apply an accepted change and record the reason",
 	.usage = "[--json] NAME --why TEXT [OPTION]...",
 	.help = "All of it is applied, or none. Finished work is kept: a finished task cannot be dropped.",
-	.options =
-	        (const struct option_spec[]){
-	                { "why", "TEXT", "The reason for the change" },
-	                { "goal", "TEXT", "The new objective" },
-	                { "next", "TEXT", "The new next step" },
-	                { "scope", "PATH", "Add to the scope", .repeats = true },
-	                { "add", "TEXT", "Add a task", .repeats = true },
-	                { "reopen", "ID", "Reopen a task and withdraw its proof", .repeats = true },
-	                { "drop", "ID", "Drop an open task", .repeats = true },
-	                { 0 },
-	        },
+	.options = OPTIONS({ "why", "TEXT", "The reason for the change" },
+	                   { "goal", "TEXT", "The new objective" }, { "next", "TEXT", "The new next step" },
+	                   { "scope", "PATH", "Add to the scope", .repeats = true },
+	                   { "add", "TEXT", "Add a task", .repeats = true },
+	                   { "reopen", "ID", "Reopen a task and withdraw its proof", .repeats = true },
+	                   { "drop", "ID", "Drop an open task", .repeats = true }),
 	.min_args = 1,
 	.max_args = 1,
 	.json = true,
@@ -205,7 +192,6 @@ const struct command task_command = {
 	.usage = "COMMAND [ARGUMENT...]",
 	.help = "NAME stands for odd/tasks/NAME.md, or else for the tasks of the OpenSpec change NAME. "
 	        "A small change needs no document.",
-	.subcommands =
-	        (const struct command *const[]){ &new_task, &add_task, &list_tasks, &show_task, &finish_task,
-	                                         &change_task, &resume_task, &sync_tasks, NULL },
+	.subcommands = COMMANDS(&new_task, &add_task, &list_tasks, &show_task, &finish_task, &change_task,
+	                        &resume_task, &sync_tasks),
 };

@@ -38,11 +38,7 @@ static const struct command exempt = {
 	.usage = "[--json] --why TEXT",
 	.help = "For a change that no failing test can come before, such as a pure refactor. "
 	        "The person sees the reason when the turn ends. The required checks still apply.",
-	.options =
-	        (const struct option_spec[]){
-	                { "why", "TEXT", "Why no test can come first" },
-	                { 0 },
-	        },
+	.options = OPTIONS({ "why", "TEXT", "Why no test can come first" }),
 	.json = true,
 	.needs_repo = true,
 	.run = run_exempt,
@@ -52,7 +48,7 @@ const struct command tdd_command = {
 	.name = "tdd",
 	.summary = "Follow test-first work through its recorded runs",
 	.usage = "COMMAND [ARGUMENT...]",
-	.help = "TDD is off until `tdd.mode` in the policy, or `strict_tdd` in openspec/config.yaml, turns "
-	        "it on.",
-	.subcommands = (const struct command *const[]){ &status, &exempt, NULL },
+	.help = "TDD is off until `tdd.mode` in the policy, or `strict_tdd` in "
+	        "openspec/config.yaml, turns it on.",
+	.subcommands = COMMANDS(&status, &exempt),
 };

@@ -18,8 +18,8 @@ const struct command uninstall_command = {
 	.name = "uninstall",
 	.summary = "Take the gate out of a coding agent, for this repository",
 	.usage = "[--user | --tracked] [HOST]",
-	.help = "Without HOST, takes it out of every agent. Other settings, the policy and the ledger are "
-	        "kept.",
+	.help = "Without HOST, takes it out of every agent. Other settings, the policy "
+	        "and the ledger are kept.",
 	.options = site_options,
 	.max_args = 1,
 	.run = run,

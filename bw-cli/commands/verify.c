@@ -46,8 +46,7 @@ const struct command verify_command = {
 	.name = "verify",
 	.summary = "Check every record of the ledger",
 	.usage = "[--json]",
-	.help = "Finds records that were edited, removed, reordered or torn, and an end that "
-	        "was cut off.\n"
+	.help = "Finds records that were edited, removed, reordered or torn, and an end that was cut off.\n"
 	        "\n"
 	        "Exits 2 if the ledger is damaged, and names the first bad line.",
 	.json = true,

@@ -12,7 +12,9 @@
 
 enum { INDENT = 10, HOOK_REFUSES = 2 };
 
-/* Run a child to its end. Returns an exit code for the demo; any other than @also from the child is a fault.
+/*
+ * Run a child to its end.
+ * Returns an exit code for the demo; any other than @also from the child is a fault.
  */
 static int perform(struct child *child, int also)
 {

@@ -115,6 +115,6 @@ void examine_node_tool(bw_repo *repo, json_t *findings)
 
 	if (!access(package, F_OK))
 		found(findings, WARNING, "node-tool", "Run `npm uninstall @better-workflows/core`.",
-		      "The Node tool is installed in this project, so `bw` in an npm script still means that "
-		      "one.");
+		      "The Node tool is installed in this project, so `bw` in an npm "
+		      "script still means that one.");
 }
