@@ -34,7 +34,8 @@ static void shell_response(bw_event *event, const json_t *response)
 	} else if (json_is_true(json_object_get(response, "interrupted"))) {
 		hook_ended(event, "interrupted");
 	} else if (json_is_object(response)) {
-		/* Exit 1 is reported as a success, with this note, when the line ends in grep, diff or test.
+		/*
+		 * Exit 1 is reported as a success, with this note, when the line ends in grep, diff or test.
 		 */
 		hook_exited(event, hook_text(response, "returnCodeInterpretation") ? 1 : 0);
 	}

@@ -68,8 +68,8 @@ static int append(scope *s, const bw_repo *repo, const char *type, const char *j
 	if (!json_is_object(data) || !type || !strchr(type, '.') ||
 	    str_among_n(type, strcspn(type, "."), GATES_OWN))
 		return fail(s, BW_EINVAL,
-		            "a record needs a JSON object and a type such as mine.done that is not the "
-		            "gate's own");
+		            "a record needs a JSON object and a type such as mine.done "
+		            "that is not the gate's own");
 	TRY(site_lock(s, site));
 	ledger_add(s, site->ledger, type, masked(s, data));
 	return ledger_close(s, site->ledger);

@@ -1,4 +1,6 @@
-/* Where messages wait for a session. The workflow library fills it; a plain hook only sees whether it exists.
+/*
+ * Where messages wait for a session.
+ * The workflow library fills it; a plain hook only sees whether it exists.
  */
 #ifndef BW_BASE_INBOX_H
 #define BW_BASE_INBOX_H

@@ -26,7 +26,9 @@ void session_start(struct gate *g, const struct site *site, const struct snapsho
 void session_note(struct gate *g, const struct site *site, bool writes)
 {
 	const json_t *session = session_of(g, site);
-	/* A resumed session is announced only where it starts. Elsewhere its old process would pass for dead.
+	/*
+	 * A resumed session is announced only where it starts.
+	 * Elsewhere its old process would pass for dead.
 	 */
 	bool resumed = g->event.pid && js_int(session, "pid") && js_int(session, "pid") != g->event.pid;
 

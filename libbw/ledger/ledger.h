@@ -37,7 +37,9 @@ int ledger_append(scope *s, const char *dir, const char *type, const json_t *dat
 /** Why no side effect can be judged by this ledger, or NULL. */
 const char *ledger_fault(scope *s, const struct ledger *ledger);
 
-/** The data of the record that starts at byte @p where, with its `at` and `seq`. NULL if it cannot be read.
+/**
+ * The data of the record that starts at byte @p where, with its `at` and `seq`.
+ * NULL if it cannot be read.
  */
 json_t *ledger_data_at(scope *s, const struct ledger *ledger, int64_t where);
 

@@ -1,4 +1,6 @@
-/* Questions about actions that are no longer open. They scan the stored bytes, so there is no index to trust.
+/*
+ * Questions about actions that are no longer open.
+ * They scan the stored bytes, so there is no index to trust.
  */
 #ifndef BW_LEDGER_SEARCH_H
 #define BW_LEDGER_SEARCH_H

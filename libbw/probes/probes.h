@@ -23,7 +23,8 @@ struct aiming {
 	git_config config;
 };
 
-/** Work out the effects from the action's `kind`, `target`, `argv`, `location`, `dir`, `head` and `branch`.
+/**
+ * Work out the effects from the action's `kind`, `target`, `argv`, `location`, `dir`, `head` and `branch`.
  */
 int aim_take(struct aim *out, scope *s, struct aiming *aiming, const json_t *action);
 

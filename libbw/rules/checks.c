@@ -126,7 +126,8 @@ static const struct row {
 	  EACH_TARGET },
 };
 
-/* What a script or target of this name does. `programs` limits a name to the tools where it has that sense.
+/*
+ * What a script or target of this name does. `programs` limits a name to the tools where it has that sense.
  */
 static const struct {
 	const char *names, *kinds, *programs;
@@ -248,7 +249,9 @@ static const char *kind_of_row(const struct match *m)
 	return str_among(name, "test check") ? "test" : str_among(name, "clean help") ? "" : "build";
 }
 
-/* A policy's prefix does not make `make test -n` a test, unless those are its very words. NULL is any kind.
+/*
+ * A policy's prefix does not make `make test -n` a test, unless those are its very words.
+ * NULL is any kind.
  */
 static void drop_policy_checks(struct step *step, const char *kind)
 {

@@ -123,7 +123,9 @@ static struct sh_word unknown_word(const char *text)
 	return (struct sh_word){ text, .dynamic = true };
 }
 
-/* @p words, where those that hold @p placeholder are unknown. With no placeholder, one unknown word is added.
+/*
+ * @p words, where those that hold @p placeholder are unknown.
+ * With no placeholder, one unknown word is added.
  */
 static sh_words filled_in(scope *s, sh_words words, const char *placeholder)
 {

@@ -446,7 +446,9 @@ static void walk(struct flow *f, const struct sh_node *node, struct shell *shell
 	}
 }
 
-/* The text through which `trap`, `eval` or a child shell may run a function. NULL if a variable may run any.
+/*
+ * The text through which `trap`, `eval` or a child shell may run a function.
+ * NULL if a variable may run any.
  */
 static const char *indirect_text(const struct flow *f)
 {

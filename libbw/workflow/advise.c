@@ -146,9 +146,8 @@ static int stop(struct advice *a)
 	if (finding && js_says(tdd, "mode", "strict"))
 		a->refusal = str_fmt(s,
 		                     "TDD is strict, and %s. Take the change out, run a test that fails "
-		                     "without it, then put it "
-		                     "back and run the test again. If no test can come first, say why with "
-		                     "`bw tdd exempt --why TEXT`.",
+		                     "without it, then put it back and run the test again. If no test can "
+		                     "come first, say why with `bw tdd exempt --why TEXT`.",
 		                     finding);
 	else if (finding)
 		tell(a, &a->notices, str_fmt(s, "TDD is on, and %s.", finding));

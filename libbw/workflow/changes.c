@@ -161,8 +161,8 @@ static int add_worktree(struct view *v, work *outer, const json_t *session)
 		TRY(work_tree(&from, w, js_str(session, "head")));
 		PUSH(w->s, v->notes,
 		     str_fmt(w->s,
-		             "The session's start in %s was not seen, so its changes there count from the "
-		             "commit %.8s.",
+		             "The session's start in %s was not seen, so its changes there "
+		             "count from the commit %.8s.",
 		             w->root, js_str(session, "head")));
 	}
 	if (js_is(session, "over") && !js_str(session, "lastTree"))

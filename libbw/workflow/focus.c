@@ -39,8 +39,8 @@ const char *focus_refusal(work *w, const char *role, const json_t *call)
 
 	if (actions.len)
 		return str_fmt(s,
-		               "the %s agent may cause no side effect, and this is %s. Report back, and "
-		               "leave it to the parent",
+		               "the %s agent may cause no side effect, and this is %s. Report back, "
+		               "and leave it to the parent",
 		               role, actions.at[0]);
 	if (js_is(call, "steers"))
 		return str_fmt(s,

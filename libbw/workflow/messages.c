@@ -138,8 +138,8 @@ static int own_id(json_t **out, work *w)
 	*out = js_object(w->s, "id:s host:s", js_str(found, "session"), js_str(found, "host"));
 	return found ? 0
 	             : fail(w->s, BW_ENOTFOUND,
-	                    "this is not running inside a live agent session; `bw session list` shows those "
-	                    "there are");
+	                    "this is not running inside a live agent session; "
+	                    "`bw session list` shows those there are");
 }
 
 int bw_session_id(char **json, bw_repo *repo, bw_error **err)
@@ -171,11 +171,10 @@ static int post(scope *s, const char *session, json_t *message)
 
 	TRY(lock(&held, s));
 	if (!is_live(s, read_json(s, presence_path(s, session))))
-		return fail(
-		        s, BW_ENOTFOUND,
-		        "no live session has the id %s, and nothing is queued for later; `bw session list` "
-		        "shows the live ones",
-		        text_brief(s, session, 80));
+		return fail(s, BW_ENOTFOUND,
+		            "no live session has the id %s, and nothing is queued for later; "
+		            "`bw session list` shows the live ones",
+		            text_brief(s, session, 80));
 	const json_t *earlier = read_json(s, inbox_path(s, session));
 
 	EACH_JSON(each, earlier)

@@ -64,8 +64,7 @@ int objects_open(work *w)
 	    0)
 		return fail(s, BW_EPROGRAM,
 		            "%s. Changes, TDD phases, review and attestations need libgit2, which reads no "
-		            "SHA-256 "
-		            "or reftable repository. Checks are not affected",
+		            "SHA-256 or reftable repository. Checks are not affected",
 		            s->message);
 	TRY(objects_check(w, git_repository_odb(odb, *repository), "read the repository's objects"));
 	for (const char *const *store = LIST("objects", KEPT); *store; store++)

@@ -343,7 +343,8 @@ static int note_carried(work *w, const char *text)
 	return file_replace(w->s, carried_path(w), text, strlen(text), FILE_SYNC);
 }
 
-/* The note is spoilt first and mended last, so that whatever stops the work in between leaves it to be done.
+/*
+ * The note is spoilt first and mended last, so that whatever stops the work in between leaves it to be done.
  */
 static int carry_in_force(json_t **out, work *w, bw_profile_carrier *carry, void *arg)
 {

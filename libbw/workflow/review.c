@@ -129,8 +129,8 @@ static int start(json_t **out, work *w, const char *given, const char *risk)
 	TRY(objects_files(&files, w, base.tree, tree, true));
 	if (!json_array_size(files))
 		return fail(s, BW_EREFUSED,
-		            "there is nothing to review: the files are those of %s. Name an earlier commit "
-		            "with --base",
+		            "there is nothing to review: the files are those of %s. Name an "
+		            "earlier commit with --base",
 		            text_brief(s, str_or(given, "HEAD"), 80));
 
 	strs high = js_strs(s, js_get(js_get(policy, "review"), "highRisk"));
@@ -271,8 +271,8 @@ static int weigh_correction(json_t **review, work *w)
 
 	if (objects_files(&files, w, js_str(*review, "tree"), tree, false) < 0)
 		return fail(s, BW_EREFUSED,
-		            "the correction cannot be measured: %s. Run `bw review abandon %s` and start a "
-		            "new review",
+		            "the correction cannot be measured: %s. Run "
+		            "`bw review abandon %s` and start a new review",
 		            s->message, js_str(*review, "id"));
 	if (!json_array_size(files))
 		return fail(s, BW_EREFUSED, "nothing has changed since the candidate was frozen. %s",

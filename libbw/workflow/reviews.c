@@ -23,8 +23,8 @@ static const char *way_out(scope *s, const json_t *review)
 	if (str_eq(state, "escalated"))
 		return str_fmt(
 		        s,
-		        "%s Or `bw review abandon %s` and start a new review; or the person can `bw review "
-		        "waive %s --note TEXT`.",
+		        "%s Or `bw review abandon %s` and start a new review; or the person can "
+		        "`bw review waive %s --note TEXT`.",
 		        js_int(review, "correction") > budget
 		                ? str_fmt(s,
 		                          "The correction has %lld lines: cut it to %lld and finish again.",

@@ -40,8 +40,8 @@ static int name_change(struct change *out, work *w, const char *name)
 	if (!name || work_name(w->s, name, "") < 0 ||
 	    name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789-")] || str_eq(name, "archive"))
 		return fail(w->s, BW_EINVAL,
-		            "\"%s\" cannot name a change: use lower-case words joined by dashes, such as "
-		            "add-export",
+		            "\"%s\" cannot name a change: use lower-case words joined by "
+		            "dashes, such as add-export",
 		            text_brief(w->s, str_or(name, ""), 80));
 	*out = (struct change){ name, str_fmt(w->s, CHANGES_DIR "/%s", name) };
 	out->dir = path_join(w->s, w->root, out->path);

@@ -81,8 +81,8 @@ static int make_key(json_t **out, work *w)
 
 	if (path_exists(path))
 		return fail(s, BW_EEXISTS,
-		            "you already have a key, which `bw key show` prints. To replace it, move %s away "
-		            "first",
+		            "you already have a key, which `bw key show` prints. To "
+		            "replace it, move %s away first",
 		            path);
 	if (sodium_init() < 0)
 		return fail(s, BW_EIO, "libsodium cannot start");
@@ -147,8 +147,8 @@ int signing_trusted(strs *out, scope *s, const char *path)
 			continue;
 		if (decode(s, words.at[0]).len != crypto_sign_PUBLICKEYBYTES)
 			return fail(s, BW_EINVAL,
-			            "line %zu of %s is not a public key as `bw key show` prints it; start a "
-			            "comment with #",
+			            "line %zu of %s is not a public key as `bw key show` prints "
+			            "it; start a comment with #",
 			            number, path);
 		PUSH(s, *out, words.at[0]);
 	}

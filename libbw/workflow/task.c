@@ -52,8 +52,8 @@ static int widen_scope(work *w, struct document *doc, const char *const *paths)
 			edit_append(s, doc, PART_SCOPE, str_fmt(s, "`%s`", path));
 		if (!strs_has(&doc->outline.scope, path))
 			return fail(s, BW_EINVAL,
-			            "%s cannot be a scope: give a file, folder or glob inside the worktree, "
-			            "and not the whole of it",
+			            "%s cannot be a scope: give a file, folder or glob inside the "
+			            "worktree, and not the whole of it",
 			            path);
 	}
 	return 0;

@@ -119,8 +119,8 @@ int tdd_settings(json_t **out, work *w)
 	if (command && !js_says(*out, "mode", "off") && !strs_has(&counted, runner))
 		js_set(s, *out, "warning:s",
 		       str_fmt(s,
-		               "runs of `%s` are not recorded as %s; a person can add it to the policy's "
-		               "evidence.kinds",
+		               "runs of `%s` are not recorded as %s; a person can add it to "
+		               "the policy's evidence.kinds",
 		               text_brief(s, command, 120), runner));
 	EACH_JSON(check, command ? NULL : js_get(policy, "checks")) {
 		strs words = js_strs(s, json_array_get(js_get(check, "argv"), 0));
@@ -140,11 +140,10 @@ const char *tdd_sentence(scope *s, const json_t *settings)
 	warning = warning ? str_fmt(s, " Note: %s.", warning) : "";
 	if (js_says(settings, "mode", "off"))
 		return str_fmt(s, "TDD is off; the required checks still apply.%s", warning);
-	return str_fmt(
-	        s,
-	        "TDD is %s (from %s), with the runner %s%s. Write a test and run it to see it fail before "
-	        "you change the source, then run it to see it pass. `bw tdd exempt --why TEXT` records an "
-	        "exception.%s",
-	        js_str(settings, "mode"), source, js_str(settings, "runner"),
-	        command ? str_fmt(s, ": `%s`", text_brief(s, command, 200)) : "", warning);
+	return str_fmt(s,
+	               "TDD is %s (from %s), with the runner %s%s. Write a test and run it to see it fail "
+	               "before you change the source, then run it to see it pass. "
+	               "`bw tdd exempt --why TEXT` records an exception.%s",
+	               js_str(settings, "mode"), source, js_str(settings, "runner"),
+	               command ? str_fmt(s, ": `%s`", text_brief(s, command, 200)) : "", warning);
 }

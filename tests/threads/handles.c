@@ -1,4 +1,5 @@
-/* Separate handles from separate threads, on one repository. `./dev threads` runs it under ThreadSanitizer.
+/*
+ * Separate handles from separate threads, on one repository. `./dev threads` runs it under ThreadSanitizer.
  */
 #include <bw/workflow.h>
 #include <pthread.h>

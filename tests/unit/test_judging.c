@@ -118,7 +118,8 @@ static const struct row tallies[] = {
 	{ "127 t ., 0 t . a", "fresh 2" },
 };
 
-/* For the line's first check: why a pass would not count, whether a failure is its own, and its plain form.
+/*
+ * For the line's first check: why a pass would not count, whether a failure is its own, and its plain form.
  */
 static const char *provable(scope *s, const char *given)
 {

@@ -76,7 +76,9 @@ typedef struct {
 	size_t command_len;       /**< 0 if `command` ends at its first NUL. */
 	const char *const *paths; /**< Ended by NULL. Absolute, or relative to `cwd`. */
 	const char *input;        /**< Another tool's arguments, as JSON. */
-	/** Absolute paths that the agent may not write either, such as the adapter's own. Ended by NULL.
+	/**
+	 * Absolute paths that the agent may not write either, such as the adapter's own.
+	 * Ended by NULL.
 	 */
 	const char *const *guarded;
 
@@ -88,7 +90,9 @@ typedef struct {
 	int deadline_ms; /**< Answer within about this long. 0 selects 100 seconds. */
 	bw_recall_fn recall;
 	void *recall_arg;
-	/** Before a tool: what `recall` will be given in place of `call`. It is stored, so keep secrets out.
+	/**
+	 * Before a tool: what `recall` will be given in place of `call`.
+	 * It is stored, so keep secrets out.
 	 */
 	const char *recall_key;
 
