@@ -61,7 +61,8 @@ bool is_terminal(FILE *stream)
 	return isatty(fileno(stream)) && !(term && !strcmp(term, "dumb"));
 }
 
-int terminal_columns(FILE *stream)
+/* 0 if @stream is not a terminal. */
+static int terminal_columns(FILE *stream)
 {
 	struct winsize size;
 

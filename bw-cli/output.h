@@ -45,9 +45,6 @@ bool is_terminal(FILE *stream);
 /* Whether stdout is a terminal on which the person wants colour. */
 bool in_colour(void);
 
-/* The width of the terminal on @stream, or 0 if it is not one. */
-int terminal_columns(FILE *stream);
-
 /* Returns @allocated, or ends the program with EXIT_NO if it is NULL. */
 __attribute__((returns_nonnull)) void *must(void *allocated);
 

@@ -105,9 +105,6 @@ bool is_tracked(const char *root, const char *path);
 /* Unless git ignores @path already, add it to the repository's own exclude file. Returns an exit code. */
 int keep_untracked(bw_repo *repo, const char *root, const char *path);
 
-/* Undo keep_untracked(). */
-void allow_tracking(bw_repo *repo, const char *path);
-
 /* Whether git tracks the absolute @path at a project's site, also through a link. */
 bool site_tracks(const struct host *host, const struct site *site, const char *path);
 

@@ -45,7 +45,8 @@ int keep_untracked(bw_repo *repo, const char *root, const char *path)
 	return EXIT_OK;
 }
 
-void allow_tracking(bw_repo *repo, const char *path)
+/* Undo keep_untracked(). */
+static void allow_tracking(bw_repo *repo, const char *path)
 {
 	AUTO(free_text) char *linked = text_format("%s/worktrees", bw_repo_git_dir(repo));
 	AUTO(free_text) char *exclude = text_format("%s/info/exclude", bw_repo_git_dir(repo));

@@ -213,15 +213,6 @@ int ledger_close(scope *s, struct ledger *ledger)
 	return code;
 }
 
-int ledger_append(scope *s, const char *dir, const char *type, const json_t *data)
-{
-	struct ledger *ledger;
-
-	TRY(ledger_open(&ledger, s, dir, LEDGER_WRITE));
-	ledger_add(s, ledger, type, data);
-	return ledger_close(s, ledger);
-}
-
 const char *ledger_fault(scope *s, const struct ledger *ledger)
 {
 	if (ledger->damage || ledger->tip.version <= LEDGER_VERSION)

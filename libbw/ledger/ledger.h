@@ -32,8 +32,6 @@ void ledger_add(scope *s, struct ledger *ledger, const char *type, const json_t 
  * In LEDGER_READ nothing is written.
  */
 int ledger_close(scope *s, struct ledger *ledger);
-/** Open, add one record and close. */
-int ledger_append(scope *s, const char *dir, const char *type, const json_t *data);
 /** Why no side effect can be judged by this ledger, or NULL. */
 const char *ledger_fault(scope *s, const struct ledger *ledger);
 

@@ -9,7 +9,7 @@ json_t *task_record(scope *s, const struct document *doc, const struct task *tas
 	                                   str_lower(s, task->text))));
 }
 
-int proofs_load(struct proofs *proofs, work *w)
+static int proofs_load(struct proofs *proofs, work *w)
 {
 	scope *s = w->s;
 	json_t *records;

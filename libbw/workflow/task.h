@@ -27,7 +27,6 @@ struct proofs {
 	json_t *by_task, *mirrors, *checks;
 	const char *told; /* The digest of the hand ticks that the person last heard of. */
 };
-int proofs_load(struct proofs *proofs, work *w);
 /** The start of a record about one task. */
 json_t *task_record(scope *s, const struct document *doc, const struct task *task);
 /** The document as <bw/workflow.h> gives it. */
