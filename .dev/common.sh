@@ -65,3 +65,10 @@ install_to_scratch() {
 	rm -rf "$prefix"
 	install_to "$prefix"
 }
+
+# test_installed FOLDER [UNITTEST_ARGUMENT...]: the tests in that folder, against a fresh install.
+test_installed() {
+	install_to_scratch
+	step "Testing $1"
+	BW=$prefix/bin/bw PYTHONPATH=tests/stories "${test_python:-python3}" -B -m unittest discover -s "$@"
+}

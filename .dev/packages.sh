@@ -63,14 +63,18 @@ need() {
 	fi
 }
 
+# private_copy npm|conda PACKAGE FOLDER
+private_copy() {
+	python3 -B "$root/tests/stories/private_copies.py" "$@"
+}
+
 # need_conda PROGRAM: for what Debian lacks. Unless it is on PATH, a private copy comes from conda-forge.
 need_conda() {
 	local folder=$root/.cache/conda/$1
 	! command -v "$1" >/dev/null || return 0
 	if [ ! -x "$folder/bin/$1" ]; then
 		command -v micromamba >/dev/null || die "this needs $1. Put it on PATH, or install micromamba to fetch it."
-		step "Installing from conda-forge into .cache: $1"
-		quietly micromamba create -qy -p "$folder" -c conda-forge "$1"
+		private_copy conda "$1" "$folder"
 	fi
 	PATH=$PATH:$folder/bin
 }

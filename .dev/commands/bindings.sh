@@ -7,9 +7,7 @@ case $#:${1:-} in
 esac
 
 need build bindings
-install_to_scratch
 # apt installs its Python packages for this interpreter, whichever comes first on the PATH.
-python=$([ "$manager" = apt ] && echo /usr/bin/python3 || echo python3)
-step "Testing the bindings"
-BW=$prefix/bin/bw PYTHONPATH=tests/stories \
-	"$python" -B -m unittest discover -s tests/bindings -p "test_${1:-*}.py"
+# shellcheck disable=SC2034 # test_installed reads it.
+test_python=$([ "$manager" = apt ] && echo /usr/bin/python3 || echo python3)
+test_installed tests/bindings -p "test_${1:-*}.py"

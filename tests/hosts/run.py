@@ -12,6 +12,10 @@ import unittest
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
+sys.dont_write_bytecode = True
+sys.path.append(str(HERE.parent / "stories"))
+
+from private_copies import from_conda, from_npm  # noqa: E402
 
 
 def parse_arguments():
@@ -34,23 +38,13 @@ def provide_node(host, cache):
         if not shutil.which("micromamba"):
             sys.exit(f"{host.package} needs Node {host.node}, and this is Node {int(found.stdout)}. "
                      "Put a newer one on PATH, or install micromamba so that a private copy can be fetched.")
-        print(f"Installing Node {host.node} from conda-forge into {folder}", flush=True)
-        subprocess.run(["micromamba", "create", "-qy", "-p", folder, "-c", "conda-forge",
-                        f"nodejs={host.node}"], check=True)
+        from_conda(f"nodejs={host.node}", folder)
     os.environ["PATH"] = f"{folder / 'bin'}{os.pathsep}{os.environ['PATH']}"
 
 
 def private_client(host, cache):
     folder = cache.resolve() / f"{host.name}-{host.package.rpartition('@')[2]}"
-    # npm links the command before it has finished, so the link does not prove a whole install.
-    complete = folder / "complete"
-    if not complete.exists():
-        print(f"Installing {host.package} into {folder}", flush=True)
-        folder.mkdir(parents=True, exist_ok=True)
-        subprocess.run(["npm", "install", "--no-audit", "--no-fund", "--loglevel=error", "--prefix", folder,
-                        host.package], check=True)
-        complete.touch()
-    return folder / "node_modules/.bin" / host.program
+    return from_npm(host.package, folder, scripts=True) / "node_modules/.bin" / host.program
 
 
 def main():
@@ -59,8 +53,6 @@ def main():
     if not bw.exists():
         sys.exit(f"There is no {bw}. Run ./dev install --prefix {arguments.prefix} first.")
     os.environ["BW"] = str(bw)
-    sys.dont_write_bytecode = True
-    sys.path.append(str(HERE.parent / "stories"))
     adapter = importlib.import_module("adapters." + arguments.host.replace("-", "_"))
     base = importlib.import_module("stage").HostStory
     base.Host = adapter.Host

@@ -1,11 +1,11 @@
 """Each way that libbw ships, from the committed files, gives a copy that works with its build gone."""
 import os
 import shutil
-import subprocess
 import unittest
 from pathlib import Path
 
 from harness import Agent, Story
+from private_copies import from_conda
 
 ROOT = Path(__file__).resolve().parents[2]
 LONG = 1800
@@ -72,10 +72,7 @@ class Release(Story):
 
     @unittest.skipUnless(shutil.which("micromamba"), "libgit2 1.9 comes from conda-forge")
     def test_clang_and_a_newer_libgit2(self):
-        libgit2 = ROOT / ".cache/conda/libgit2"
-        if not libgit2.exists():
-            subprocess.run(["micromamba", "create", "-qy", "-p", libgit2, "-c", "conda-forge", "libgit2=1.9"],
-                           check=True)
+        libgit2 = from_conda("libgit2=1.9", ROOT / ".cache/conda/libgit2")
         self.place.write("../pc/libgit2.pc", f"Name: libgit2\nDescription: from conda-forge\nVersion: 1.9\n"
                          f"Cflags: -isystem {self.place.home}/pc\nLibs: {self.place.home}/pc/libgit2.so\n")
         self.sh(f"ln -s {libgit2}/include/git2* {libgit2}/lib/libgit2.so* pc")

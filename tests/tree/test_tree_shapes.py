@@ -1,12 +1,12 @@
 """In every shape of repository the id is git's, with a cache and without, and hidden edits show."""
 import os
 import shutil
-import subprocess
 import sys
 import unittest
 from pathlib import Path
 from unittest import mock
 
+from private_copies import from_conda
 from trees import COARSE, COMMIT, Tree, TreeStory
 
 LIBRARY = f"git init -q ../lib && (cd ../lib && echo l > l && {COMMIT})"
@@ -38,8 +38,7 @@ class Shapes(TreeStory):
         if not (folder / "bin/git").exists():
             if not os.environ.get("CI") or not shutil.which("micromamba"):
                 self.skipTest("reftable needs git 2.45")
-            subprocess.run(["micromamba", "create", "-qy", "-p", folder, "-c", "conda-forge", "git>=2.45"],
-                           stdout=sys.stderr, check=True)
+            from_conda("git>=2.45", folder)
         patch = mock.patch.dict(os.environ, PATH=f"{folder / 'bin'}{os.pathsep}{os.environ['PATH']}")
         patch.start()
         self.addCleanup(patch.stop)

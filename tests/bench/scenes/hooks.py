@@ -1,9 +1,9 @@
 """What every tool call pays, beside the least that a program, Node and another guard cost."""
 import contextlib
-import subprocess
 
 from harness import Repo
 from measure import Row
+from private_copies import from_npm
 from session import Session
 
 PEER = "cc-safety-net@2.4.5"
@@ -11,11 +11,7 @@ COMMAND = "grep -rn ok src | head -20"
 
 
 def peer(bench):
-    folder = bench.cache / PEER
-    if not (folder / "complete").exists():
-        subprocess.run(["npm", "install", "--silent", "--no-audit", "--no-fund", "--ignore-scripts",
-                        "--prefix", folder, PEER], check=True)
-        (folder / "complete").touch()
+    folder = from_npm(PEER, bench.cache / PEER)
     return ["node", folder / "node_modules/.bin/cc-safety-net", "hook", "--coding-cli"]
 
 
