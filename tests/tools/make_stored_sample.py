@@ -36,7 +36,8 @@ def begin_as_the_node_tool(repo):
 def settle_and_repair(repo, agent):
     repo.sh("git remote add gone ../gone.git")
     agent.bash("git push gone main")
-    [action] = repo.json("reconcile")
+    repo.bw("reconcile")
+    [action] = repo.status()["openActions"]
     must(repo, "reconcile", action["id"], "--outcome", "failed", "--note", "that remote does not exist")
     agent.prompt()
     repo.sh(f"printf '{{\"torn' >> {LEDGER}")
