@@ -128,10 +128,10 @@ class Findings(Story):
     def setUp(self):
         self.here = self.repo()
         self.here.write("a.c", lines(10))
-        self.id = self.here.json("review", "start")["id"]
+        self.review = self.here.json("review", "start")["id"]
 
     def lens(self, text, *options):
-        return self.here.bw("review", "lens", self.id, "readability", *options, stdin=text)
+        return self.here.bw("review", "lens", self.review, "readability", *options, stdin=text)
 
     def test_only_severe_findings_that_the_candidate_caused_ask_for_more(self):
         for change, state in [
@@ -158,8 +158,8 @@ class Findings(Story):
                 self.assertExit(self.lens(text), 2, words)
         self.assertExit(self.lens("", "--file", "missing"), 2, "missing")
         self.assertExit(self.lens("", "--file", "src"), 2, "directory")
-        self.assertExit(self.here.bw("review", "lens", self.id, "risk", stdin="[]"), 2, "readability")
-        self.assertExit(self.here.bw("review", "finish", self.id), 2, "still waits for: readability")
+        self.assertExit(self.here.bw("review", "lens", self.review, "risk", stdin="[]"), 2, "readability")
+        self.assertExit(self.here.bw("review", "finish", self.review), 2, "still waits for: readability")
         self.assertExit(self.lens("[]"), 0, "bw review finish")
         self.assertExit(self.lens("[]"), 2, "runs once")
 
@@ -168,14 +168,15 @@ class Findings(Story):
         text = json.dumps({"findings": [finding]}, indent=1)
         self.here.write("../f.json", "\ufeff" + text.replace("\n", "\r\n"))
         self.assertExit(self.lens("", "--file", "../f.json"), 0, "src/a.c:3", "It overflows.", "proof_refs")
-        self.assertEqual(self.here.json("review", "show", self.id[4:8])["findings"],
+        self.assertEqual(self.here.json("review", "show", self.review[4:8])["findings"],
                          [{**finding, "lens": "readability", "severe": True}])
-        screen = Terminal(self.here, "review", "show", self.id).finish().stdout
+        screen = Terminal(self.here, "review", "show", self.review).finish().stdout
         self.assertNotRegex(re.sub("\x1b\\[\\d+m", "", screen), "[\x1b\u202e]")
         self.assertExit(self.here.bw("verify"), 0)
 
     def test_it_does_not_wait_for_a_terminal(self):
-        self.assertExit(Terminal(self.here, "review", "lens", self.id, "readability").finish(), 1, "--file")
+        without_input = Terminal(self.here, "review", "lens", self.review, "readability").finish()
+        self.assertExit(without_input, 1, "--file")
 
 
 class WaysOut(Story):
