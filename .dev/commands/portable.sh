@@ -1,5 +1,5 @@
 # portable
-# Cross-compile every source file for macOS, and lint the GitHub workflow
+# Cross-compile the library, bw and the hooks for macOS, and lint the GitHub workflow
 
 need build test
 need_conda zig
