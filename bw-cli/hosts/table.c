@@ -1,3 +1,4 @@
+/* The hosts that bw knows, and which of them are on PATH. */
 #include "child.h"
 #include "command.h"
 #include "hosts/host.h"

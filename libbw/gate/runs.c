@@ -1,3 +1,4 @@
+/* The files before and after a run of a check, and whether they held still. */
 #include "base/text.h"
 #include "gate/evidence.h"
 #include "rules/fresh.h"

@@ -1,3 +1,4 @@
+/* Reading git's configuration. */
 #include "base/path.h"
 #include "git/repo.h"
 

@@ -1,3 +1,4 @@
+/* Running git. */
 #include "base/clock.h"
 #include "git/repo.h"
 

@@ -1,3 +1,4 @@
+/* The parser's place in the text, its depth, and the first problem that it met. */
 #include "shell/parser.h"
 
 void sh_doubt(struct sh_parser *p, const char *problem)

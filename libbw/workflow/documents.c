@@ -1,3 +1,4 @@
+/* Finding, reading and saving task documents. */
 #include "base/clock.h"
 #include "base/platform.h"
 #include "base/text.h"

@@ -9,6 +9,8 @@
 #define TDD_HEADING "## TDD Cycle Evidence"
 #define REPORT "verify-report.md"
 
+enum { LARGEST_ARTIFACT = 4 << 20 };
+
 /* The first three are ready once no placeholder is left in them. */
 static const struct artifact {
 	const char *phase, *path, *first_text;
@@ -63,7 +65,8 @@ static bool is_written(scope *s, const struct change *change, const struct artif
 	EACH(path, files) {
 		buf text = { 0 };
 
-		if (file_read(&text, s, *path, 4 << 20) < 0 || !text.len || strstr(text.at, TO_WRITE))
+		if (file_read(&text, s, *path, LARGEST_ARTIFACT) < 0 || !text.len ||
+		    strstr(text.at, TO_WRITE))
 			return false;
 	}
 	return true;
@@ -96,7 +99,7 @@ static int name_next(json_t *state, work *w, const struct change *change)
 	buf report = { 0 };
 
 	TRY(work_tree(&tree, w, NULL));
-	if (file_read(&report, s, path_join(s, change->dir, REPORT), 4 << 20) < 0 ||
+	if (file_read(&report, s, path_join(s, change->dir, REPORT), LARGEST_ARTIFACT) < 0 ||
 	    !strstr(buf_text(&report), result_line(s, true, tree)))
 		next = "verify", advice = str_fmt(s, "Run `bw sdd verify %s`.", change->name);
 	if (unproved.len)
@@ -242,7 +245,7 @@ static int tdd_evidence(const char **out, work *w, const char *name, const json_
 static int write_tdd_evidence(scope *s, const struct change *change, const char *section)
 {
 	buf old = { 0 };
-	int code = file_read(&old, s, path_join(s, change->dir, "apply-progress.md"), 4 << 20);
+	int code = file_read(&old, s, path_join(s, change->dir, "apply-progress.md"), LARGEST_ARTIFACT);
 
 	TRY(code == BW_ENOTFOUND ? 0 : code);
 

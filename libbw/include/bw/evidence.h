@@ -39,7 +39,7 @@ BW_API int bw_evidence_ok(const bw_evidence *evidence);
 /** The kind at @p index, or NULL past the last. @since 0.1 */
 BW_API const char *bw_evidence_kind(const bw_evidence *evidence, size_t index);
 
-/** @since 0.1 */
+/** BW_EVIDENCE_MISSING past the last. @since 0.1 */
 BW_API bw_evidence_status bw_evidence_status_of(const bw_evidence *evidence, size_t index);
 
 /**
@@ -60,7 +60,8 @@ typedef struct bw_run bw_run;
  * Note the files before a check. The caller then runs bw_run_argv() in bw_run_dir().
  * @param argv Ended by NULL. NULL selects the policy's own command for @p kind.
  * @param dir  Where @p argv will run. NULL selects the worktree's root, or the check's `cwd`.
- * @return 0; BW_ENOTFOUND for an unknown kind; BW_EREFUSED if the policy names no command.
+ * @return 0; BW_ENOTFOUND for an unknown kind or a missing folder; BW_EREFUSED if the policy names
+ *         no command.
  * @since 0.1
  */
 BW_API int bw_run_begin(bw_run **out, bw_repo *repo, const char *kind, const char *const *argv,
@@ -79,7 +80,7 @@ BW_API const char *bw_run_command(const bw_run *run);
 BW_API const char *bw_run_log_path(const bw_run *run);
 
 /**
- * Record how the check ended. Call it once.
+ * Record how the check ended. Once that has succeeded, another call is BW_EINVAL.
  * @param[out] status Optional. The state of this kind afterwards.
  * @param exit_code   Negative if it was interrupted or never started: that proves nothing.
  * @since 0.1

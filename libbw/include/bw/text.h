@@ -1,4 +1,4 @@
-/** Text handling that every front-end needs. bw.h states the rules for ownership and threads. */
+/** Text handling that every front-end needs. bw.h states the rules for errors, ownership and threads. */
 #ifndef BW_TEXT_H
 #define BW_TEXT_H
 

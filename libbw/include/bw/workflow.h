@@ -127,8 +127,8 @@ BW_API int bw_changes(char **json, bw_repo *repo, const char *session, int patch
  * "reviewing", "correction_required", "escalated", "approved", "waived" or "abandoned"; `next` says how to
  * leave it. `receipt` is null, or the tree that it vouches for.
  *
- *     { id, at, state, next, base, baseTree, tree, receipt, risk, reasons: [TEXT], lines, budget, correction,
- *       fileCount, lenses: [NAME], pending: [NAME], evidence: [{ kind, command, at }], note,
+ *     { id, at, state, next, worktree, base, baseTree, tree, receipt, risk, reasons: [TEXT], lines, budget,
+ *       correction, fileCount, lenses: [NAME], pending: [NAME], evidence: [{ kind, command, at }], note,
  *       findings: [{ lens, severity, causal_disposition, severe, ... }] }
  */
 
