@@ -9,6 +9,7 @@ from harness import LEDGER, STATE, Agent, Story
 
 ROOT = Path(__file__).resolve().parents[2]
 SAMPLES = sorted((ROOT / "tests/data/stored").iterdir())
+FAMILIES = "evidence|call|tool|action|session|turn|completion|agent|policy|ask|ledger|task|tdd|sdd|review"
 NOT_RECORDS = {"ledger.flock", "ledger.head", "ledger.jsonl", "completion.require", "evidence.kinds",
                "review.require", "tdd.runner"}
 
@@ -29,9 +30,8 @@ class Stored(Story):
         self.each(SAMPLES, lambda sample: check(self.restore(sample), sample))
 
     def test_the_samples_hold_every_type_of_record(self):
-        families = "evidence|call|tool|action|session|turn|completion|agent|policy|ask|ledger|task|tdd|review"
         written = {name for file in (ROOT / "libbw").rglob("*.c")
-                   for name in re.findall(rf'"((?:{families})\.[a-z]+)"', file.read_text())}
+                   for name in re.findall(rf'"((?:{FAMILIES})\.[a-z]+)"', file.read_text())}
         stored = {json.loads(line)["type"] for sample in SAMPLES
                   for line in (sample / "state/ledger.jsonl").read_text().splitlines()}
         self.assertEqual(written - NOT_RECORDS, stored)

@@ -54,6 +54,7 @@ def approve_for_a_host_that_cannot_ask(repo):
 
 def work_through_a_task(repo, agent):
     repo.program("engram", "exit 0")
+    must(repo, "sdd", "new", "add-farewell")
     must(repo, "task", "new", "greet", "--goal", "Greet the world", "--scope", "src")
     for text in ("Say hello", "Tell the team"):
         must(repo, "task", "add", "greet", text)
