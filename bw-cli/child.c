@@ -59,7 +59,7 @@ static void set_timer(int microseconds)
 	setitimer(ITIMER_REAL, &(struct itimerval){ every, every }, NULL);
 }
 
-static double now(void)
+double steady_seconds(void)
 {
 	struct timespec time;
 
@@ -147,12 +147,12 @@ static pid_t start(struct child *child, FILE **streams)
 
 static int await(struct child *child, pid_t pid)
 {
-	double began = now();
+	double began = steady_seconds();
 	int status = W_EXITCODE(EXIT_CANNOT_RUN, 0);
 
 	set_timer(TICK_MICROSECONDS);
 	while (waitpid(pid, &status, 0) < 0 && errno == EINTR) {
-		child->seconds = now() - began;
+		child->seconds = steady_seconds() - began;
 		child->timed_out = child->timeout_ms && child->seconds * 1000 >= child->timeout_ms;
 		if (child->timed_out || to_forward)
 			kill(pid, child->timed_out ? SIGKILL : to_forward);
@@ -161,7 +161,7 @@ static int await(struct child *child, pid_t pid)
 			child->tick(child->tick_arg);
 	}
 	set_timer(0);
-	child->seconds = now() - began;
+	child->seconds = steady_seconds() - began;
 	child->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
 	return child->signal ? EXIT_SIGNAL + child->signal : WEXITSTATUS(status);
 }

@@ -34,6 +34,9 @@ int child_run(struct child *child);
 /* Release `out` and `err`. Fits AUTO(). */
 void child_release(struct child *child);
 
+/* Seconds on a clock that never goes back. */
+double steady_seconds(void);
+
 /* The rest of @stream, up to @limit bytes, ended by a NUL. @len is optional. Release with free(). */
 char *read_stream(FILE *stream, size_t limit, size_t *len);
 

@@ -1,4 +1,5 @@
 /* One picture of the workspace: the header, the framed panes, the page and the footer. */
+#include "child.h"
 #include "command.h"
 #include "ui/workspace.h"
 #include "views/parts.h"
@@ -193,7 +194,7 @@ static void draw_footer(const struct workspace *w)
 		          brief_span((long long)feed_age(&w->feed) * 1000).text);
 	if (w->command.pid) {
 		pen_put(&pen, WARN, "● bw %s %s  ", w->command_name,
-		        brief_span((long long)(job_clock() - w->command.began) * 1000).text);
+		        brief_span((long long)(steady_seconds() - w->command.began) * 1000).text);
 		put_hints(&pen, w->stopping ? "x kill  " : "x stop  ");
 	}
 	put_hints(&pen, w->page == PAGE_ITEM ? chosen_item(w)->type->hint : NULL);

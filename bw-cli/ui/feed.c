@@ -1,5 +1,6 @@
 #include "ui/feed.h"
 
+#include "child.h"
 #include "command.h"
 #include "output.h"
 
@@ -154,7 +155,7 @@ static bool collect(struct feed *feed)
 	bool changed = absorb(feed, feed->job.output, why);
 
 	feed->stamp = stamp(feed);
-	feed->glance.at = job_clock();
+	feed->glance.at = steady_seconds();
 	if (feed->whole)
 		feed->all = (struct reading){ feed->glance.at, feed->job.cost };
 	else if (!feed->behind) /* Hashing what changed says nothing about the cost of the next look. */
@@ -164,7 +165,7 @@ static bool collect(struct feed *feed)
 
 static bool is_rested(const struct reading *last, const struct pace *pace)
 {
-	double rest = job_clock() - last->at;
+	double rest = steady_seconds() - last->at;
 
 	return !last->at || rest >= pace->most || (rest >= pace->least && rest >= last->cost * pace->times);
 }
@@ -205,5 +206,5 @@ void feed_refresh(struct feed *feed)
 
 double feed_age(const struct feed *feed)
 {
-	return feed->glance.at ? job_clock() - feed->glance.at : 0;
+	return feed->glance.at ? steady_seconds() - feed->glance.at : 0;
 }

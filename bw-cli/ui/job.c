@@ -9,16 +9,7 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
-
-double job_clock(void)
-{
-	struct timespec time;
-
-	clock_gettime(CLOCK_MONOTONIC, &time);
-	return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
 
 /* In a session of its own, nothing that it starts can open /dev/tty and write over the screen. */
 static void detach(FILE *output)
@@ -53,7 +44,7 @@ bool job_start(struct job *job, int (*work)(const void *arg), const void *arg)
 		_exit(fflush(stdout) ? EXIT_NO : code);
 	}
 	job->pid = pid;
-	job->began = job_clock();
+	job->began = steady_seconds();
 	return true;
 }
 

@@ -26,7 +26,4 @@ bool job_collect(struct job *job);
 /* Signal the job and all that it started. Safe in a signal handler, and when nothing runs. */
 void job_signal(const struct job *job, int number);
 
-/* Seconds on a clock that never jumps. */
-double job_clock(void);
-
 #endif

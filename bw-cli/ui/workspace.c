@@ -1,5 +1,6 @@
 #include "ui/workspace.h"
 
+#include "child.h"
 #include "command.h"
 #include "prefix.h"
 #include "ui/screen.h"
@@ -115,12 +116,12 @@ int workspace_run(bw_repo *repo)
 	double drawn = -redraw_every;
 
 	do {
-		if (step(w) || job_clock() - drawn >= redraw_every) {
+		if (step(w) || steady_seconds() - drawn >= redraw_every) {
 			clock_t before = clock();
 
 			draw(w);
 			w->feed.drawing = (double)(clock() - before) / CLOCKS_PER_SEC;
-			drawn = job_clock();
+			drawn = steady_seconds();
 		}
 	} while (!w->done && screen_wait(tick));
 	return EXIT_OK;
