@@ -32,6 +32,7 @@ base_sources = files(
 
 core_sources = files(
   'shell/cursor.c',
+  'shell/directory.c',
   'shell/flow.c',
   'shell/grammar.c',
   'shell/redirects.c',

@@ -1,6 +1,7 @@
 #include "rules/args.h"
 
 #include "base/path.h"
+#include "shell/directory.h"
 
 struct reader {
 	scope *s;

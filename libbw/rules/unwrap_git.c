@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "rules/unwrap.h"
+#include "shell/directory.h"
 
 #include <strings.h>
 

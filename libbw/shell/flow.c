@@ -4,22 +4,14 @@
  */
 #include "shell/flow.h"
 
-#include "base/path.h"
+#include "shell/directory.h"
 #include "shell/status.h"
 
-#include <stdio.h>
-
-enum { LONGEST_DIR = 1024, MOST_FUNCTIONS = 256, MOST_CALLED = 20000 };
-
-struct pushed {
-	const char *dir;
-	const struct pushed *below;
-};
+enum { MOST_FUNCTIONS = 256, MOST_CALLED = 20000 };
 
 /* What one shell process carries from command to command. A subshell works on a copy. */
 struct shell {
-	const char *dir;
-	const struct pushed *stack;
+	struct sh_dirs dirs;
 	bool pipefail;
 	bool left; /* It may already have exited with 0. */
 };
@@ -76,75 +68,6 @@ static void walk_apart(struct flow *f, const struct sh_node *node, const struct 
 	f->subshells--;
 }
 
-/* What follows a variable that starts @p text and stands for a whole directory, or NULL. */
-static const char *after_variable(const char *text, const char *const *spellings)
-{
-	for (; *spellings; spellings++) {
-		const char *rest = str_after(text, *spellings);
-
-		if (rest && (!*rest || *rest == '/') && !strpbrk(rest, "$`{("))
-			return rest;
-	}
-	return NULL;
-}
-
-const char *sh_move(scope *s, const char *dir, const struct sh_word *word)
-{
-	const char *text = word->text;
-	const char *home = word->dynamic ? after_variable(text, LIST("$HOME", "${HOME}")) : NULL;
-
-	if (word->home && !home)
-		home = after_variable(text, LIST("~"));
-	if (word->glob || strnlen(text, LONGEST_DIR) == LONGEST_DIR)
-		return NULL;
-	/* Cleaning "~/.." would lose the home directory. */
-	if (home)
-		return str_fmt(s, "~%s", home);
-	if (word->dynamic || *text == '~')
-		return NULL;
-	if (*text == '/')
-		return path_clean(s, text);
-	if (!dir || strlen(dir) + strlen(text) >= LONGEST_DIR)
-		return NULL;
-	char joined[2 * LONGEST_DIR];
-
-	snprintf(joined, sizeof(joined), "%s/%s", dir, text);
-	if (*dir == '~')
-		return str_copy(s, joined);
-	const char *clean = path_clean(s, joined);
-
-	/* A folder that is really called "~" must not pass for the home directory. */
-	return *clean == '~' ? NULL : clean;
-}
-
-static void change_dir(struct flow *f, sh_words words, struct shell *shell)
-{
-	const char *name = words.at->text;
-	size_t first = 1;
-
-	while (first < words.len && str_among(words.at[first].text, "-L -P -e --"))
-		first++;
-	const struct sh_word *target = first < words.len ? &words.at[first] : NULL;
-
-	if (str_eq(name, "popd")) {
-		shell->dir = shell->stack && !target ? shell->stack->dir : NULL;
-		shell->stack = shell->stack && !target ? shell->stack->below : NULL;
-		return;
-	}
-	if (str_eq(name, "pushd")) {
-		struct pushed *top = NEW(f->s, struct pushed);
-
-		*top = (struct pushed){ shell->dir, shell->stack };
-		shell->stack = top;
-	}
-	if (!target)
-		shell->dir = str_eq(name, "cd") ? "~" : NULL;
-	else if (first + 1 < words.len || *target->text == '-' || *target->text == '+')
-		shell->dir = NULL;
-	else
-		shell->dir = sh_move(f->s, shell->dir, target);
-}
-
 static void set_options(sh_words words, struct shell *shell, bool sure)
 {
 	for (size_t i = 1; i < words.len; i++) {
@@ -191,7 +114,7 @@ static void run_builtin(struct flow *f, const struct sh_node *node, struct shell
 	const char *name = words.at->text;
 
 	if (str_among(name, "cd pushd popd"))
-		change_dir(f, words, shell);
+		sh_change_dir(f->s, &shell->dirs, words);
 	else if (str_eq(name, "set"))
 		set_options(words, shell, sure);
 	else if (str_eq(name, "exit"))
@@ -206,7 +129,7 @@ static void run_builtin(struct flow *f, const struct sh_node *node, struct shell
 		shell->pipefail &= !mentions(words, "pipefail");
 	if (str_eq(name, "eval")) {
 		shell->left |= may_leave(words);
-		shell->dir = mentions(words, "cd") || mentions(words, "pushd") ? NULL : shell->dir;
+		shell->dirs.dir = mentions(words, "cd") || mentions(words, "pushd") ? NULL : shell->dirs.dir;
 	}
 }
 
@@ -235,7 +158,7 @@ static void emit(struct flow *f, const struct sh_node *node, const struct shell 
 {
 	if (shell->left || f->trapped)
 		at = veiled(at, SH_BYPASSED);
-	at.place.dir = shell->dir;
+	at.place.dir = shell->dirs.dir;
 	PUSH(f->s, f->line->commands, (struct sh_command){ node, at.place });
 }
 
@@ -304,20 +227,20 @@ static void walk_chain(struct flow *f, const struct sh_node *node, struct shell 
 
 	for (size_t i = 0; i < node->parts.len; i++) {
 		const struct sh_node *part = node->parts.at[i];
-		const char *before = shell->dir;
+		const char *before = shell->dirs.dir;
 		bool exits = part->after_or && sh_ending_of(&f->functions, part) == SH_EXITS_FAILING;
 
 		if (part->after_or && doubt)
-			shell->dir = NULL;
+			shell->dirs.dir = NULL;
 		walk(f, part, shell, each[i]);
 		if (part->after_or) {
-			shell->dir = exits || shell->dir == before ? before : NULL;
+			shell->dirs.dir = exits || shell->dirs.dir == before ? before : NULL;
 			doubt = false;
 		}
-		doubt |= i && shell->dir != before;
+		doubt |= i && shell->dirs.dir != before;
 	}
 	if (doubt && at.place.veil != SH_DECIDES)
-		shell->dir = NULL;
+		shell->dirs.dir = NULL;
 }
 
 static void walk_pipeline(struct flow *f, const struct sh_node *node, struct shell *shell, struct context at)
@@ -361,23 +284,24 @@ static const struct sh_node *demanded(struct flow *f, const struct sh_node *node
 static void walk_maybe(struct flow *f, const struct sh_node *node, struct shell *shell, struct context at)
 {
 	size_t first = f->line->commands.len;
-	const char *start = shell->dir;
+	const char *start = shell->dirs.dir;
 	const struct sh_node *condition = demanded(f, node, at);
 
 	at = veiled(at, SH_CONDITIONAL);
 	at.place.repeated |= node->kind == SH_LOOP;
 	EACH(part, node->parts) {
-		const char *before = shell->dir;
+		const char *before = shell->dirs.dir;
 
 		if (condition && part == node->parts.at)
 			walk(f, condition, shell, veiled(at, SH_DECIDES));
 		else
 			walk(f, *part, shell, at);
-		if (shell->dir != before)
-			shell->dir = NULL, shell->stack = NULL;
+		if (shell->dirs.dir != before)
+			shell->dirs = (struct sh_dirs){ 0 };
 	}
 	/* The second time round, a loop that moves starts somewhere else. */
-	for (size_t i = first; node->kind == SH_LOOP && shell->dir != start && i < f->line->commands.len; i++)
+	for (size_t i = first; node->kind == SH_LOOP && shell->dirs.dir != start && i < f->line->commands.len;
+	     i++)
 		f->line->commands.at[i].place.dir = NULL;
 }
 
@@ -495,7 +419,7 @@ struct sh_line sh_read(scope *s, const char *text, size_t len, struct sh_place p
 	struct flow f = { s, &line };
 	struct context at = { place, place.veil == SH_DECIDES };
 
-	walk(&f, tree.root, &(struct shell){ .dir = place.dir }, at);
+	walk(&f, tree.root, &(struct shell){ .dirs.dir = place.dir }, at);
 	bool leaves_unseen = call_mentioned(&f, at);
 
 	EACH(command, line.commands)

@@ -39,8 +39,6 @@ struct sh_line {
 /** Read @p text as if it stood at @p place, inside @p depth shells. */
 struct sh_line sh_read(scope *s, const char *text, size_t len, struct sh_place place, int depth);
 
-/** Where `cd WORD` leads from @p dir; NULL if unknown. */
-const char *sh_move(scope *s, const char *dir, const struct sh_word *word);
 /** Completes "its exit code is hidden because ...". */
 const char *sh_veil_text(enum sh_veil veil);
 
