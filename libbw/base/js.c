@@ -215,14 +215,38 @@ strs js_strs(scope *s, const json_t *array)
 	return list;
 }
 
+struct feed {
+	const char *text;
+	size_t left;
+	bool starved;
+};
+
+/* jansson drops a string's character when it has no room, and clears errno at the next number. */
+static size_t feed_to_quote(void *into, size_t room, void *arg)
+{
+	struct feed *feed = arg;
+	size_t len = feed->left < room ? feed->left : room;
+	const char *quote = len ? memchr(feed->text, '"', len) : NULL;
+
+	feed->starved |= errno == ENOMEM;
+	if (!len || feed->starved)
+		return 0;
+	len = quote ? (size_t)(quote + 1 - feed->text) : len;
+	memcpy(into, feed->text, len);
+	feed->text += len;
+	feed->left -= len;
+	return len;
+}
+
 json_t *js_parse(scope *s, const char *text, size_t len, size_t flags, json_error_t *why)
 {
 	json_t **slot = slot_new(s);
+	struct feed feed = { text, len };
 
 	/* jansson reports some failed allocations as bad syntax, and others not at all. */
 	errno = 0;
-	*slot = json_loadb(text, len, flags, why);
-	if (errno == ENOMEM)
+	*slot = json_load_callback(feed_to_quote, &feed, flags, why);
+	if (feed.starved || errno == ENOMEM)
 		scope_out_of_memory(s);
 	return *slot;
 }

@@ -95,22 +95,40 @@ struct advice workflow_advise(struct gate *g, const struct site *site, bool need
 	return (struct advice){ js_str(answer, "refusal") ? BW_DENY : BW_ALLOW, js_str(answer, "refusal") };
 }
 
-/* An agent that could change the task could widen its own scope. */
+static bool submits_anothers_lens(const struct gate *g, const struct step *step)
+{
+	static const struct form lens = { "bw", "review lens", "-C --directory --file" };
+	struct args args;
+
+	return args_match(&args, g->s, &lens, step->program, step->words, ARGS_ALL) &&
+	       args.operands.len > 1 &&
+	       !str_ends(g->event.agent_type,
+	                 str_fmt(g->s, "review-%s", str_lower(g->s, args.operands.at[1].text)));
+}
+
+/* Decisions stay with the parent: an agent that could change the task could widen its own scope. */
 static bool steers(const struct gate *g, const call *c)
 {
 	static const struct form forms[] = {
 		{ "bw", "task new|add|change|done", "-C --directory" },
 		{ "bw", "profile new|set|use|delete", "-C --directory" },
+		{ "bw", "review start|finish|abandon", "-C --directory" },
+		{ "bw", "sdd new|archive", "-C --directory" },
+		{ "bw", "tdd exempt", "-C --directory" },
 	};
 	struct args args;
 
-	if (g->event.tool == BW_TOOL_OTHER && str_among(str_after(strstr(c->text, "_bw__"), "_bw__"),
-	                                                "task_new task_add task_change task_done"))
+	if (g->event.tool == BW_TOOL_OTHER &&
+	    str_among(str_after(strstr(c->text, "_bw__"), "_bw__"),
+	              "task_new task_add task_change task_done review_start review_finish review_abandon"))
 		return true;
-	EACH(step, c->line.steps)
+	EACH(step, c->line.steps) {
 		EACH_ROW(form, forms)
 			if (args_match(&args, g->s, form, (*step)->program, (*step)->words, ARGS_ALL))
 				return true;
+		if (submits_anothers_lens(g, *step))
+			return true;
+	}
 	return false;
 }
 
@@ -140,5 +158,5 @@ struct advice workflow_limit_agent(struct gate *g, const call *c)
 		PUSH(g->s, kinds, deed->action->kind);
 	return workflow_advise(g, g->home, true,
 	                       js_object(g->s, "paths:l actions:l edit:b steers:b", &c->written, &kinds,
-	                                 g->event.tool == BW_TOOL_EDIT, steering));
+	                                 g->event.tool == BW_TOOL_EDIT, steering && steers(g, c)));
 }

@@ -44,8 +44,8 @@ const char *focus_refusal(work *w, const char *role, const json_t *call)
 		               role, actions.at[0]);
 	if (js_is(call, "steers"))
 		return str_fmt(s,
-		               "the %s agent may not change the tasks, their scope or a profile. Report "
-		               "back, and leave it to the parent",
+		               "the %s agent may not change tasks, specs, profiles, TDD or a review "
+		               "beyond its own lens. Report back, and leave it to the parent",
 		               role);
 	EACH(path, paths) {
 		const char *inside = path_inside(path_real(s, *path), w->root);

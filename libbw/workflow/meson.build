@@ -16,6 +16,7 @@ workflow_sources = files(
   'objects.c',
   'outline.c',
   'profile.c',
+  'profile_settings.c',
   'proofs.c',
   'receipt.c',
   'resume.c',

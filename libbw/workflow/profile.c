@@ -7,12 +7,6 @@
 #include "base/hash.h"
 #include "base/text.h"
 
-#include <ctype.h>
-
-#define WORKERS "map implement verify review"
-#define ROLES "orchestrator " WORKERS
-#define EFFORTS "off minimal low medium high xhigh max"
-
 enum { VERSION = 1 };
 
 struct store {
@@ -233,66 +227,6 @@ int bw_profile_new(char **json, bw_repo *repo, const char *name, const char *fro
 	ANSWER(json, repo, err, create(&out, w, name, from));
 }
 
-static int one_of(scope *s, const char *key, const char *value, const char *choices)
-{
-	return !*value || str_among(value, choices)
-	               ? 0
-	               : fail(s, BW_EINVAL, "%s must be one of: %s", key, choices);
-}
-
-/* It ends up in hosts' settings and on their command lines. */
-static int check_model(scope *s, const char *model)
-{
-	bool fit = strlen(model) <= 200 && (!*model || isalnum((unsigned char)*model));
-
-	for (const char *at = model; *at; at++)
-		fit &= isalnum((unsigned char)*at) || strchr("._-:/@[]+", *at);
-	return fit ? 0 : fail(s, BW_EINVAL, "\"%s\" is not a model's name", text_brief(s, model, 80));
-}
-
-static void put_or_remove(scope *s, json_t *object, const char *key, const char *value)
-{
-	if (*value)
-		js_put(s, object, key,
-		       str_eq(key, "routing") ? json_boolean(str_among(value, "on true"))
-		                              : js_text(s, value));
-	else
-		json_object_del(object, key);
-}
-
-static int apply(scope *s, json_t *profile, const char *setting)
-{
-	size_t len = strcspn(setting, "=");
-	const char *key = str_lower(s, str_trim(s, str_part(s, setting, len))), *field = strrchr(key, '.');
-	const char *given = setting[len] ? str_trim(s, setting + len + 1) : NULL;
-	const char *value = given && !str_eq(field, ".model") ? str_lower(s, given) : given;
-	const char *dot = strchr(key, '.'), *named = dot == field ? key : dot + 1;
-	const char *host = dot == field ? NULL : str_part(s, key, (size_t)(dot - key));
-	const char *role = field ? str_part(s, named, (size_t)(field - named)) : NULL;
-
-	if (value && str_among(key, "persona routing")) {
-		TRY(one_of(s, key, value, str_eq(key, "persona") ? "neutral mentor" : "on off true false"));
-		put_or_remove(s, profile, key, value);
-		return 0;
-	}
-	if (!value || !str_among(role, ROLES " workers") || !str_among(field, ".model .effort"))
-		return fail(s, BW_EINVAL,
-		            "\"%s\" is not a setting. Use persona=, routing=, [HOST.]ROLE.model= or "
-		            "[HOST.]ROLE.effort=, where ROLE is one of: " ROLES " workers",
-		            text_brief(s, setting, 80));
-	TRY(str_eq(field, ".model") ? check_model(s, value) : one_of(s, key, value, EFFORTS));
-	if (host)
-		TRY(work_name(s, host, "a host"));
-
-	strs roles = strs_split(s, str_eq(role, "workers") ? WORKERS : role, " ");
-	json_t *table = host ? js_object_at(s, js_object_at(s, profile, "hosts"), host)
-	                     : js_object_at(s, profile, "roles");
-
-	EACH(each, roles)
-		put_or_remove(s, js_object_at(s, table, *each), field + 1, value);
-	return 0;
-}
-
 static int set(json_t **out, work *w, const char *name, const char *const *settings)
 {
 	struct store user;
@@ -301,7 +235,7 @@ static int set(json_t **out, work *w, const char *name, const char *const *setti
 	TRY(begin(&user, w));
 	TRY(find(&profile, w->s, &user, name));
 	for (; settings && *settings; settings++)
-		TRY(apply(w->s, profile, *settings));
+		TRY(profile_apply(w->s, profile, *settings));
 	return conclude(out, w, &user);
 }
 
@@ -326,9 +260,9 @@ static int use(json_t **out, work *w, const char *name, unsigned flags)
 	json_t *choice = js_object_at(w->s, store.doc, "use");
 
 	if ((flags & BW_PROFILE_ORCHESTRATOR) || !(flags & BW_PROFILE_WORKERS))
-		put_or_remove(w->s, choice, "orchestrator", str_or(name, ""));
+		profile_put(w->s, choice, "orchestrator", str_or(name, ""));
 	if ((flags & BW_PROFILE_WORKERS) || !(flags & BW_PROFILE_ORCHESTRATOR))
-		put_or_remove(w->s, choice, "workers", str_or(name, ""));
+		profile_put(w->s, choice, "workers", str_or(name, ""));
 	return conclude(out, w, &store);
 }
 

@@ -54,4 +54,7 @@ class Reviewers(Story):
                 self.assertDenied(agent.write("src/app.txt", "mended\n"), "review agent may not change files")
                 self.assertDenied(agent.propose("sed -i s/a/b/ src/app.txt"), "review agent")
                 self.assertDenied(agent.propose("git push"), "no side effect")
+                for steering in (f"bw review abandon {review['id']}", "bw tdd exempt --why none",
+                                 f"echo [] | bw review lens {review['id']} other"):
+                    self.assertDenied(agent.propose(steering), "leave it to the parent")
         self.assertEqual(repo.json("review", "finish", review["id"])["state"], "correction_required")
