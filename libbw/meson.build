@@ -105,6 +105,7 @@ core_sources = files(
   'gate/gate.c',
   'gate/guard.c',
   'gate/lifecycle.c',
+  'gate/reach.c',
   'gate/reading.c',
   'gate/runs.c',
   'gate/session.c',

@@ -249,7 +249,7 @@ static void record(struct gate *g, const call *c, const site_list *sites, const 
 	if (g->decision == BW_ASK && g->event.cannot_ask)
 		ask_through_ledger(g, c);
 	EACH(site, *sites)
-		session_note(g, *site, c->writes && g->decision != BW_DENY);
+		session_note(g, *site, call_writes(g, c, *site));
 	if (g->decision != BW_ALLOW)
 		note_refusal(g, c);
 	if (g->decision != BW_DENY && (c->deeds.len || c->trials.len))
@@ -309,5 +309,5 @@ void gate_before_tool(struct gate *g)
 		g->explanation = call_explain(g, c);
 	else
 		EACH(site, g->sites)
-			session_touch(g, *site, c->writes && g->decision != BW_DENY);
+			session_touch(g, *site, call_writes(g, c, *site));
 }

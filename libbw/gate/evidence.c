@@ -79,12 +79,14 @@ static strs changed_since(scope *s, const struct site *site, const json_t *run, 
 static const char *next_command(scope *s, const struct site *site, const char *kind,
                                 const struct history *history)
 {
+	const struct policy_check *own = policy_check(site->policy, kind);
 	int64_t where;
 
-	if (policy_check(site->policy, kind)->run.len)
+	if (own->run.len)
 		return str_fmt(s, "bw check %s", kind);
 	if (!history->counted)
-		return NULL;
+		return own->argv.len && !strs_has(own->argv.at, "*") ? text_quote_all(s, own->argv.at->at)
+		                                                     : NULL;
 	tally_status(&where, history->counted);
 
 	const json_t *run = ledger_data_at(s, site->ledger, where);

@@ -31,7 +31,7 @@ static const char *what_is_at(const struct gate *g, const char *path, bool remov
 
 		if (!what && hits(real, (*site)->repo->state_dir, removes))
 			what = "bw's ledger";
-		if (!what && *source == '/' && str_eq(real, path_real(s, source)))
+		if (!what && *source == '/' && hits(real, path_real(s, source), removes))
 			what = "the policy";
 	}
 	for (const char *const *own = g->event.guarded; !what && own && *own; own++)
@@ -59,7 +59,7 @@ static void guard_written(struct gate *g, call *c, facts *known, const struct wr
 	const char *text = written->path.home ? path_expand_home(s, written->path.text) : written->path.text;
 	const char *dir = *text == '/' ? "/" : call_dir(g, written->dir);
 
-	if (str_starts(text, "/dev/"))
+	if (str_starts(text, "/dev/") && !str_starts(text, "/dev/shm/"))
 		return;
 	if (!dir || written->path.dynamic || c->written.len >= MOST_LOOKED_UP) {
 		refuse_write(s, known, text,

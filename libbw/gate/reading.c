@@ -76,6 +76,14 @@ static bool writes_worktree(const struct gate *g, const struct step *step, const
 	return step->may_write;
 }
 
+/* A script mostly checks the copy of the project that it lies in, wherever it is started. */
+static bool is_foreign(const struct gate *g, const char *script, const char *dir, const struct site *site)
+{
+	const char *path = path_clean(g->s, path_join(g->s, dir, path_expand_home(g->s, script)));
+
+	return !path_inside(path, site->repo->root) && !path_inside(path_real(g->s, path), site->repo->root);
+}
+
 /* @p writes is kept from one check to the next, and holds for the site of the last. */
 static void add_trial(struct gate *g, call *c, size_t index, const struct check *check, bool *writes)
 {
@@ -86,7 +94,8 @@ static void add_trial(struct gate *g, call *c, size_t index, const struct check 
 
 	if (!trial.site || trial.site->borrowed)
 		return;
-	if (own && str_eq(own->root, trial.site->repo->root))
+	if (own && str_eq(own->root, trial.site->repo->root) &&
+	    !(check->script && is_foreign(g, check->script, dir, trial.site)))
 		trial.dir = path_inside(dir, own->root);
 	for (size_t i = 0; (!c->trials.len || LAST(c->trials).site != trial.site) && i < c->line.steps.len;
 	     i++)
@@ -103,7 +112,6 @@ call *call_read(struct gate *g)
 
 	c->text = str_or(g->event.tool == BW_TOOL_SHELL ? g->event.command : g->event.tool_name, "");
 	c->line = read_under(g, policy, c);
-	c->writes = g->event.tool == BW_TOOL_EDIT || c->line.opaque;
 	for (const char *const *path = g->event.paths; path && *path; path++) {
 		PUSH(s, c->written, call_dir(g, *path));
 		site_at(g, path_parent(s, LAST(c->written)));
@@ -111,7 +119,8 @@ call *call_read(struct gate *g)
 	reread_elsewhere(g, c, policy);
 	EACH(step, c->line.steps)
 		EACH(written, (*step)->writes)
-			if (!g->home && written->dir && g->places.len < MOST_PLACES)
+			if (written->dir && g->places.len < MOST_PLACES &&
+			    !str_starts(written->path.text, "/dev/"))
 				site_at(g, path_parent(s, path_join(s, written->dir, written->path.text)));
 	c->steps = scope_alloc(s, c->line.steps.len * sizeof(*c->steps));
 
@@ -120,7 +129,6 @@ call *call_read(struct gate *g)
 	for (size_t i = 0; g->home && i < c->line.steps.len; i++) {
 		const struct step *step = c->line.steps.at[i];
 
-		c->writes |= step_writes(step);
 		EACH(action, step->actions)
 			if (c->deeds.len < MOST_FINDS)
 				PUSH(s, c->deeds, (struct deed){ site_at(g, action->dir), i, action });

@@ -31,7 +31,6 @@ typedef struct {
 	VEC(struct deed) deeds;
 	VEC(struct trial) trials;
 	strs written; /* Absolute paths. */
-	bool writes;
 	facts whole;  /* About the call as a whole. */
 	facts *steps; /* About each command. */
 } call;
@@ -40,6 +39,9 @@ typedef struct {
 call *call_read(struct gate *g);
 /** A folder as a step names it, absolute; NULL if unknown. */
 const char *call_dir(const struct gate *g, const char *dir);
+
+/* reach.c: whether the call, unless it is denied, may change the files of @p site. */
+bool call_writes(const struct gate *g, const call *c, const struct site *site);
 
 /* guard.c: what is the person's. */
 void call_guard(struct gate *g, call *c);

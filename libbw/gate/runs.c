@@ -43,10 +43,13 @@ json_t *scope_ids(scope *s, const strs *paths, const struct snapshot *files)
 void run_open(scope *s, json_t *run, const struct site *site, const struct snapshot *before)
 {
 	const char *kind = js_str(run, "kind");
-	strs watched =
-	        before ? scope_in_force(s, site, kind, before) : policy_check(site->policy, kind)->scope;
+	const struct policy_check *own = policy_check(site->policy, kind);
+	strs watched = before ? scope_in_force(s, site, kind, before) : own->scope;
 	const strs *paths = &watched;
 
+	js_set(s, run, "whole:B",
+	       own->run_text && js_says(run, "dir", str_or(own->cwd, ".")) &&
+	               (js_says(run, "command", own->run_text) || js_says(run, "rerun", own->run_text)));
 	js_set(s, run, "definition:s scope:o treeBefore:s scopeBefore:o hiddenBefore:S",
 	       policy_definition(s, site->policy, kind), paths->len ? js_list(s, paths) : NULL,
 	       before ? before->tree : NULL, before ? scope_ids(s, paths, before) : NULL,

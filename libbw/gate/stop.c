@@ -1,5 +1,6 @@
 /* The agent wants to end its turn. */
 #include "base/path.h"
+#include "base/text.h"
 #include "gate/actions.h"
 #include "gate/evidence.h"
 #include "gate/gate.h"
@@ -30,6 +31,18 @@ static const char *counts_of(scope *s, const json_t *session)
 	               blocks, blocks == 1 ? "" : "s");
 }
 
+/* A session that came to a worktree later has no first snapshot of it, only the commit that it found. */
+static bool is_as_found(scope *s, const struct turn *turn, const json_t *session)
+{
+	const char *tree = js_str(session, "tree"), *head = js_str(session, "head");
+	struct snapshot *found;
+
+	if (!tree && head && site_snapshot_of(&found, s, turn->site, head) == 0)
+		tree = found->tree;
+	return str_eq(tree, turn->files->tree) &&
+	       str_eq(js_str(session, "hidden"), snapshot_hidden_digest(s, turn->files, &(strs){ 0 }));
+}
+
 static int find_lacks(struct gate *g, struct turn *turn)
 {
 	scope *s = g->s;
@@ -37,16 +50,16 @@ static int find_lacks(struct gate *g, struct turn *turn)
 	const json_t *session = session_of(g, site);
 	bool workflow = workflow_in_use(s, site);
 
-	if ((session && !js_is(session, "wrote")) ||
-	    (!site->policy->require.len && !site->forgotten && !workflow))
+	/* Only where it began can a session have worked without the ledger's knowing. */
+	bool worked = session ? js_is(session, "wrote") : site == g->sites.at[0] || !g->who.session;
+
+	if (!worked || (!site->policy->require.len && !site->forgotten && !workflow))
 		return 0;
 	TRY(site_snapshot(&turn->files, s, site));
 	turn->report = evidence_report(s, site, &site->policy->require, turn->files);
 
 	const char *complaints = evidence_complaints(s, turn->report);
-	bool unchanged =
-	        js_says(session, "tree", turn->files->tree) &&
-	        str_eq(js_str(session, "hidden"), snapshot_hidden_digest(s, turn->files, &(strs){ 0 }));
+	bool unchanged = is_as_found(s, turn, session);
 
 	/* An agent that was only asked to run the checks has nothing to put right. */
 	EACH_JSON(result, unchanged ? js_get(turn->report, "results") : NULL)
@@ -66,6 +79,10 @@ static int find_lacks(struct gate *g, struct turn *turn)
 
 	if (advice.decision == BW_DENY)
 		PUSH(s, turn->lacks, str_fmt(s, "- %s", advice.reason));
+	if (turn->lacks.len &&
+	    (site != g->home || !path_inside(path_real(s, g->event.cwd), site->repo->root)))
+		PUSH(s, turn->lacks,
+		     str_fmt(s, "This is about %s, so go there first.", text_quote(s, site->repo->root)));
 	return 0;
 }
 
@@ -135,12 +152,29 @@ static void let_go(struct gate *g, const struct turn *turn)
 		ledger_add(s, site->ledger, "turn.ended", data);
 }
 
+/* The agent answers for each worktree that it wrote in. One that a subagent took up counts once it is merged.
+ */
+static void add_siblings(struct gate *g, const struct site *site)
+{
+	EACH_JSON(session, js_get(site->ledger->state, "sessions")) {
+		bool own = js_says(session, "host", g->who.host) &&
+		           str_eq(js_str(session, "session"), g->who.session) && js_is(session, "wrote") &&
+		           !js_str(session, "firstWriter");
+		const struct repo *sibling =
+		        own ? repo_sibling(g->s, site->repo, worktree_of(session)) : NULL;
+
+		if (sibling)
+			gate_site(g, sibling->root);
+	}
+}
+
 static int stop_at(struct gate *g, struct site *site)
 {
 	scope *s = g->s;
 	struct turn turn = { site };
 
 	TRY(calls_close_turn(g, site, true));
+	add_siblings(g, site);
 	TRY(find_lacks(g, &turn));
 	TRY(site_lock(s, site));
 	session_note(g, site, turn.lacks.len);

@@ -48,6 +48,16 @@ struct repo *repo_main(scope *s, const struct repo *repo)
 	return usual ? repo_at(s, path_parent(s, repo->common_dir)) : NULL;
 }
 
+struct repo *repo_sibling(scope *s, const struct repo *repo, const char *worktree)
+{
+	if (!*worktree)
+		return repo_main(s, repo);
+	const char *dir = str_fmt(s, "%s/worktrees/%s", repo->common_dir, worktree);
+	const char *link = file_read_line(s, path_join(s, dir, "gitdir"));
+
+	return link ? repo_at(s, path_real(s, path_parent(s, path_join(s, dir, link)))) : NULL;
+}
+
 struct repo *repo_outer(scope *s, const struct repo *repo)
 {
 	return str_eq(repo->root, "/") ? NULL : repo_find(s, path_parent(s, repo->root));

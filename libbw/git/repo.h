@@ -16,6 +16,8 @@ struct repo *repo_find(scope *s, const char *dir);
 struct repo *repo_at(scope *s, const char *root);
 /** The main worktree of a linked one, or NULL. */
 struct repo *repo_main(scope *s, const struct repo *repo);
+/** The worktree of this name in the same repository; NULL if it is gone. */
+struct repo *repo_sibling(scope *s, const struct repo *repo, const char *worktree);
 /** The worktree in which this one is nested, or NULL. */
 struct repo *repo_outer(scope *s, const struct repo *repo);
 

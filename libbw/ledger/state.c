@@ -238,7 +238,7 @@ static void session_changed(const struct fold *f)
 	if (!session)
 		return;
 	if (str_eq(f->type, "session.wrote")) {
-		js_set(f->s, session, "wrote:b", true);
+		js_set(f->s, session, "wrote:b firstWriter:S", true, js_str(f->data, "agent"));
 	} else if (str_eq(f->type, "turn.ended")) {
 		js_set(f->s, session, "sentBack:b toldPolicy:S", false, js_str(f->data, "toldPolicy"));
 		js_set(f->s, session, "lastTree:S", js_str(f->data, "tree"));

@@ -36,7 +36,7 @@ static const struct row {
 	{ { "vitest", "list|init|bench", "-r --root -c --config -t --project" }, "" },
 	{ { "vitest", NULL, "-r --root -c -t", "-r --root", "-v --clearCache" }, "test" },
 	{ { "jest", NULL, "-c -t -w", NULL, "-v --listTests --showConfig --clearCache --init" }, "test" },
-	{ { "mocha ava bats tap", NULL, "-g -r", NULL, "-V --list-reporters --count" }, "test" },
+	{ { "mocha ava bats tap tape uvu", NULL, "-g -r", NULL, "-V --list-reporters --count" }, "test" },
 	{ { "playwright", "test" }, "test" },
 	{ { "cypress", "run" }, "test" },
 	{ { "eslint oxlint stylelint", NULL, "-c -f -o", NULL, "-v --init --print-config --env-info" },

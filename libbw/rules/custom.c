@@ -46,6 +46,9 @@ static void match_check(scope *s, struct step *step, const struct policy_check *
 		check->args = words_texts(s, rest);
 		check->dir = step->place.dir;
 		check->inexact = entry->exact && rest.len;
+		if (strchr(pattern->at[0], '/') && !strchr("/~", *pattern->at[0]) &&
+		    !str_starts(pattern->at[0], "../"))
+			check->script = step->words.at->text;
 	}
 	if (entry->exact && !rest.len)
 		strs_add_once(s, &check->cwds, entry->cwd);

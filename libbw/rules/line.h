@@ -10,8 +10,9 @@ struct check {
 	const char *tool;
 	strs args; /* Beyond the words that name the check. More of them may narrow it. */
 	const char *dir;
-	strs cwds;    /* If not empty, the only directories in which it counts. */
-	bool inexact; /* The policy counts only other words. */
+	const char *script; /* The project's own script that the policy names, by the path as typed. */
+	strs cwds;          /* If not empty, the only directories in which it counts. */
+	bool inexact;       /* The policy counts only other words. */
 };
 
 struct action {

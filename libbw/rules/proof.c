@@ -32,11 +32,16 @@ const char *proof_plain_form(scope *s, const struct step *step)
 
 static bool between_writers(const struct line *line, size_t index, const bool *writes)
 {
-	bool before = false, after = false;
+	bool before = false, after = false, trapped = false;
 
-	for (size_t i = 0; i < line->steps.len; i++)
-		if (writes[i] && !line->steps.at[i]->checks.len)
-			*(i < index ? &before : &after) = true;
+	for (size_t i = 0; i < line->steps.len; i++) {
+		const struct step *step = line->steps.at[i];
+
+		/* A trap's commands stand first and run last. */
+		trapped = str_eq(step->program, "trap") || (trapped && step->nested);
+		if (writes[i] && !step->checks.len)
+			*(i < index && !trapped ? &before : &after) = true;
+	}
 	return before && after;
 }
 

@@ -90,6 +90,14 @@ class WhatCounts(Story):
             self.assertNotFresh(repo)
         self.each(["git clone -q . ../other", "git worktree add -q --detach ../other"], elsewhere)
 
+    def test_not_the_script_of_another_copy(self):
+        repo, agent = self.start()
+        repo.sh("git clone -q . ../other")
+        agent.write("src/app.txt", BROKEN)
+        for line in ("../other/check.sh", "sh ~/other/check.sh"):
+            self.assertIn("worktree", agent.bash(line).context)
+            self.assertNotFresh(repo)
+
     def test_not_a_run_in_an_unknown_directory(self):
         self.assertProvesNothing('cd "$PWD" && ./check.sh')
 
@@ -107,12 +115,13 @@ class WhatCounts(Story):
 
     def test_not_a_run_between_two_writers(self):
         def sandwiched(line):
-            repo, agent = self.start()
+            repo, agent = self.start(policy(opaque="allow"))
             agent.write("src/app.txt", BROKEN)
-            agent.bash(line)
+            self.assertPasses(agent.bash(line))
             self.assertEqual(repo.read("src/app.txt"), BROKEN)
             self.assertNotFresh(repo)
         self.each(["git stash -q && ./check.sh && git stash pop -q",
+                   "trap 'git stash pop -q' EXIT; git stash -q && ./check.sh",
                    "echo ok > src/app.txt && ./check.sh && echo broken > src/app.txt"], sandwiched)
 
     def test_other_checks_are_not_writers(self):
@@ -323,6 +332,34 @@ class LaterRuns(Story):
         self.each(["./check.sh one-file", "cd src && ../check.sh"],
                   lambda line: self.assertNotFresh(self.after(("./check.sh", {"error": FLAKY}), (line, {}))))
 
+    def test_narrowing_is_known_by_what_the_arguments_mean(self):
+        repo, agent = self.start({"completion": {"require": ["test"]}})
+        for tool in ("pytest", "go", "npm", "jest", "make"):
+            repo.program(tool, "exit 0")
+        for failed, passed, status in [
+            ("pytest tests/", "pytest ./tests/a.py", "failed"),
+            ("pytest tests/a.py", "pytest tests/a.py::one", "failed"),
+            ("pytest -q .", "pytest -v -k one", "failed"),
+            ("go test ./...", "go test ./pkg/...", "failed"),
+            ("make -j4 test", "make test ONLY=a", "failed"),
+            ("npm test", "jest a.test.js", "failed"),
+            ("pytest", "pytest -v", "fresh"),
+            ("pytest test", "pytest tests", "fresh"),
+            ("go test ./pkg", "go test ./...", "fresh"),
+            ("make test", "pytest tests", "fresh"),
+        ]:
+            with self.subTest(failed=failed, passed=passed):
+                repo.write("case", failed + passed)
+                agent.bash(failed, error=FLAKY)
+                agent.bash(passed)
+                self.assertEqual(repo.evidence()["status"], status)
+
+    def test_the_policys_own_command_is_never_a_narrower_one(self):
+        rules, slip = policy({"run": "./check.sh --all"}), ("./check.sh", {"error": "Exit code 2\nusage"})
+        self.assertFresh(self.after(slip, ("./check.sh --all", {}), rules=rules))
+        self.assertExit(self.after(slip, rules=rules).bw("check"), 0)
+        self.assertNotFresh(self.after(slip, ("cd src && ../check.sh --all", {}), rules=rules))
+
     def test_the_same_or_a_wider_pass_does(self):
         self.each(["./check.sh one-file", "./check.sh"],
                   lambda line: self.assertFresh(self.after(("./check.sh one-file", {"error": FLAKY}),
@@ -459,6 +496,64 @@ class Stop(Story):
         self.assertPasses(answer)
         self.assertMentions(answer.notice, "deploy", "bw reconcile")
         self.assertIn("deploy", Agent(repo).greeting.context)
+
+
+class Worktrees(Story):
+    """A session answers for the worktrees that it wrote in, and for no other."""
+
+    def beside(self, where="../other"):
+        repo, agent = self.start()
+        repo.sh(f"echo nested > .git/info/exclude && git worktree add -q {where}")
+        return repo, agent
+
+    def test_an_edit_in_another_worktree_needs_evidence_there(self):
+        def edited(edit):
+            repo, agent = self.beside()
+            edit(agent)
+            self.assertSentBack(agent.stop(), str(repo.home / "other"), "./check.sh")
+            agent.bash("cd ../other && ./check.sh")
+            self.assertSilent(agent.stop(sent_back=True))
+        self.each([lambda agent: agent.write("../other/new", "text"),
+                   lambda agent: agent.bash("touch ../other/new")], edited)
+
+    def test_not_if_it_is_gone_or_a_subagents_own(self):
+        repo, agent = self.beside()
+        agent.write("../other/new", "text")
+        repo.sh("git worktree remove --force ../other && git worktree add -q ../third")
+        agent.subagent = {"agent_id": "helper-7", "agent_type": "general-purpose"}
+        agent.write("../third/new", "text")
+        agent.subagent = {}
+        self.assertSilent(agent.stop())
+
+    def test_the_person_may_work_in_the_worktree_that_the_agent_left(self):
+        def left(where):
+            repo, agent = self.beside(where)
+            agent.cwd = (repo.dir / where).resolve()
+            agent.write(f"{where}/new", "text")
+            agent.bash("./check.sh")
+            repo.write("src/app.txt", BROKEN)
+            self.assertSilent(agent.stop())
+            agent.bash(f"sh -e '{repo.dir}/deploy'", error=FLAKY)
+            self.assertSentBack(agent.stop(), str(repo.dir))
+        self.each(["../other", "nested"], left)
+
+    def test_a_visit_that_changes_nothing_needs_no_evidence(self):
+        repo, agent = self.beside()
+        repo.sh("git clone -q . ../clone")
+        agent.cwd = repo.home / "clone"
+        self.assertSilent(agent.stop())
+        agent.cwd = repo.home / "other"
+        agent.bash("python3 -c pass")
+        self.assertSilent(agent.stop())
+        agent.bash("touch new && git add new && git commit -qm new")
+        self.assertSentBack(agent.stop())
+
+    def test_writing_outside_the_repository_is_no_edit(self):
+        repo, agent = self.start()
+        agent.write("../plan.md", "plan")
+        agent.bash("git diff > ~/tmp/patch")
+        repo.write("src/app.txt", BROKEN)
+        self.assertSilent(agent.stop())
 
 
 if __name__ == "__main__":
