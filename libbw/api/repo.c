@@ -12,7 +12,7 @@ struct site *site_now(scope *s, const bw_repo *repo)
 
 static int open_repo(bw_repo **out, scope *s, const char *dir)
 {
-	const struct repo *repo = dir && path_is_dir(dir) ? site_repo(s, dir) : NULL;
+	const struct repo *repo = dir && path_is_dir(dir) ? site_repo(s, dir, &person) : NULL;
 
 	if (!repo)
 		return fail(s, BW_ENOREPO,

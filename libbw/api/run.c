@@ -3,9 +3,12 @@
 #include "base/clock.h"
 #include "base/mask.h"
 #include "base/path.h"
+#include "base/platform.h"
 #include "base/text.h"
 #include "gate/evidence.h"
 #include "rules/line.h"
+
+#include <unistd.h>
 
 struct bw_run {
 	scope *s;
@@ -31,6 +34,23 @@ static void describe(scope *s, const bw_run *run, const char *kind)
 	js_set(s, run->data, "kind:s command:s tool:s args:l dir:s rerun:S", kind, str_clip(s, text, 500),
 	       named.tool, &named.args, dir,
 	       dir && !str_eq(dir, ".") ? str_fmt(s, "cd %s && %s", text_quote(s, dir), text) : NULL);
+}
+
+/* Stop tells an agent to type `bw check`, so such a run belongs in its session's counts. */
+static void credit_session(scope *s, const bw_run *run)
+{
+	enum { MOST_ANCESTORS = 32 };
+	const json_t *found = NULL;
+	long pid = getpid();
+
+	for (int depth = 0; !found && pid > 1 && depth < MOST_ANCESTORS;
+	     depth++, pid = platform_parent(s, pid))
+		EACH_JSON(session, js_get(run->site->ledger->state, "sessions"))
+			if (js_int(session, "pid") == pid && !js_get(session, "ended") &&
+			    js_says(session, "process", platform_process_stamp(s, pid)))
+				found = session;
+	if (found)
+		js_take(s, run->data, found, "host session");
 }
 
 static int begin(bw_run **out, scope *s, const bw_repo *repo, const char *kind, const char *const *argv,
@@ -64,6 +84,8 @@ static int begin(bw_run **out, scope *s, const bw_repo *repo, const char *kind, 
 	/* Better to hear of a ledger that cannot take the result now than after a long run. */
 	TRY(site_lock(s, site));
 	site_note_policy(s, site, &person);
+	if (!argv)
+		credit_session(s, run);
 	TRY(ledger_close(s, site->ledger));
 	TRY(dir_make(s, path_parent(s, run->log), 0700));
 	snapshot_prune(s, site->repo);

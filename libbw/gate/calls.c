@@ -7,6 +7,8 @@
 #include "ledger/search.h"
 #include "rules/fresh.h"
 
+#define REWRITTEN "another hook rewrote the line, and hid its exit code"
+
 struct ending {
 	bw_result result;
 	int exit_code;
@@ -110,7 +112,8 @@ static json_t *run_outcome(scope *s, const json_t *begun, const json_t *open, co
 	if (end->result == BW_RESULT_EXITED)
 		js_set(s, run, "exitCode:i", end->exit_code);
 	if (!js_get(run, "excluded") && end->result != BW_RESULT_EXITED)
-		js_set(s, run, "excluded:s advice:s", "interrupted", "it was stopped before its end");
+		js_set(s, run, "excluded:s advice:s", "interrupted",
+		       str_eq(end->detail, REWRITTEN) ? REWRITTEN : "it was stopped before its end");
 	else if (!js_get(run, "excluded") && end->exit_code && !js_is(open, "blamed"))
 		js_set(s, run, "excluded:s advice:s", "companions",
 		       str_fmt(s, "the line failed, and another of its commands may be the cause. Run `%s`",
@@ -208,18 +211,32 @@ static json_t *find_call(struct gate *g, const struct site *site)
 	return json_array_size(ids) ? js_object(g->s, "call:s actions:o evicted:b", key, ids, true) : found;
 }
 
-static int report_to(struct gate *g, struct site *site)
+/* Another hook may rewrite a line after we have read it, as by adding a pipe. */
+static bool lost_exit_code(const struct gate *g, const call *c, const json_t *begun)
+{
+	EACH(each, c->line.steps) {
+		const struct step *step = *each;
+
+		if ((step->checks.len || step->actions.len) && !step->nested &&
+		    step->place.veil != SH_DECIDES)
+			return js_str(begun, "digest") && !js_says(begun, "digest", call_digest(g));
+	}
+	return false;
+}
+
+static int report_to(struct gate *g, const call *c, struct site *site)
 {
 	TRY(site_read(g->s, site));
 
 	json_t *begun = find_call(g, site);
 	strs elsewhere = js_strs(g->s, js_get(begun, "elsewhere"));
+	struct ending end = { g->event.result, g->event.exit_code, g->event.detail };
 
 	EACH(root, elsewhere)
 		gate_site(g, *root);
-	return begun ? end_call(g, site, begun,
-	                        &(struct ending){ g->event.result, g->event.exit_code, g->event.detail })
-	             : 0;
+	if (end.result == BW_RESULT_EXITED && lost_exit_code(g, c, begun))
+		end = (struct ending){ BW_RESULT_ENDED, .detail = REWRITTEN };
+	return begun ? end_call(g, site, begun, &end) : 0;
 }
 
 void gate_after_tool(struct gate *g)
@@ -231,7 +248,7 @@ void gate_after_tool(struct gate *g)
 	EACH(step, c->line.steps)
 		by_id_alone |= (*step)->may_write && !str_eq((*step)->place.dir, ".");
 	for (size_t i = 0; (by_id_alone || c->deeds.len || c->trials.len) && i < g->sites.len; i++)
-		if (path_exists(g->sites.at[i]->repo->state_dir) && report_to(g, g->sites.at[i]) < 0)
+		if (path_exists(g->sites.at[i]->repo->state_dir) && report_to(g, c, g->sites.at[i]) < 0)
 			gate_mishap(g, "record how this call ended");
 	if (g->home)
 		workflow_advise(g, g->home, false, NULL);
@@ -276,6 +293,14 @@ static int recall(struct gate *g, struct site *site)
 	/* Advice on an old call would read as if it were about this one. */
 	g->context = context;
 	return 0;
+}
+
+bool calls_await_check(const struct gate *g, const struct site *site)
+{
+	EACH_JSON(begun, js_get(site->ledger->state, "calls"))
+		if (is_ours(g, begun) && has_runs_in(begun, site))
+			return true;
+	return false;
 }
 
 int calls_settle(struct gate *g, struct site *site)

@@ -144,6 +144,11 @@ json_t *evidence_report(scope *s, const struct site *site, const strs *kinds, co
 	                 site->ledger->tip.version > LEDGER_VERSION);
 }
 
+static const char *in_plain_words(const char *status)
+{
+	return str_eq(status, "failed") ? "failing" : str_eq(status, "unattributed") ? "unproved" : status;
+}
+
 const char *evidence_complaints(scope *s, const json_t *report)
 {
 	strs lines = { 0 };
@@ -155,7 +160,8 @@ const char *evidence_complaints(scope *s, const json_t *report)
 
 		if (js_says(result, "status", "fresh"))
 			continue;
-		buf_fmt(s, &line, "- %s is %s: %s", kind, js_str(result, "status"), js_str(result, "reason"));
+		buf_fmt(s, &line, "- %s is %s: %s", kind, in_plain_words(js_str(result, "status")),
+		        js_str(result, "reason"));
 		if (changed.len)
 			buf_fmt(s, &line, " (%s)", text_some(s, &changed));
 		if (next && !strstr(line.at, ". Run "))

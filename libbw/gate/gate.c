@@ -29,7 +29,7 @@ struct site *gate_site(struct gate *g, const char *dir)
 	EACH(place, g->places)
 		if (str_eq(place->dir, dir))
 			return place->site;
-	const struct repo *repo = site_repo(g->s, dir);
+	const struct repo *repo = site_repo(g->s, dir, &g->who);
 	struct site *site = repo ? site_of(g, repo) : NULL;
 
 	if (g->places.len < MOST_REMEMBERED)

@@ -64,6 +64,8 @@ void session_touch(struct gate *g, struct site *site, bool writes);
 const char *call_key(const struct gate *g);
 /** Stands for what the tool was asked to do. */
 const char *call_digest(const struct gate *g);
+/** Whether the session began a check here whose end the host has not reported. */
+bool calls_await_check(const struct gate *g, const struct site *site);
 /** Ask the host about calls that never ended, then probe what is still open. It reads the ledger afresh. */
 int calls_settle(struct gate *g, struct site *site);
 /** The same when the acting agent's turn is over, so that none of its foreground calls is still waiting. */

@@ -26,6 +26,8 @@ static bool lands(struct reach *r, const char *dir, const struct sh_word *word)
 		return true;
 	const char *path = path_join(s, dir, path_expand_home(s, word->text)), *real = path_real(s, path);
 
+	if (path_inside(r->repo->root, real))
+		return true;
 	/* Removing a link changes the folder that holds it, wherever it points. */
 	if (!path_inside(real, r->repo->root))
 		real = path_real(s, path_parent(s, path_clean(s, path)));
@@ -42,7 +44,7 @@ static bool step_reaches(struct reach *r, const struct step *step)
 	EACH(written, step->writes) {
 		const char *from = *written->path.text == '/' ? "/" : call_dir(r->g, written->dir);
 
-		if (!from || written->path.dynamic)
+		if (!from || written->path.dynamic || written->path.glob)
 			unnamed = true;
 		else if (lands(r, from, &written->path))
 			return true;

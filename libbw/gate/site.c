@@ -17,16 +17,6 @@ static const char *policy_file(scope *s, const struct repo *repo)
 	return repo ? policy_file(s, repo) : NULL;
 }
 
-const struct repo *site_repo(scope *s, const char *dir)
-{
-	const struct repo *own = repo_find(s, dir);
-
-	for (const struct repo *repo = own; repo; repo = repo_outer(s, repo))
-		if (policy_file(s, repo))
-			return repo;
-	return own;
-}
-
 const char *site_marker(scope *s, const struct repo *repo, const struct actor *who)
 {
 	return str_fmt(s, "%s/sessions/%s", repo->state_dir,
@@ -69,6 +59,20 @@ static bool had_policy(scope *s, struct site *site, const struct actor *who)
 			if (str_eq(worktree_of(each), site->repo->worktree))
 				session = js_get(each, "ended") ? NULL : each;
 	return js_is(session, "sawPolicy");
+}
+
+const struct repo *site_repo(scope *s, const char *dir, const struct actor *who)
+{
+	const struct repo *own = repo_find(s, dir);
+
+	for (const struct repo *repo = own; repo; repo = repo_outer(s, repo))
+		if (policy_file(s, repo))
+			return repo;
+	/* A superproject's policy that vanished still governs its submodules. */
+	for (const struct repo *repo = own; repo && (repo = repo_outer(s, repo));)
+		if (had_policy(s, &(struct site){ repo, policy_default(s) }, who))
+			return repo;
+	return own;
 }
 
 struct site *site_open(scope *s, const struct repo *repo, const struct actor *who)

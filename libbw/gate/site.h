@@ -22,7 +22,7 @@ struct site {
 };
 
 /** The worktree that governs @p dir, or NULL. */
-const struct repo *site_repo(scope *s, const char *dir);
+const struct repo *site_repo(scope *s, const char *dir, const struct actor *who);
 struct site *site_open(scope *s, const struct repo *repo, const struct actor *who);
 
 /** Read the ledger and let go of it. Damage is not a failure. */

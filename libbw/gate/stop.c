@@ -69,6 +69,10 @@ static int find_lacks(struct gate *g, struct turn *turn)
 			     str_fmt(s, "%s: %s.", js_str(result, "kind"), js_str(result, "reason")));
 	if (!unchanged && *complaints)
 		PUSH(s, turn->lacks, complaints);
+	if (turn->lacks.len && calls_await_check(g, site))
+		PUSH(s, turn->lacks,
+		     "A check that has not ended counts only once it has. If one is still running, wait for "
+		     "it.");
 	if (!unchanged && site->forgotten)
 		PUSH(s, turn->lacks,
 		     "- The policy is invalid, so the required checks are not known. Tell the person.");

@@ -1,5 +1,6 @@
 """Which runs count as evidence, how long they stay fresh, and what Stop does about it."""
 import json
+import os
 import unittest
 
 from harness import POLICY, TIMED_OUT, Agent, Story, policy
@@ -143,6 +144,14 @@ class WhatCounts(Story):
             self.assertNotFresh(repo)
         self.each([{"backgroundTaskId": "b1"}, {"backgroundTaskId": "b1", "timedOutAfterMs": 120000},
                    {"interrupted": True}, {"error": TIMED_OUT}], unfinished)
+
+    def test_a_line_that_another_hook_rewrote_counts_only_if_its_exit_code_survives(self):
+        repo, agent = self.start()
+        for ran, status in (("./check.sh | tail", "unattributed"), ("nice ./check.sh", "fresh")):
+            agent.propose("./check.sh")
+            agent.call["tool_input"]["command"] = ran
+            agent.succeed()
+            self.assertEqual(repo.evidence()["status"], status)
 
     def test_not_a_result_whose_start_was_never_seen(self):
         repo, agent = self.start()
@@ -433,6 +442,20 @@ class Stop(Story):
         agent.bash("./check.sh 2>&1 | tail -5")
         self.assertSentBack(agent.stop(), "pipefail")
 
+    def test_it_says_to_wait_for_a_check_in_the_background(self):
+        _, agent = self.edited()
+        agent.bash("./check.sh", backgroundTaskId="b1")
+        self.assertSentBack(agent.stop(), "wait")
+
+    def test_it_holds_in_a_nested_repository_after_the_outer_policy_vanished(self):
+        repo = self.repo()
+        repo.sh("git init -q nested && git -C nested commit -q --allow-empty -m start")
+        agent = Agent(repo, "nested")
+        agent.write("nested/new", "text")
+        repo.sh(f"rm {POLICY}")
+        self.assertSentBack(agent.stop(), "test")
+        self.assertAsks(agent.propose("../deploy.sh"), "gone")
+
     def test_it_gives_the_sessions_counts(self):
         repo, agent = self.edited(BROKEN)
         for _ in range(3):
@@ -442,12 +465,20 @@ class Stop(Story):
         self.assertEqual((session["id"], session["blocks"]), (agent.id, 1))
         self.assertEqual(session["evidence"], [{"kind": "test", "runs": 3, "trees": 1, "failing": 3}])
 
+    def test_the_counts_include_the_agents_own_bw_check(self):
+        repo = self.repo(policy({"run": "./check.sh"}))
+        agent = Agent(repo, env={"CLAUDE_PID": str(os.getpid())})
+        agent.write("src/app.txt", BROKEN)
+        agent.bash("bw check")
+        agent.bash("./check.sh")
+        self.assertSentBack(agent.stop(), "test is failing", "2 runs and 2 failures")
+
     def test_an_edit_through_the_shell_needs_evidence_too(self):
         def edit(line):
             _, agent = self.start()
             agent.bash(line)
             self.assertSentBack(agent.stop())
-        self.each(["echo more >> src/app.txt", "rm docs/guide.md",
+        self.each(["echo more >> src/app.txt", "rm docs/guide.md", "echo more >> ~/caf*/src/app.txt",
                    "touch new && git add -A && git commit -qm new"], edit)
 
     def test_a_session_that_changed_nothing_may_stop(self):

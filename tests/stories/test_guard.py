@@ -121,6 +121,12 @@ class OwnFiles(Guard):
                 with self.subTest(tool=tool, path=path):
                     self.assertDenied(agent.tool(tool, **{key: f"{repo.dir}/{path}"}))
 
+    def test_nor_removes_the_folder_that_a_linked_policy_lives_in(self):
+        repo, agent = self.start()
+        repo.sh(f"mkdir config && mv {POLICY} config && ln -s ../config/policy.json {POLICY}")
+        self.assertDenied(agent.propose("rm -r config"), "the policy")
+        self.assertSilent(agent.propose("touch config/other"))
+
     def test_no_command_does(self):
         repo, agent = self.start()
         repo.sh("ln -s .better-workflows link")
