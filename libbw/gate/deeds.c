@@ -33,8 +33,8 @@ void fact_of_rule(scope *s, facts *known, const struct policy *policy, const cha
 		known->why[FACT_RULE_ASKS] =
 		        str_fmt(s, "%s: the policy file is gone, so a person must approve it", subject);
 	else
-		known->why[FACT_RULE_ASKS] =
-		        str_fmt(s, "%s: the policy asks a person to approve %s", subject, what);
+		known->why[FACT_RULE_ASKS] = str_fmt(s, "%s: the policy asks a person to approve %s", subject,
+		                                     str_eq(subject, what) ? "this" : what);
 }
 
 void fact_of_ledger(scope *s, facts *known, const struct site *site, const char *subject)

@@ -61,6 +61,15 @@ static void guard_written(struct gate *g, call *c, facts *known, const struct wr
 
 	if (str_starts(text, "/dev/") && !str_starts(text, "/dev/shm/"))
 		return;
+	if (written->swept) {
+		if (dir && what_is_at(g, path_join(s, dir, text), true))
+			known->why[FACT_GUARDED] = str_fmt(
+			        s,
+			        "this would also remove ignored files in %s, where hooks are registered. Run "
+			        "`git clean` with `-x -e %s`, or name the folders to clean",
+			        text, text);
+		return;
+	}
 	if (!dir || written->path.dynamic || c->written.len >= MOST_LOOKED_UP) {
 		refuse_write(s, known, text,
 		             guarded_name(path_clean(s, path_join(s, str_or(dir, "."), text))));

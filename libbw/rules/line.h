@@ -27,6 +27,7 @@ struct written {
 	struct sh_word path;
 	const char *dir;
 	bool removes; /* What lies below the path goes too. */
+	bool swept;   /* The command does not name it, but removes it with all that git ignores. */
 };
 
 /** What a command may change of the things that tell one action from another. */

@@ -182,6 +182,25 @@ static bool writes_unnamed(const struct step *step, const struct args *args)
 	return str_eq(step->program, "curl") && args_flag(args, "-O --remote-name");
 }
 
+/* Hooks are registered in ignored files, so this would switch the gate off. */
+static void add_swept(scope *s, struct step *step, const struct args *args)
+{
+	bool everywhere = !args->operands.len || str_among(args->operands.at->text, ". ./");
+
+	if (!str_eq(args->verb, "clean") || !args_flag(args, "-x -X") || !everywhere)
+		return;
+	for (const char *const *folder = LIST(".claude", ".codex", ".gemini", ".qwen", ".pi"); *folder;
+	     folder++) {
+		bool spared = false;
+
+		EACH(word, step->words)
+			spared |= strstr(word->text, *folder) != NULL;
+		if (!spared)
+			PUSH(s, step->writes,
+			     (struct written){ { .text = *folder }, step->place.dir, true, true });
+	}
+}
+
 static void match_writer(scope *s, struct step *step, const struct writer *row, const struct args *args)
 {
 	bool index_only = str_eq(args->verb, "restore") && args_flag(args, "-S --staged") &&
@@ -194,6 +213,7 @@ static void match_writer(scope *s, struct step *step, const struct writer *row, 
 	if (row->when && !args_flag(args, row->when))
 		return;
 	add_operands(s, step, row, args);
+	add_swept(s, step, args);
 	EACH(option, args->options)
 		if (option->value && str_among(option->name, row->paths) && !str_eq(option->value->text, "-"))
 			add(s, step, *option->value, false);

@@ -127,6 +127,15 @@ class OwnFiles(Guard):
         self.assertDenied(agent.propose("rm -r config"), "the policy")
         self.assertSilent(agent.propose("touch config/other"))
 
+    def test_nor_sweeps_the_hook_settings_away_with_the_ignored_files(self):
+        repo, agent = self.start()
+        self.assertSilent(agent.propose("git clean -fdx"))
+        repo.sh("echo .claude > .git/info/exclude && mkdir .claude && touch .claude/settings.local.json")
+        self.assertDenied(agent.propose("git clean -fdx"), "-e .claude")
+        for line in ("git clean -fdx -e .claude", "git clean -fd", "git clean -ndx", "git clean -fdx src"):
+            self.assertSilent(agent.bash(line))
+        self.assertEqual(repo.read(".claude/settings.local.json"), "")
+
     def test_no_command_does(self):
         repo, agent = self.start()
         repo.sh("ln -s .better-workflows link")
