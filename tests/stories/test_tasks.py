@@ -34,7 +34,7 @@ class Proof(Feature):
     def test_done_waits_for_fresh_checks_and_writes_them_down(self):
         repo, agent = self.begin()
         text = repo.read(PATH)
-        self.assertExit(repo.bw("task", "done", "lamp", "T1"), 2, "T1 is not proved", "test command",
+        self.assertExit(repo.bw("task", "done", "lamp", "T1"), 2, "T1 is not proved", "`./check.sh`",
                         "--manual")
         agent.write("src/app.txt", "broken\n")
         agent.bash("./check.sh")
