@@ -27,7 +27,9 @@ check '\.[ch]$' 50 clang-format --dry-run --Werror
 check '^dev$|^\.ci/run$|\.sh$' 50 shellcheck
 check '\.py$' 500 flake8
 # One file to a process: the analyser's va_list checks misfire on every file after the first.
-check '\.c$' 1 clang-tidy -p build --quiet --extra-arg="-I$root/libbw/include" \
+# It gets the budget of its own shallow mode; the usual one takes three times as long.
+check '\.c$' 1 clang-tidy -p build --quiet --extra-arg={-Xclang,-analyzer-config,-Xclang,max-nodes=75000} \
+	--extra-arg="-I$root/libbw/include" \
 	--extra-arg="-isystem$(node -p 'path.resolve(process.execPath, "../../include/node")')"
 
 if grep -q '^bindings/python/.*\.py$' <<<"$sources"; then

@@ -89,10 +89,12 @@ static int start(pid_t *pid, file *ours[STREAMS], scope *s, const struct child *
 	file *theirs[STREAMS];
 
 	for (int i = 0; i < STREAMS; i++) {
-		int ends[2];
-
 		ours[i] = file_slot(s, name);
 		theirs[i] = file_slot(s, name);
+	}
+	for (int i = 0; i < STREAMS; i++) {
+		int ends[2];
+
 		if (platform_pipe(ends) < 0)
 			return fail_errno(s, "run", name);
 		ours[i]->fd = ends[i == STDIN_FILENO];
