@@ -3,6 +3,7 @@
 #include "base/text.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <unistd.h>
 
 #define KEPT "reviews/objects"
@@ -28,10 +29,10 @@ void *objects_slot(scope *s, void (*release)(void))
 	return slot;
 }
 
-static void drop_library(void *started)
+/* Never shut down: that would strand what libgit2 keeps for each of the program's other threads. */
+static void start_library(void)
 {
-	if (*(bool *)started)
-		git_libgit2_shutdown();
+	git_libgit2_init();
 }
 
 static void drop_text(void *text)
@@ -55,11 +56,11 @@ int objects_open(work *w)
 
 	if (w->git)
 		return 0;
-	bool *started = scope_hold(s, sizeof(*started), drop_library);
+	static pthread_once_t started = PTHREAD_ONCE_INIT;
 	git_repository **repository = OWNED(s, git_repository), **trees = OWNED(s, git_repository);
 	git_odb **odb = OWNED(s, git_odb);
 
-	*started = git_libgit2_init() > 0;
+	pthread_once(&started, start_library);
 	if (objects_check(w, git_repository_open(repository, w->root), "open this repository with libgit2") <
 	    0)
 		return fail(s, BW_EPROGRAM,
