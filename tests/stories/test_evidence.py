@@ -386,14 +386,14 @@ class LaterRuns(Story):
     def test_the_ledger_keeps_every_run_its_actor_and_the_starting_tree(self):
         repo, agent = self.start()
         tree = repo.status()["tree"]
-        agent.subagent = {"agent_id": "helper-7", "agent_type": "general-purpose"}
+        agent.subagent = {"agent_id": "child-1", "agent_type": "general-purpose"}
         agent.bash("./check.sh", error=FLAKY)
         agent.bash("./check.sh | tail")
         self.assertEqual([record["data"]["tree"] for record in repo.records("session.started")], [tree])
         failed, uncounted = (record["data"] for record in repo.records("evidence.recorded"))
         self.assertEqual([failed[key] for key in ("exitCode", "host", "session")],
                          [1, "claude-code", agent.id])
-        self.assertIn("helper-7", failed.values())
+        self.assertIn("child-1", failed.values())
         self.assertIs(uncounted["attributed"], False)
 
 
@@ -551,7 +551,7 @@ class Worktrees(Story):
         repo, agent = self.beside()
         agent.write("../other/new", "text")
         repo.sh("git worktree remove --force ../other && git worktree add -q ../third")
-        agent.subagent = {"agent_id": "helper-7", "agent_type": "general-purpose"}
+        agent.subagent = {"agent_id": "child-1", "agent_type": "general-purpose"}
         agent.write("../third/new", "text")
         agent.subagent = {}
         self.assertSilent(agent.stop())
