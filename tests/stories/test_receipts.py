@@ -115,6 +115,8 @@ class Receipts(Story):
 
     def test_the_advice_works_for_a_new_remote_and_in_a_shallow_clone(self):
         repo, agent = self.start(REVIEWED)
+        # With whole stacks, the sanitizer can tell libgit2's own leak at a shallow history's end from ours.
+        repo.env["ASAN_OPTIONS"] += ":fast_unwind_on_malloc=0"
         repo.sh("git init -q --bare ../new.git && git remote add new ../new.git")
         self.assertIsNone(self.follow(repo, agent.propose("git push new main"))["base"])
         self.assertPasses(agent.bash("git push new main"))
