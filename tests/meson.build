@@ -1,6 +1,9 @@
 # Meson's own interpreter is the one that the system's Python packages are installed for.
 python = import('python').find_installation()
 
+# CI has no time to repeat these under the sanitizers. `./dev sanitize` runs them.
+slow = ['doctor', 'profiles', 'reader_generated', 'simulation', 'tree_shapes']
+
 # Every test_NAME.py in these folders is the test NAME, in a suite named after its folder. A new file is
 # found at the next configuration, which `./dev test` always runs.
 foreach suite : ['stories', 'structure', 'tree']
@@ -9,7 +12,7 @@ foreach suite : ['stories', 'structure', 'tree']
     'import pathlib, sys; print(*sorted(f.stem[5:] for f in pathlib.Path(sys.argv[1]).glob("test_*.py")))',
     folder, check: true)
   foreach name : found.stdout().split()
-    test(name, python, suite: suite, protocol: 'tap', timeout: 600,
+    test(name, python, suite: name in slow ? [suite, 'slow'] : suite, protocol: 'tap', timeout: 600,
       args: ['-B', files('tools/run_installed.py'), meson.project_build_root(), get_option('prefix'),
         folder / 'test_@0@.py'.format(name)])
   endforeach
