@@ -26,7 +26,7 @@ size_t utf8_decode(uint32_t *code, const char *text, size_t len)
 	return *code < least[size] || *code > 0x10ffff || (*code & ~0x7ffU) == 0xd800 ? 0 : size;
 }
 
-void utf8_encode(scope *s, buf *b, uint32_t code)
+void utf8_append(scope *s, buf *b, uint32_t code)
 {
 	static const unsigned char lead[] = { 0, 0xc0, 0xe0, 0xf0 };
 	int more = (code > 0x7f) + (code > 0x7ff) + (code > 0xffff);

@@ -6,7 +6,7 @@
 
 /** The length of the UTF-8 character at @p text, with its value in *code; 0 if there is none. */
 size_t utf8_decode(uint32_t *code, const char *text, size_t len);
-void utf8_encode(scope *s, buf *b, uint32_t code);
+void utf8_append(scope *s, buf *b, uint32_t code);
 /** The value of the four hex digits at @p text, or -1. */
 int text_hex4(const char *text);
 

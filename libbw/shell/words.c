@@ -65,7 +65,7 @@ static bool read_c_escape(struct builder *b)
 		p->at += 2;
 	}
 	if (code && (c == 'u' || c == 'U'))
-		utf8_encode(p->s, &b->text, code);
+		utf8_append(p->s, &b->text, code);
 	else if (code)
 		buf_char(p->s, &b->text, (char)code);
 	return code;
