@@ -11,7 +11,8 @@ def table(rows):
     lines = [["Case", "CPU ms", "Wall ms", "Peak MB", "Against", "Its CPU ms", "Ratio", "Target"]]
     for row in rows:
         limits = [f"{row.target}x"] * bool(row.target) + [f"{row.memory} MB"] * bool(row.memory)
-        lines.append([row.case, figure(row.cost.cpu), figure(row.cost.wall), f"{row.cost.peak:.1f}",
+        peak = f"{row.cost.peak:.1f}" if row.cost.peak else ""
+        lines.append([row.case, figure(row.cost.cpu), figure(row.cost.wall), peak,
                       row.against, figure(row.base.cpu), figure(row.ratio) + "x",
                       ", ".join(limits + ["MISSED"] * (not row.holds))])
     widths = [max(map(len, column)) for column in zip(*lines)]

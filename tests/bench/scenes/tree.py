@@ -63,13 +63,13 @@ class Contest:
         self.ids.clear()
 
 
-def contest(bench, name, repo, rounds, unchanged=0.5):
+def contest(bench, name, repo, rounds):
     with contextlib.closing(repo):
         ways = Contest(bench, repo)
         same = bench.compare(rounds, {"ours": ways.check, "git": ways.recipe, "lstat": ways.lstat})
         first = bench.compare(rounds, {"ours": ways.first_check, "git": ways.recipe})
         changed = bench.compare(rounds, {"ours": ways.check, "git": ways.recipe}, ways.change)
-    yield Row(f"Tree check, {name}, unchanged", same["ours"], "git's recipe", same["git"], unchanged, 64)
+    yield Row(f"Tree check, {name}, unchanged", same["ours"], "git's recipe", same["git"], 0.5, 64)
     yield Row(f"Tree check, {name}, unchanged", same["ours"], "bare lstat", same["lstat"], 1.5)
     yield Row(f"Tree check, {name}, 7 changes", changed["ours"], "git's recipe", changed["git"], 0.8, 64)
     yield Row(f"Tree check, {name}, no cache", first["ours"], "git's recipe", first["git"], 2.5, 64)
@@ -79,5 +79,4 @@ def rows(bench):
     yield from contest(bench, "10k files", worktrees.generated(10_000), 31)
     yield from contest(bench, "100k files", worktrees.generated(100_000), 11)
     if real := worktrees.real(bench):
-        # With few folders, a bare lstat alone costs nearly half of the recipe, so only that is a target.
-        yield from contest(bench, *real, 21, unchanged=None)
+        yield from contest(bench, *real, 21)
