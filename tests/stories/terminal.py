@@ -6,10 +6,11 @@ import select
 import struct
 import subprocess
 import termios
+import time
 
 from harness import BW
 
-PATIENCE = 30
+PATIENCE = 60
 CTRL_C = "\x03"
 
 
@@ -30,10 +31,12 @@ class Terminal:
     def screen(self):
         return self._written.decode(errors="replace").replace("\r\n", "\n")
 
-    def _read(self):
-        if not select.select([self._master], [], [], PATIENCE)[0]:
+    def _read(self, deadline):
+        """A spinner never falls silent, so the deadline is for the whole wait."""
+        left = deadline - time.monotonic()
+        if left < 0 or not select.select([self._master], [], [], left)[0]:
             self._process.kill()
-            raise AssertionError(f"bw fell silent after:\n{self.screen}")
+            raise AssertionError(f"bw got no further than:\n{self.screen}")
         try:
             data = os.read(self._master, 65536)
         except OSError:  # How Linux says that the other side is closed.
@@ -43,15 +46,17 @@ class Terminal:
 
     def answer(self, cue, keys):
         """Waits until `cue` is on the screen, then types `keys`."""
+        deadline = time.monotonic() + PATIENCE
         while cue not in self.screen:
-            if not self._read():
+            if not self._read(deadline):
                 raise AssertionError(f"bw ended without showing {cue!r}:\n{self.screen}")
         os.write(self._master, keys.encode())
         return self
 
     def finish(self):
         """Waits for the end, and returns it in the shape of subprocess.run's result."""
-        while self._read():
+        deadline = time.monotonic() + PATIENCE
+        while self._read(deadline):
             pass
         os.close(self._master)
         return subprocess.CompletedProcess(self._process.args, self._process.wait(PATIENCE), self.screen, "")

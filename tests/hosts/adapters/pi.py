@@ -62,7 +62,7 @@ class Pi(HostStory):
         argv = [word for word in self.host.argv("Do the work.", ()) if word != "-p"]
         deploy = Shell("./deploy.sh")
         terminal = self.converse(argv, deploy, Shell("git push"), Finish("Farewell"))
-        terminal.answer("approve deploy", "\x1b").answer("approve git-push", "\r").answer("Farewell", "\x04")
+        terminal.answer("bw: deploy:", "\x1b").answer("bw: git-push:", "\r").answer("Farewell", "\x04")
         terminal.finish()
         self.assertTold(deploy, "declined")
         self.assertFalse((repo.home / "deployed").exists())
