@@ -49,6 +49,7 @@ core_sources = files(
   'rules/args.c',
   'rules/authority.c',
   'rules/checks.c',
+  'rules/coverage.c',
   'rules/custom.c',
   'rules/decide.c',
   'rules/fresh.c',

@@ -34,6 +34,9 @@ json_t *action_bind(scope *s, json_t *action)
 	json_t *now = js_copy(s, action);
 
 	js_set(s, now, "head:s branch:s expect:o", head.commit, head.branch, NULL);
+	/* The line may have made the worktree. */
+	if (repo && *repo->worktree)
+		js_set(s, now, "dir:s", str_or(path_inside(dir, repo->root), dir));
 	if (aim_take(&aim, s, &(struct aiming){ .online = true }, now) < 0)
 		return NULL;
 	json_t *data = js_object(s, "id:s effects:o expect:o impossible:s", js_str(action, "id"), aim.effects,
@@ -66,9 +69,10 @@ const char *action_trouble(scope *s, const json_t *action)
 	               "`bw reconcile %.12s --outcome success|failed --note TEXT`",
 	               text_brief(s, str_or(js_str(action, "command"), ""), 160), id,
 	               text_brief(s, str_or(detail, "it may still be running"), 400),
-	               running                    ? "Wait for it to end; if it has,"
-	               : js_get(action, "expect") ? "`bw reconcile` looks again; failing that,"
-	                                          : "Do not repeat it. After looking at what happened,",
+	               running ? "Wait for it to end; if it has,"
+	               : js_get(action, "expect") || js_get(action, "follows")
+	                       ? "`bw reconcile` looks again; failing that,"
+	                       : "Do not repeat it. After looking at what happened,",
 	               id);
 }
 

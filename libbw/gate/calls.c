@@ -245,8 +245,14 @@ void gate_after_tool(struct gate *g)
 	bool by_id_alone = g->event.tool == BW_TOOL_SHELL && !g->event.command;
 
 	/* After a `cd`, the line no longer reads as it did where it started. */
-	EACH(step, c->line.steps)
+	EACH(step, c->line.steps) {
 		by_id_alone |= (*step)->may_write && !str_eq((*step)->place.dir, ".");
+		g->made_worktree |= ((*step)->moves & MOVES_WORKTREE) && g->event.result != BW_RESULT_NOT_RUN;
+	}
+	/* It was not there to be noted before the call. */
+	EACH(site, g->sites)
+		if (g->made_worktree && *(*site)->repo->worktree)
+			session_touch(g, *site, call_writes(g, c, *site));
 	for (size_t i = 0; (by_id_alone || c->deeds.len || c->trials.len) && i < g->sites.len; i++)
 		if (path_exists(g->sites.at[i]->repo->state_dir) && report_to(g, c, g->sites.at[i]) < 0)
 			gate_mishap(g, "record how this call ended");

@@ -125,20 +125,20 @@ static json_t *describe(struct gate *g, const call *c, const struct deed *deed)
 	return data;
 }
 
-static bool makes_something_new(const struct step *step)
-{
-	EACH(word, step->words)
-		if (step->moves && step->place.veil == SH_DECIDES && str_among(word->text, "commit version"))
-			return true;
-	return false;
-}
-
 static bool leaves_branch(const struct step *step)
 {
 	EACH(word, step->words)
 		if (str_among(word->text, "-d --delete-branch"))
 			return step->moves & MOVES_BRANCH;
 	return false;
+}
+
+/* Once the line has ended, only the branch that it began on can still be found. */
+static bool loses_target(const struct deed *deed, unsigned before, unsigned after)
+{
+	bool on_first_branch = !(before & MOVES_BRANCH) && js_str(deed->data, "branch");
+
+	return (after & deed->aim.blurs) || (deed->aim.by_head && (after & MOVES_BRANCH) && !on_first_branch);
 }
 
 /* Where an earlier command changes the target, it is bound once the line has ended. */
@@ -151,13 +151,27 @@ static void note_movers(scope *s, const call *c, struct deed *deed)
 
 		before |= i < deed->step ? step->moves : 0;
 		after |= i > deed->step ? step->moves : 0;
-		deed->surely_moved |= i < deed->step && makes_something_new(step);
+		deed->surely_moved |= i < deed->step && step->place.veil == SH_DECIDES &&
+		                      (step->renews & deed->aim.depends);
 	}
+	bool unborn = (before & MOVES_WORKTREE) && !path_is_dir(js_str(deed->data, "location"));
+
+	before |= unborn ? MOVES_BRANCH : 0;
+
 	bool late = before & deed->aim.depends, blurred = after & deed->aim.depends;
+	bool minor = js_is(deed->data, "minor");
 
 	deed->moved = before & (deed->aim.depends ? deed->aim.depends | MOVES_UNSEEN : 0);
 	if (deed->aim.uses_branch && (before & after & MOVES_BRANCH))
 		js_set(s, deed->data, "unresolved:s", "the line changes the branch both before and after it");
+	if (unborn && deed->aim.by_head && !deed->surely_moved && !minor)
+		js_set(s, deed->data, "unresolved:s", "its worktree does not exist yet");
+	if (late && !minor && loses_target(deed, before, after))
+		deed->known.why[FACT_HIDDEN_TARGET] = str_fmt(
+		        s,
+		        "%s: the line changes its target both before and after it, so bw could not record "
+		        "what it acted on. End the line with `%s`, and run the rest afterwards",
+		        deed->action->kind, proof_plain_form(s, c->line.steps.at[deed->step]));
 	js_set(s, deed->data, "late:B blurred:B rebind:B rebranched:B", late, late && blurred,
 	       late || (deed->moved && !blurred), (before & MOVES_BRANCH) != 0);
 	js_set(s, deed->data, "effects:o expect:o impossible:S key:s", late ? js_array(s) : deed->aim.effects,
@@ -225,7 +239,24 @@ void deeds_describe(struct gate *g, call *c)
 	}
 }
 
-static void recall_precedent(scope *s, struct deed *deed)
+/* What may help an agent that did not mean a repeat. */
+static const char *repeat_hint(scope *s, const call *c, const struct deed *deed)
+{
+	const struct step *step = c->line.steps.at[deed->step];
+
+	if (c->deeds.len > 1)
+		return str_fmt(s, " Run the line without `%s`.",
+		               text_brief(s, js_str(deed->data, "command"), 120));
+	if (deed->moved)
+		return " If an earlier command on this line makes a new commit or version, run that one "
+		       "first, on its own.";
+	if (deed->aim.by_head && (step->variables.len || strstr(js_str(deed->data, "command"), "***")))
+		return " bw compares neither variables nor masked values; if only those differ, tell the "
+		       "person that this one has not run.";
+	return "";
+}
+
+static void recall_precedent(scope *s, const call *c, struct deed *deed)
 {
 	const char *kind = deed->action->kind, **why = deed->known.why;
 	bool late = js_is(deed->data, "late"), minor = js_is(deed->data, "minor");
@@ -249,11 +280,7 @@ static void recall_precedent(scope *s, struct deed *deed)
 		        s,
 		        "%s: this already happened (%s, %s), so there is nothing to repeat.%s "
 		        "If it really must run again, the person can permit that with `bw again %.12s`",
-		        kind, id, earlier.at,
-		        deed->moved ? " If an earlier command on this line makes a new commit or "
-		                      "version, run that one first, on its own."
-		                    : "",
-		        id);
+		        kind, id, earlier.at, repeat_hint(s, c, deed), id);
 }
 
 void deeds_recall(struct gate *g, call *c)
@@ -262,6 +289,6 @@ void deeds_recall(struct gate *g, call *c)
 		fact_of_ledger(g->s, &deed->known, deed->site, deed->action->kind);
 		fact_of_ledger(g->s, &deed->known, g->home, deed->action->kind);
 		if (decide(&deed->known).decision != BW_DENY)
-			recall_precedent(g->s, deed);
+			recall_precedent(g->s, c, deed);
 	}
 }

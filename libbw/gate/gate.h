@@ -18,8 +18,9 @@ struct gate {
 	scope *s;
 	bw_event event;
 	struct actor who;
-	bool dry;          /* Record nothing and probe nothing. */
-	struct site *home; /* Where the event happens, or failing that the session's. */
+	bool dry;           /* Record nothing and probe nothing. */
+	bool made_worktree; /* The call that has just ended may have made one. */
+	struct site *home;  /* Where the event happens, or failing that the session's. */
 	VEC(struct site *) sites;
 	VEC(struct place) places;
 

@@ -63,11 +63,12 @@ static void guard_written(struct gate *g, call *c, facts *known, const struct wr
 		return;
 	if (written->swept) {
 		if (dir && what_is_at(g, path_join(s, dir, text), true))
-			known->why[FACT_GUARDED] = str_fmt(
-			        s,
-			        "this would also remove ignored files in %s, where hooks are registered. Run "
-			        "`git clean` with `-x -e %s`, or name the folders to clean",
-			        text, text);
+			known->why[FACT_GUARDED] = str_fmt(s,
+			                                   "this would also remove ignored files in %s, "
+			                                   "where hooks are registered. Name the "
+			                                   "folders to take, or use `git stash -u`, or `git "
+			                                   "clean` with a small `-x -e %s`",
+			                                   text, text);
 		return;
 	}
 	if (!dir || written->path.dynamic || c->written.len >= MOST_LOOKED_UP) {

@@ -8,6 +8,16 @@ json_t *session_of(const struct gate *g, const struct site *site)
 	return state_session(site->ledger->state, g->who.host, g->who.session, site->repo->worktree);
 }
 
+/* A worktree that the call has just made may have commits already. Its reflog knows where it began. */
+static const char *head_as_found(const struct gate *g, const struct site *site)
+{
+	if (!g->made_worktree || !*site->repo->worktree)
+		return repo_head(g->s, site->repo).commit;
+	strs heads = strs_split(g->s, git_ask(g->s, site->repo->root, LIST("rev-list", "-g", "HEAD")), "\n");
+
+	return heads.len ? LAST(heads) : NULL;
+}
+
 void session_start(struct gate *g, const struct site *site, const struct snapshot *files)
 {
 	scope *s = g->s;
@@ -16,7 +26,7 @@ void session_start(struct gate *g, const struct site *site, const struct snapsho
 
 	js_set(s, data, "source:s tree:s hidden:S head:s model:S transcriptPath:S policyDigest:s",
 	       g->event.source, files ? files->tree : NULL,
-	       files ? snapshot_hidden_digest(s, files, &(strs){ 0 }) : NULL, repo_head(s, site->repo).commit,
+	       files ? snapshot_hidden_digest(s, files, &(strs){ 0 }) : NULL, head_as_found(g, site),
 	       g->who.agent ? NULL : g->event.model, g->event.transcript,
 	       site->stamp && !site->policy->error ? policy_digest(s, site->policy) : NULL);
 	js_set(s, data, "pid:I process:s", (int64_t)(process ? g->event.pid : 0), process);

@@ -165,7 +165,7 @@ int aim_package(const struct sight *sight)
 	const json_t *files = js_get(sight->target, "files");
 
 	index = !index || str_eq(index, "pypi") ? "" : index;
-	sight->aim->depends = MOVES_VERSION;
+	sight->aim->depends = sight->aim->blurs = MOVES_VERSION;
 	if (str_eq(manifest, "package.json"))
 		aim_npm(sight);
 	else if (json_array_size(files))

@@ -78,7 +78,9 @@ static void aim_by_words(const struct sight *sight)
 	strs_add_all(sight->s, &slot, js_strs(sight->s, js_get(action, "argv")).at);
 	aim_add(sight, slot.at, "done");
 	sight->aim->expect = NULL;
-	sight->aim->depends |= MOVES_REFS;
+	sight->aim->depends |= MOVES_COMMIT | MOVES_BRANCH;
+	sight->aim->blurs |= MOVES_COMMIT;
+	sight->aim->by_head = true;
 }
 
 /* A name that looked like a secret is not stored, and a probe would look for the wrong one. */

@@ -13,7 +13,9 @@ struct aim {
 	json_t *expect;         /* What a probe looks for; NULL if there is no probe. */
 	const char *impossible; /* Why it cannot start, or NULL. */
 	unsigned depends;       /* The MOVES_* that would make it another action. */
+	unsigned blurs;         /* Those after which it can no longer be told what it was. */
 	bool uses_branch;       /* Its words leave the branch to HEAD. */
+	bool by_head;           /* It is known only by its words, its folder and HEAD. */
 };
 
 /** Zero it, and keep it for the actions of one moment. */

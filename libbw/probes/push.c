@@ -64,12 +64,14 @@ static void add_ref(const struct push *p, const char *ref, const char *sha, bool
 	const char *was =
 	        branch ? js_str(p->local, str_fmt(p->s, "refs/remotes/%s/%s", p->remote, branch)) : NULL;
 
+	bool before = !js_is(p->sight->action, "rebind");
+
 	/* The local branch has moved on since; only git's note of the remote says what was pushed. */
 	if (js_is(p->sight->action, "blurred") && sha && was)
 		sha = was;
 	force |= js_is(p->sight->target, "force");
 	js_add(p->s, p->refs,
-	       js_object(p->s, "ref:s sha:s force:B was:S", ref, sha, force, force ? was : NULL));
+	       js_object(p->s, "ref:s sha:s force:B was:S", ref, sha, force, force || before ? was : NULL));
 }
 
 /* What @p to becomes for a @p name that fits @p from. Each has at most one star. */
@@ -220,6 +222,8 @@ static strs refspecs_meant(const struct push *p)
 		PUSH(p->s, specs, "refs/heads/*");
 	if (js_is(target, "tags"))
 		PUSH(p->s, specs, "refs/tags/*");
+	if (js_is(target, "tags") || js_is(target, "followTags") || mirrors(p))
+		p->sight->aim->blurs = MOVES_TAGS;
 	if (!specs.len)
 		specs = configured_refspecs(p);
 	if (specs.len)

@@ -51,8 +51,11 @@ static int has_landed(struct asking *a, const json_t *ref, const char *there)
 		TRY(fetch_aside(a, name));
 		below = is_ancestor(a, sha, there);
 	}
-	if (below <= 0 || !js_is(ref, "force"))
+	if (below <= 0)
 		return below;
+	/* Where the remote was known to be ahead before the push, git has rejected it. */
+	if (!js_is(ref, "force"))
+		return !was || str_eq(was, sha) || is_ancestor(a, sha, was) != 1;
 	/* A forced push may be meant to take commits away, and then a descendant is the old state. */
 	if (!was)
 		return fail(a->s, BW_EPROGRAM,

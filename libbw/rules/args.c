@@ -49,7 +49,8 @@ static void read_option(struct reader *r, const struct sh_word *word)
 	}
 	for (const char *letter = text + 1; *letter && letter < text + LONGEST_CLUSTER; letter++) {
 		const char *name = str_part(r->s, (char[]){ '-', *letter }, 2);
-		bool attached = letter[1] && (str_among(name, r->form->valued) || letter[1] == '=');
+		/* What follows in `-j$(nproc)` is no more letters. */
+		bool attached = letter[1] && (str_among(name, r->form->valued) || strchr("=$`", letter[1]));
 
 		add_option(r, name, attached ? rest_of(r->s, word, letter + 1 + (letter[1] == '=')) : NULL);
 		if (attached)

@@ -13,6 +13,7 @@ static const struct row {
 	const char *kind;
 	bool every;
 	const char *needs; /* Options of which one must be given. */
+	const char *picks; /* Options that name environments, whose names then give the kinds. */
 } rows[] = {
 	{ { "npm", "test|t|tst", NPM, "--if-present -v" }, "test" },
 	{ { "npm", "run|run-script", NPM, "--if-present -v" }, FIRST_TARGET },
@@ -71,7 +72,10 @@ static const struct row {
 	{ { "unittest nose2" }, "test" },
 	{ { "manage.py django-admin", "test" }, "test" },
 	{ { "tox", "list|l|config|c|devenv|exec|depends|quickstart", "-e -c" }, "" },
-	{ { "tox nox", NULL, "-e -s -c", NULL, "-l -a --listenvs --notest --showconfig" }, "test" },
+	{ { "tox", NULL, "-e -c", NULL, "-l -a --listenvs --notest --showconfig" }, "test", .picks = "-e" },
+	{ { "nox", NULL, "-e -s --session --sessions", NULL, "-l --install-only" },
+	  "test",
+	  .picks = "-e -s --session --sessions" },
 	{ { "ruff", "check", "--config", NULL, "--exit-zero -e --show-files --show-settings --fix-only" },
 	  "lint" },
 	{ { "flake8 pylint", NULL, NULL, NULL, "--exit-zero --list-msgs --generate-rcfile" }, "lint" },
@@ -138,6 +142,9 @@ static const struct {
 	{ "package verify install", "build test", "mvn mvnw" },
 	{ "build", "build test", "gradle gradlew" },
 	{ "compile assemble", "build", "mvn mvnw gradle gradlew" },
+	{ "unit integration e2e coverage ALL", "test", "tox nox" },
+	{ "flake8 pylint ruff style", "lint", "tox nox" },
+	{ "mypy pyright type typing", "typecheck", "tox nox" },
 	{ "lint", "lint" },
 	{ "typecheck type-check check-types check:types tsc", "typecheck" },
 	{ "build", "build" },
@@ -238,6 +245,31 @@ static void add_targets(struct match *m)
 	}
 }
 
+/* As `py312-django5`, `3.12` and `tests-3.12`. */
+static bool names_an_interpreter(const char *name)
+{
+	name = str_or(str_after(name, "pypy"),
+	              str_or(str_after(name, "py"), str_or(str_after(name, "tests-"), name)));
+	return strchr("0123456789-", *name);
+}
+
+static void add_environments(struct match *m)
+{
+	EACH(option, m->args.options) {
+		strs names = strs_split(
+		        m->s, str_among(option->name, m->row->picks) ? word_text(option->value) : NULL, ",");
+
+		EACH(name, names) {
+			const char *kind = names_an_interpreter(*name)
+			                           ? "test"
+			                           : kinds_of_target(m->step->program, *name);
+
+			if (kind)
+				add(m, kind, NULL);
+		}
+	}
+}
+
 /* `cmake --build` with a target builds only that; the target `test` runs the tests. */
 static const char *kind_of_row(const struct match *m)
 {
@@ -280,6 +312,8 @@ void match_checks(scope *s, struct step *step, const struct policy *policy)
 			drop_policy_checks(step, "test");
 		if (args_idle(&m.args, &m.row->form) || str_eq(kind, "") || words_only_ask(step->words)) {
 			drop_policy_checks(step, NULL);
+		} else if (args_value(&m.args, m.row->picks)) {
+			add_environments(&m);
 		} else if (kind) {
 			add(&m, kind, NULL);
 		} else if (str_eq(step->program, "ninja") && !m.args.operands.len) {

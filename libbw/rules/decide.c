@@ -17,6 +17,7 @@ static const struct {
 	{ FACT_BLOCKED, BW_DENY, "unknown-means-stop" },
 	{ FACT_DONE, BW_DENY, "at-most-once" },
 	{ FACT_HIDDEN_EXIT, BW_DENY, "hidden-exit-code" },
+	{ FACT_HIDDEN_TARGET, BW_DENY, "hidden-target" },
 	{ FACT_UNPROVED, BW_DENY, "required-evidence" },
 	{ FACT_WORKFLOW_DENIES, BW_DENY, "workflow" },
 	{ FACT_MAYBE_DONE, BW_ASK, "possible-repeat" },

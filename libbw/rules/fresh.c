@@ -2,7 +2,7 @@
 
 #include "base/canonical.h"
 #include "base/hash.h"
-#include "base/path.h"
+#include "rules/coverage.h"
 
 enum { MOST_FAILURES = 8 };
 
@@ -38,65 +38,6 @@ bw_evidence_status run_proves(const json_t *run)
 const char *content_name(scope *s, const char *tree, const json_t *scope_ids, const char *hidden)
 {
 	return hash_name(s, LIST(scope_ids ? canonical(s, scope_ids) : str_or(tree, ""), hidden));
-}
-
-/* Options that change how a run goes or reports, and leave nothing out of one that passes. */
-#define MANNERS                                                                                              \
-	"-v -vv -vvv --verbose -q -qq --quiet --silent -s -x --exitfirst --bail --tb --color --no-color "    \
-	"--no-header --nocapture --reporter -count --runInBand --output-on-failure"
-#define FILTERS "-k -t -g -run --grep --filter --testNamePattern --test-name-pattern"
-
-/* An argument as the folder or file that it may name: `./a/`, `a/...` and `a` are one. */
-static const char *as_path(scope *s, const char *word)
-{
-	return path_clean(s, str_ends(word, "/...") ? str_part(s, word, strlen(word) - 3) : word);
-}
-
-static bool selects_nothing(scope *s, const char *word)
-{
-	return str_among_n(word, strcspn(word, "="), MANNERS) || str_eq(as_path(s, word), ".") ||
-	       (str_starts(word, "-j") && !word[2 + strspn(word + 2, "0123456789")]);
-}
-
-static bool lies_within(scope *s, const char *word, const char *wider)
-{
-	const char *rest = str_after(as_path(s, word), as_path(s, wider));
-
-	return rest && (!*rest || strchr("/:", *rest));
-}
-
-static bool picks_a_part(const json_t *run)
-{
-	EACH_JSON(arg, js_get(run, "args")) {
-		const char *word = str_or(json_string_value(arg), "");
-
-		if (str_among_n(word, strcspn(word, "="), FILTERS) ||
-		    (*word != '-' && strchr(path_base(word), '.') && !str_ends(word, ".")))
-			return true;
-	}
-	return false;
-}
-
-/* Whether @p run is @p earlier with nothing taken away: every argument kept, in the same folder or below. */
-static bool covers_no_more(scope *s, const json_t *run, const json_t *earlier)
-{
-	const char *dir = js_str(run, "dir"), *earlier_dir = js_str(earlier, "dir");
-	strs words = js_strs(s, js_get(earlier, "args")), own_words = js_strs(s, js_get(run, "args"));
-
-	if (!dir || !earlier_dir || !(str_eq(earlier_dir, ".") || path_inside(dir, earlier_dir)))
-		return false;
-	/* `npm test` fails, and the runner behind it is given one file. */
-	if (!str_eq(js_str(run, "tool"), js_str(earlier, "tool")) && (!picks_a_part(run) || words.len))
-		return false;
-	EACH(word, words) {
-		bool kept = selects_nothing(s, *word);
-
-		EACH(own, own_words)
-			kept = kept || lies_within(s, *own, *word);
-		if (!kept)
-			return false;
-	}
-	return true;
 }
 
 /* The policy's own command is the whole check, or a failed slip of the agent's could never be put right. */

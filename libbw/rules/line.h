@@ -31,7 +31,16 @@ struct written {
 };
 
 /** What a command may change of the things that tell one action from another. */
-enum { MOVES_REFS = 1, MOVES_BRANCH = 2, MOVES_VERSION = 4, MOVES_PULLS = 8, MOVES_UNSEEN = 16 };
+enum {
+	MOVES_REFS = 1,   /* Any ref, or where refs are pushed. */
+	MOVES_BRANCH = 2, /* Which branch is checked out, or its upstream. */
+	MOVES_COMMIT = 4, /* The commit of the branch that is checked out. */
+	MOVES_TAGS = 8,
+	MOVES_VERSION = 16, /* Of a package. */
+	MOVES_PULLS = 32,
+	MOVES_WORKTREE = 64, /* It makes one. */
+	MOVES_UNSEEN = 128   /* Anything, for all that we know. */
+};
 
 struct step {
 	const struct sh_node *node;
@@ -51,6 +60,7 @@ struct step {
 	VEC(struct written) writes;
 	bool may_write; /* It may also write files that `writes` does not list. */
 	unsigned moves;
+	unsigned renews; /* Those of `moves` that it makes new whenever it succeeds. */
 };
 
 struct line {

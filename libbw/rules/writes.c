@@ -83,6 +83,7 @@ static const struct writer {
 	{ { "git", "rm", NULL, NULL, "--cached -n --dry-run" }, ALL, REMOVES },
 	{ { "git", "mv", NULL, NULL, "-n --dry-run" }, MOVES_INTO_LAST },
 	{ { "git", "checkout|restore|clean", "-b -B -s --source -e", NULL, "-n --dry-run" }, ALL, AND_MORE },
+	{ { "git", "stash", "-m --message" }, NONE, AND_MORE, "-a --all" },
 	{ { "git", "diff|log|show", "--output" }, NONE, 0, NULL, "--output" },
 };
 
@@ -182,19 +183,32 @@ static bool writes_unnamed(const struct step *step, const struct args *args)
 	return str_eq(step->program, "curl") && args_flag(args, "-O --remote-name");
 }
 
+static bool sweeps_ignored(const struct args *args)
+{
+	const char *first = args->operands.len ? args->operands.at->text : NULL;
+
+	if (str_eq(args->verb, "stash"))
+		return args_flag(args, "-a --all") &&
+		       (args->operands.len < 2 || !str_eq(first, "push") ||
+		        str_among(args->operands.at[1].text, ". ./")) &&
+		       (!first || str_among(first, "push save . ./"));
+	return str_eq(args->verb, "clean") && args_flag(args, "-x -X") &&
+	       (!first || str_among(first, ". ./"));
+}
+
 /* Hooks are registered in ignored files, so this would switch the gate off. */
 static void add_swept(scope *s, struct step *step, const struct args *args)
 {
-	bool everywhere = !args->operands.len || str_among(args->operands.at->text, ". ./");
-
-	if (!str_eq(args->verb, "clean") || !args_flag(args, "-x -X") || !everywhere)
+	if (!sweeps_ignored(args))
 		return;
 	for (const char *const *folder = LIST(".claude", ".codex", ".gemini", ".qwen", ".pi"); *folder;
 	     folder++) {
 		bool spared = false;
 
+		/* With -X, `-e NAME` adds to what goes. Only a pattern that is negated spares it. */
 		EACH(word, step->words)
-			spared |= strstr(word->text, *folder) != NULL;
+			spared |= strstr(word->text, *folder) &&
+			          (args_flag(args, "-x") || strchr(word->text, '!') || *word->text == ':');
 		if (!spared)
 			PUSH(s, step->writes,
 			     (struct written){ { .text = *folder }, step->place.dir, true, true });
@@ -246,8 +260,10 @@ void match_writes(scope *s, struct step *step)
 	step->may_write = *step->program && (!is_reader(step) || finder_runs(step));
 	if (!step->may_write)
 		return;
+	/* `git stash list` is quiet. */
 	EACH_ROW(row, writers)
-		if (args_match(&args, s, &row->form, step->program, step->words, ARGS_ALL)) {
+		if (args_match(&args, s, &row->form, step->program, step->words, ARGS_ALL) &&
+		    (!str_eq(args.verb, "stash") || args_flag(&args, row->when))) {
 			match_writer(s, step, row, &args);
 			return;
 		}

@@ -343,7 +343,7 @@ class LaterRuns(Story):
 
     def test_narrowing_is_known_by_what_the_arguments_mean(self):
         repo, agent = self.start({"completion": {"require": ["test"]}})
-        for tool in ("pytest", "go", "npm", "jest", "make"):
+        for tool in ("pytest", "go", "npm", "jest", "make", "cargo", "python3"):
             repo.program(tool, "exit 0")
         for failed, passed, status in [
             ("pytest tests/", "pytest ./tests/a.py", "failed"),
@@ -352,6 +352,22 @@ class LaterRuns(Story):
             ("go test ./...", "go test ./pkg/...", "failed"),
             ("make -j4 test", "make test ONLY=a", "failed"),
             ("npm test", "jest a.test.js", "failed"),
+            ("cargo test --workspace", "cargo test -p a", "failed"),
+            ("cargo test --workspace", "cargo test", "failed"),
+            ("cargo test --locked", "cargo test one", "failed"),
+            ("cargo test --release", "cd src && cargo test", "failed"),
+            ("cargo test", "cargo test --workspace one", "failed"),
+            ("make test", "cargo test -p a", "failed"),
+            ("npm test --workspaces", "npm test -w a", "failed"),
+            ("npm test", "cd src && jest", "failed"),
+            ("python3 -m unittest discover", "python3 -m unittest tests.test_a", "failed"),
+            ("make test", "python3 -m unittest discover -s tests/unit", "failed"),
+            ("cargo test", "cargo test --workspace", "fresh"),
+            ("cargo test -p a", "cargo test --workspace", "fresh"),
+            ("pytest --slip tests/a.py", "pytest tests/a.py", "fresh"),
+            ("pytest --slip", "pytest tests", "fresh"),
+            ("pytest -k one", "pytest tests/a.py", "fresh"),
+            ("make test", "pytest -n auto", "fresh"),
             ("pytest", "pytest -v", "fresh"),
             ("pytest test", "pytest tests", "fresh"),
             ("go test ./pkg", "go test ./...", "fresh"),
@@ -546,6 +562,15 @@ class Worktrees(Story):
             self.assertSilent(agent.stop(sent_back=True))
         self.each([lambda agent: agent.write("../other/new", "text"),
                    lambda agent: agent.bash("touch ../other/new")], edited)
+
+    def test_also_in_one_that_the_same_line_made(self):
+        def made(case):
+            work, check = case
+            _, agent = self.start()
+            self.assertPasses(agent.bash(f"git worktree add -q ../other && cd ../other && {work}"))
+            check(agent.stop())
+        self.each([("touch new", self.assertSentBack), ("ls", self.assertSilent),
+                   ("touch new && git add new && git commit -qm new", self.assertSentBack)], made)
 
     def test_not_if_it_is_gone_or_a_subagents_own(self):
         repo, agent = self.beside()

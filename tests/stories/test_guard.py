@@ -131,8 +131,10 @@ class OwnFiles(Guard):
         repo, agent = self.start()
         self.assertSilent(agent.propose("git clean -fdx"))
         repo.sh("echo .claude > .git/info/exclude && mkdir .claude && touch .claude/settings.local.json")
-        self.assertDenied(agent.propose("git clean -fdx"), "-e .claude")
-        for line in ("git clean -fdx -e .claude", "git clean -fd", "git clean -ndx", "git clean -fdx src"):
+        for line in ("git clean -fdx", "git clean -fdX -e .claude", "git stash --all", "git stash push -am x"):
+            self.assertDenied(agent.propose(line), "-e .claude")
+        for line in ("git clean -fdx -e .claude", "git clean -fd", "git clean -ndx", "git clean -fdx src",
+                     "git clean -fdX -e '!.claude'", "git stash -u", "git stash push -a src"):
             self.assertSilent(agent.bash(line))
         self.assertEqual(repo.read(".claude/settings.local.json"), "")
 

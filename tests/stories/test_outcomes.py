@@ -1,4 +1,5 @@
 """How an action ends: exit codes, background and interrupted commands, dead sessions, and the ways out."""
+import json
 import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -8,6 +9,7 @@ from harness import LEDGER, POLICY, TIMED_OUT, Agent
 
 # Only ever proposed. The stories say how it ended.
 POST = "curl -d a=1 https://api.invalid/notes"
+COMMIT = "git commit -q --allow-empty -m next"
 
 
 class ExitCodes(EffectStory):
@@ -32,6 +34,39 @@ class ExitCodes(EffectStory):
         self.assertRepeats(Agent(repo, "../linked"), "./deploy.sh", "A=1 time ./deploy.sh '0'")
         self.assertRuns(agent, "git commit -q --allow-empty -m x && ./deploy.sh")
         self.assertRepeats(agent, "./deploy.sh")
+
+    def test_only_a_new_commit_makes_the_same_words_new(self):
+        repo, agent = self.start()
+        self.assertRuns(agent, "./deploy.sh")
+        self.assertRepeats(agent, "git tag -a v1 -m version && ./deploy.sh", "npm version && ./deploy.sh",
+                           "git branch commit && ./deploy.sh")
+        for line in ("npm version patch --no-git-tag-version && ./deploy.sh",
+                     "git worktree add -d ../new && cd ../new && ./deploy.sh"):
+            self.assertEqual(json.loads(repo.bw("check-command", line).stdout)["decision"], "ask", line)
+        self.assertNew(repo, "npm version patch && ./deploy.sh")
+
+    def test_a_worktree_that_the_line_makes_is_no_other_folder(self):
+        repo, agent = self.start()
+        self.assertRuns(agent, f"git worktree add -q ../new && cd ../new && {COMMIT} && ./deploy.sh")
+        self.assertRepeats(Agent(repo, "../new"), "./deploy.sh")
+        self.assertRuns(agent, "./deploy.sh")
+
+    def test_a_line_may_not_hide_what_an_action_acted_on(self):
+        _, agent = self.start()
+        for line in (f"{COMMIT} && ./deploy.sh && {COMMIT}",
+                     f"git checkout -b topic && {COMMIT} && ./deploy.sh && git checkout main",
+                     "git tag v1 && git push --tags && git tag v2"):
+            self.assertDenied(agent.propose(line), "both before and after", "End the line with")
+        self.assertRuns(agent, f"{COMMIT} && ./deploy.sh && git tag v1 && git checkout -qb topic",
+                        f"{COMMIT}2 && ./deploy.sh && git checkout -q main",
+                        "git checkout -q main && git merge -q topic && git push && git branch -d topic")
+        self.assertRepeats(agent, "./deploy.sh", "git push")
+
+    def test_a_refusal_says_what_was_taken_for_a_repeat(self):
+        _, agent = self.start()
+        self.assertRuns(agent, "TARGET=staging ./deploy.sh")
+        self.assertDenied(agent.propose("TARGET=production ./deploy.sh"), "neither variables")
+        self.assertDenied(agent.propose("git push && ./deploy.sh"), "without `./deploy.sh`")
 
     def test_only_a_program_that_is_not_there_fails_by_exit_code_127(self):
         def check(case):

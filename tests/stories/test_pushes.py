@@ -111,6 +111,15 @@ class Sameness(EffectStory):
         self.assertRuns(agent, a, b, a)
         self.assertRepeats(agent, a)
 
+    def test_a_rewind_that_was_rejected_may_be_forced(self):
+        repo, agent = self.start()
+        repo.commit()
+        self.assertRuns(agent, "git push")
+        repo.sh("git reset -q --hard HEAD~")
+        self.assertPasses(agent.bash("git push"))
+        self.assertProbed(repo, "failed")
+        self.assertRuns(agent, "git push --force-with-lease")
+
     def test_a_permit_is_for_its_own_push_alone(self):
         repo, agent = self.start()
         a, b = (f"git push -f origin {repo.commit()}:refs/heads/main" for _ in "ab")
