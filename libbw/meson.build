@@ -106,6 +106,7 @@ core_sources = files(
   'gate/gate.c',
   'gate/guard.c',
   'gate/lifecycle.c',
+  'gate/moves.c',
   'gate/reach.c',
   'gate/reading.c',
   'gate/runs.c',

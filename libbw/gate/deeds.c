@@ -1,5 +1,4 @@
 /* The facts about a side effect that is proposed. */
-#include "base/canonical.h"
 #include "base/clock.h"
 #include "base/mask.h"
 #include "base/path.h"
@@ -125,59 +124,6 @@ static json_t *describe(struct gate *g, const call *c, const struct deed *deed)
 	return data;
 }
 
-static bool leaves_branch(const struct step *step)
-{
-	EACH(word, step->words)
-		if (str_among(word->text, "-d --delete-branch"))
-			return step->moves & MOVES_BRANCH;
-	return false;
-}
-
-/* Once the line has ended, only the branch that it began on can still be found. */
-static bool loses_target(const struct deed *deed, unsigned before, unsigned after)
-{
-	bool on_first_branch = !(before & MOVES_BRANCH) && js_str(deed->data, "branch");
-
-	return (after & deed->aim.blurs) || (deed->aim.by_head && (after & MOVES_BRANCH) && !on_first_branch);
-}
-
-/* Where an earlier command changes the target, it is bound once the line has ended. */
-static void note_movers(scope *s, const call *c, struct deed *deed)
-{
-	unsigned before = 0, after = leaves_branch(c->line.steps.at[deed->step]) ? MOVES_BRANCH : 0;
-
-	for (size_t i = 0; i < c->line.steps.len; i++) {
-		const struct step *step = c->line.steps.at[i];
-
-		before |= i < deed->step ? step->moves : 0;
-		after |= i > deed->step ? step->moves : 0;
-		deed->surely_moved |= i < deed->step && step->place.veil == SH_DECIDES &&
-		                      (step->renews & deed->aim.depends);
-	}
-	bool unborn = (before & MOVES_WORKTREE) && !path_is_dir(js_str(deed->data, "location"));
-
-	before |= unborn ? MOVES_BRANCH : 0;
-
-	bool late = before & deed->aim.depends, blurred = after & deed->aim.depends;
-	bool minor = js_is(deed->data, "minor");
-
-	deed->moved = before & (deed->aim.depends ? deed->aim.depends | MOVES_UNSEEN : 0);
-	if (deed->aim.uses_branch && (before & after & MOVES_BRANCH))
-		js_set(s, deed->data, "unresolved:s", "the line changes the branch both before and after it");
-	if (unborn && deed->aim.by_head && !deed->surely_moved && !minor)
-		js_set(s, deed->data, "unresolved:s", "its worktree does not exist yet");
-	if (late && !minor && loses_target(deed, before, after))
-		deed->known.why[FACT_HIDDEN_TARGET] = str_fmt(
-		        s,
-		        "%s: the line changes its target both before and after it, so bw could not record "
-		        "what it acted on. End the line with `%s`, and run the rest afterwards",
-		        deed->action->kind, proof_plain_form(s, c->line.steps.at[deed->step]));
-	js_set(s, deed->data, "late:B blurred:B rebind:B rebranched:B", late, late && blurred,
-	       late || (deed->moved && !blurred), (before & MOVES_BRANCH) != 0);
-	js_set(s, deed->data, "effects:o expect:o impossible:S key:s", late ? js_array(s) : deed->aim.effects,
-	       deed->aim.expect, late ? NULL : deed->aim.impossible, canonical_digest(s, deed->aim.effects));
-}
-
 static bool repeats_on_line(const call *c, const struct deed *deed, const struct deed *earlier)
 {
 	for (size_t i = earlier->step + 1; i < deed->step; i++)
@@ -234,7 +180,7 @@ void deeds_describe(struct gate *g, call *c)
 			                str_or(no_git, s->message));
 			continue;
 		}
-		note_movers(s, c, deed);
+		deed_note_moves(s, c, deed);
 		judge_words(s, c, deed);
 	}
 }

@@ -53,6 +53,8 @@ struct advice workflow_limit_agent(struct gate *g, const call *c);
 void deeds_describe(struct gate *g, call *c);
 /** Facts from the ledger as last read. */
 void deeds_recall(struct gate *g, call *c);
+/* moves.c: whether the target can be bound now, once the line has ended, or not at all. */
+void deed_note_moves(scope *s, const call *c, struct deed *deed);
 /* delivery.c: what the policy asks of the content that an action delivers. */
 void deeds_require(struct gate *g, call *c);
 

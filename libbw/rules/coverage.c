@@ -8,8 +8,8 @@
 	"--no-header --nocapture --reporter -count --runInBand --output-on-failure --no-fail-fast "          \
 	"discover run"
 #define FILTERS "-k -t -g -run --grep --filter --testNamePattern --test-name-pattern"
-/* To another runner, one of these folders is most likely the whole suite. */
-#define SUITES "test tests spec src"
+/* To another runner, one of these is most likely the whole suite. */
+#define SUITES "test tests spec src all"
 
 static const struct options {
 	const char *tool, *widen, *narrow;

@@ -131,7 +131,7 @@ class OwnFiles(Guard):
         repo, agent = self.start()
         self.assertSilent(agent.propose("git clean -fdx"))
         repo.sh("echo .claude > .git/info/exclude && mkdir .claude && touch .claude/settings.local.json")
-        for line in ("git clean -fdx", "git clean -fdX -e .claude", "git stash --all", "git stash push -am x"):
+        for line in ("git clean -fdx", "git clean -fdX -e .claude", "git stash -a", "git stash push -am x"):
             self.assertDenied(agent.propose(line), "-e .claude")
         for line in ("git clean -fdx -e .claude", "git clean -fd", "git clean -ndx", "git clean -fdx src",
                      "git clean -fdX -e '!.claude'", "git stash -u", "git stash push -a src"):

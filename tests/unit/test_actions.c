@@ -215,7 +215,8 @@ static const struct row tools[] = {
 
 static const char *moves_of(scope *s, const char *given)
 {
-	static const char *const names[] = { "refs", "branch", "version", "pulls", "unseen" };
+	static const char *const names[] = { "refs",    "branch", "commit",   "tags",
+		                             "version", "pulls",  "worktree", "unseen" };
 	struct line line = line_under(s, NULL, given);
 	strs found = { 0 };
 
@@ -227,10 +228,13 @@ static const char *moves_of(scope *s, const char *given)
 }
 
 static const struct row movers[] = {
-	{ "git -C a commit -m x", "refs" },
+	{ "git -C a commit -m x", "refs commit" },
 	{ "git switch -c topic", "refs branch version" },
-	{ "git tag -a v1 -m one", "refs" },
-	{ "npm version patch", "refs version" },
+	{ "git tag -a v1 -m one", "refs tags" },
+	{ "git branch -d topic", "refs" },
+	{ "git branch -m topic", "refs branch" },
+	{ "git worktree add ../a", "refs worktree" },
+	{ "npm version patch", "refs commit tags version" },
 	{ "sed -i s/1/2/ package.json", "version" },
 	{ "gh pr create --fill", "pulls" },
 	{ "./release.sh", "unseen" },
