@@ -97,6 +97,9 @@ export interface Policy {
 	checks: Check[];
 	actions: ActionRule[];
 	opaque: Rule;
+	/** These two are as the file has them. */
+	tdd: { mode?: "off" | "on" | "strict"; runner?: string; tests?: string[] } | null;
+	review: { require?: string[]; highRisk?: string[] } | null;
 }
 
 /** Validates a policy's text. BW_EPOLICY names the key or line at fault. */

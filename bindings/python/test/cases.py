@@ -106,6 +106,14 @@ class Cases(Story):
         self.assertEqual(libbw.explain(call.command, self.files.dir).actions, ("deploy",))
         self.assertTrue(self.gate.before_tool(ToolCall(Tool.OTHER, name="note", input={"a": "\ud83d\0"})))
 
+    def test_an_explanation_is_true_only_if_the_line_is_allowed(self):
+        self.assertTrue(libbw.explain("ls", self.files.dir))
+        self.assertFalse(libbw.explain("bw repair", self.files.dir))
+
+    def test_the_policy_has_the_workflows_rules(self):
+        policy = libbw.parse_policy('{"version": 1, "tdd": {"mode": "on"}, "review": {"highRisk": ["db"]}}')
+        self.assertEqual((policy.tdd.mode, policy.review.high_risk), ("on", ("db",)))
+
     @unittest.skipIf(sys.platform == "darwin", "its file system takes only UTF-8")
     def test_a_path_need_not_be_utf8(self):
         root = self.files.dir.rename(self.files.home / "caf\udce9")

@@ -9,12 +9,12 @@ from ._gate import Gate, Result, Tool, ToolCall, Verdict, explain
 from ._native import library_version
 from ._repo import Repo, Run, parse_policy
 from ._reports import (ActionRule, Approval, Check, CheckResult, Decision, Effect, Evidence, EvidenceStatus,
-                       ExplainedCommand, Explanation, Outcome, Policy, Rule)
+                       ExplainedCommand, Explanation, Outcome, Policy, ReviewRules, Rule, TddRules)
 
 __all__ = [
     "ActionRule", "Approval", "Check", "CheckResult", "ClosedError", "DeadlineError", "Decision", "Effect",
     "Error", "Evidence", "EvidenceStatus", "ExistsError", "ExplainedCommand", "Explanation", "FileError",
     "Gate", "InvalidArgumentError", "LedgerError", "LimitError", "NoRepoError", "NotFoundError", "Outcome",
-    "Policy", "PolicyError", "ProgramError", "RefusedError", "Repo", "Result", "Rule", "Run", "Tool",
-    "ToolCall", "Verdict", "explain", "library_version", "parse_policy",
+    "Policy", "PolicyError", "ProgramError", "RefusedError", "Repo", "Result", "ReviewRules", "Rule", "Run",
+    "TddRules", "Tool", "ToolCall", "Verdict", "explain", "library_version", "parse_policy",
 ]

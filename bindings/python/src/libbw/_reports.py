@@ -73,6 +73,23 @@ class ActionRule(Rule):
 
 
 @dataclass(frozen=True)
+class TddRules:
+    """As the file has them: None stands for a key that it leaves out."""
+
+    mode: str | None
+    runner: str | None
+    tests: tuple[str, ...] | None
+
+
+@dataclass(frozen=True)
+class ReviewRules:
+    """As the file has them: None stands for a key that it leaves out."""
+
+    require: tuple[str, ...] | None
+    high_risk: tuple[str, ...] | None
+
+
+@dataclass(frozen=True)
 class Policy:
     """`source` is a path, "default" or "invalid". While `error` is set, every side effect is denied."""
 
@@ -85,6 +102,8 @@ class Policy:
     checks: tuple[Check, ...]
     actions: tuple[ActionRule, ...]
     opaque: Rule
+    tdd: TddRules | None
+    review: ReviewRules | None
 
 
 @dataclass(frozen=True)
@@ -165,6 +184,10 @@ class Explanation:
     opaque: bool
     advice: tuple[str, ...]
     commands: tuple[ExplainedCommand, ...]
+
+    def __bool__(self) -> bool:
+        """As for a Verdict: true only if the decision is ALLOW."""
+        return self.decision is Decision.ALLOW
 
 
 @functools.cache
