@@ -132,6 +132,28 @@ static bool steers(const struct gate *g, const call *c)
 	return false;
 }
 
+/* These change the worktree or its history without naming a file. */
+static bool reshapes(const struct gate *g, const call *c)
+{
+	static const struct form git = {
+		"git",
+		"commit|reset|checkout|switch|stash|clean|apply|merge|rebase|pull|cherry-pick|revert|am",
+		.idle = "--dry-run --check --stat"
+	};
+	struct args args;
+
+	EACH(each, c->line.steps) {
+		const struct step *step = *each;
+
+		if (args_match(&args, g->s, &git, step->program, step->words, ARGS_ALL) &&
+		    !args_idle(&args, &git) && (step->may_write || str_eq(args.verb, "commit")) &&
+		    (!step->place.dir ||
+		     path_inside(path_real(g->s, call_dir(g, step->place.dir)), g->home->repo->root)))
+			return true;
+	}
+	return false;
+}
+
 /* Some hosts name an agent's type only when it starts. */
 static void recall_type(struct gate *g)
 {
@@ -146,9 +168,10 @@ static void recall_type(struct gate *g)
 struct advice workflow_limit_agent(struct gate *g, const call *c)
 {
 	bool steering = (g->who.agent || g->event.agent_type) && steers(g, c);
+	bool reshaping = (g->who.agent || g->event.agent_type) && reshapes(g, c);
 	strs kinds = { 0 };
 
-	if (!c->written.len && !c->deeds.len && !steering)
+	if (!c->written.len && !c->deeds.len && !steering && !reshaping)
 		return (struct advice){ BW_ALLOW };
 	if (g->who.agent)
 		recall_type(g);
@@ -157,6 +180,7 @@ struct advice workflow_limit_agent(struct gate *g, const call *c)
 	EACH(deed, c->deeds)
 		PUSH(g->s, kinds, deed->action->kind);
 	return workflow_advise(g, g->home, true,
-	                       js_object(g->s, "paths:l actions:l edit:b steers:b", &c->written, &kinds,
-	                                 g->event.tool == BW_TOOL_EDIT, steering && steers(g, c)));
+	                       js_object(g->s, "paths:l actions:l edit:b steers:b reshapes:b", &c->written,
+	                                 &kinds, g->event.tool == BW_TOOL_EDIT, steering && steers(g, c),
+	                                 reshaping));
 }

@@ -9,7 +9,7 @@
 
 /* Ticking a box must not undo the proof that it stands for. */
 #define PROGRESS_DOCUMENTS                                                                                   \
-	"odd/tasks openspec/changes/*/tasks.md openspec/changes/*/apply-progress.md "                        \
+	"odd/tasks/*.md openspec/changes/*/tasks.md openspec/changes/*/apply-progress.md "                   \
 	"openspec/changes/*/verify-report.md"
 
 /* Touching a file reads the clock that stamps files: a coarser one than ours, or another machine's. */

@@ -131,7 +131,7 @@ static int stop(struct advice *a)
 		if (!since && js_says(session, "id", a->session) &&
 		    clock_parse(&since, js_str(session, "at")))
 			since -= SECOND; /* The clock that stamps files is coarser than ours. */
-	TRY(tdd_status(&tdd, a->w, a->session, js_str(a->question, "tree")));
+	TRY(tdd_status(&tdd, a->w, a->session, js_str(a->question, "tree"), NULL));
 	tell(a, &a->notices, task_hand_ticks(a->w, since));
 	tell(a, &a->notices, js_str(tdd, "warning"));
 	EACH_JSON(exemption, js_get(tdd, "exemptions"))
@@ -184,5 +184,5 @@ static int advise(json_t **out, scope *s, const char *text)
 
 int bw_workflow_advise(char **json, const char *question, bw_error **err)
 {
-	ANSWER(json, NULL, err, advise(&out, s, question));
+	ANSWER_ANYWHERE(json, NULL, err, advise(&out, s, question));
 }

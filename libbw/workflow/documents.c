@@ -110,12 +110,15 @@ strs document_names(work *w, int64_t since)
 struct document *document_active(work *w)
 {
 	strs names = document_names(w, 0);
-	struct document *doc;
+	struct document *doc, *empty = NULL;
 
-	for (size_t i = 0; i < names.len && i < MOST_TRIED; i++)
-		if (document_read(&doc, w, names.at[i], false) == 0 &&
-		    (document_next(doc) ||
-		     (!doc->outline.tasks.len && doc->outline.sections[PART_TASKS].found)))
+	for (size_t i = 0; i < names.len && i < MOST_TRIED; i++) {
+		if (document_read(&doc, w, names.at[i], false) < 0)
+			continue;
+		if (document_next(doc))
 			return doc;
-	return NULL;
+		if (!empty && !doc->outline.tasks.len && doc->outline.sections[PART_TASKS].found)
+			empty = doc;
+	}
+	return empty;
 }

@@ -4,38 +4,58 @@
 #include "workflow/objects.h"
 #include "workflow/task.h"
 
-static strs scope_of(work *w, const char *role)
+struct bounds {
+	strs allowed, barred;
+};
+
+static struct bounds scope_of(work *w, const char *role)
 {
 	const struct document *doc = str_eq(role, "implement") ? document_active(w) : NULL;
 
-	return doc ? doc->outline.scope : (strs){ 0 };
+	return doc ? (struct bounds){ doc->outline.scope, doc->outline.barred } : (struct bounds){ 0 };
 }
 
-static const char *limit_of(scope *s, const char *role, const strs *allowed)
+/* Where both lists cover a path, the one that names it more closely decides. */
+static bool permits(const struct bounds *bounds, const char *path)
+{
+	EACH(allowed, bounds->allowed) {
+		bool holds = work_covers(&(strs){ allowed, 1 }, path);
+
+		for (size_t i = 0; holds && i < bounds->barred.len; i++)
+			holds = !work_covers(&(strs){ &bounds->barred.at[i], 1 }, path) ||
+			        path_inside(*allowed, bounds->barred.at[i]);
+		if (holds)
+			return true;
+	}
+	return false;
+}
+
+static const char *limit_of(scope *s, const char *role, const struct bounds *bounds)
 {
 	if (!str_eq(role, "implement"))
 		return str_fmt(s, "the %s agent may not change files", role);
-	if (!allowed->len)
+	if (!bounds->allowed.len)
 		return "the implement agent may edit only inside the active task's scope, and no task "
 		       "document with an open task names one (the parent sets it with --scope on "
 		       "`bw task new` or `bw task change`)";
-	return str_fmt(s, "the implement agent may edit only inside the active task's scope: %s",
-	               text_some(s, allowed));
+	return str_fmt(s, "the implement agent may edit only inside the active task's scope: %s%s%s",
+	               text_some(s, &bounds->allowed), bounds->barred.len ? ", less " : "",
+	               text_some(s, &bounds->barred));
 }
 
 const char *focus_brief(work *w, const char *role)
 {
-	strs allowed = scope_of(w, role);
+	struct bounds bounds = scope_of(w, role);
 
 	return str_fmt(w->s, "Enforced: %s. It may not push, merge, release or publish.",
-	               limit_of(w->s, role, &allowed));
+	               limit_of(w->s, role, &bounds));
 }
 
 const char *focus_refusal(work *w, const char *role, const json_t *call)
 {
 	scope *s = w->s;
 	strs paths = js_strs(s, js_get(call, "paths")), actions = js_strs(s, js_get(call, "actions"));
-	strs allowed = paths.len ? scope_of(w, role) : (strs){ 0 };
+	struct bounds bounds = paths.len ? scope_of(w, role) : (struct bounds){ 0 };
 
 	if (actions.len)
 		return str_fmt(s,
@@ -47,26 +67,31 @@ const char *focus_refusal(work *w, const char *role, const json_t *call)
 		               "the %s agent may not change tasks, specs, profiles, TDD or a review "
 		               "beyond its own lens. Report back, and leave it to the parent",
 		               role);
+	if (js_is(call, "reshapes") && !str_eq(role, "implement"))
+		return str_fmt(s,
+		               "the %s agent may not change files, commits or the branch. Report back, and "
+		               "leave it to the parent",
+		               role);
 	EACH(path, paths) {
 		const char *inside = path_inside(path_real(s, *path), w->root);
 
 		/* A shell command may keep scratch files outside the worktree. */
-		if (inside ? !work_covers(&allowed, inside) : js_is(call, "edit"))
+		if (inside ? !permits(&bounds, inside) : js_is(call, "edit"))
 			return str_fmt(s, "%s cannot be written: %s. Report what should change to the parent",
-			               text_brief(s, str_or(inside, *path), 200),
-			               limit_of(s, role, &allowed));
+			               text_brief(s, str_or(inside, *path), 200), limit_of(s, role, &bounds));
 	}
 	return NULL;
 }
 
 const char *focus_breach(work *w, const char *role, const char *agent, const char *from, const char *to)
 {
-	strs allowed = scope_of(w, role), changed = { 0 }, beyond = { 0 };
+	struct bounds bounds = scope_of(w, role);
+	strs changed = { 0 }, beyond = { 0 };
 
 	if (from && to)
 		objects_changed(&changed, w, from, to);
 	EACH(path, changed)
-		if (!work_covers(&allowed, *path))
+		if (!permits(&bounds, *path))
 			PUSH(w->s, beyond, *path);
 	if (!beyond.len)
 		return NULL;
@@ -75,5 +100,5 @@ const char *focus_breach(work *w, const char *role, const char *agent, const cha
 	        "While subagent %s ran, %s changed, although %s. Unless that was other work going on "
 	        "at the same time, look at it with `bw changes --patch`, and undo it or tell the person.",
 	        text_brief(w->s, str_or(agent, ""), 40), text_some(w->s, &beyond),
-	        limit_of(w->s, role, &allowed));
+	        limit_of(w->s, role, &bounds));
 }

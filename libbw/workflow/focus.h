@@ -6,7 +6,7 @@
 
 /** What the agent is told of its limits when it starts. */
 const char *focus_brief(work *w, const char *role);
-/** Why it may not make this call, `{ paths, actions, edit }`, or NULL. */
+/** Why it may not make this call, `{ paths, actions, edit, steers, reshapes }`, or NULL. */
 const char *focus_refusal(work *w, const char *role, const json_t *call);
 /** What it changed beyond its limits between two trees, as a report to its parent, or NULL. */
 const char *focus_breach(work *w, const char *role, const char *agent, const char *from, const char *to);

@@ -144,7 +144,7 @@ static int own_id(json_t **out, work *w)
 
 int bw_session_id(char **json, bw_repo *repo, bw_error **err)
 {
-	ANSWER(json, repo, err, own_id(&out, w));
+	ANSWER_ANYWHERE(json, repo, err, own_id(&out, w));
 }
 
 static int list(json_t **out, work *w)
@@ -161,7 +161,7 @@ static int list(json_t **out, work *w)
 
 int bw_session_list(char **json, bw_error **err)
 {
-	ANSWER(json, NULL, err, list(&out, w));
+	ANSWER_ANYWHERE(json, NULL, err, list(&out, w));
 }
 
 static int post(scope *s, const char *session, json_t *message)
@@ -221,7 +221,7 @@ static int send_text(json_t **out, work *w, const char *from, const char *to, co
 
 int bw_session_send(char **json, const char *from, const char *to, const char *text, bw_error **err)
 {
-	ANSWER(json, NULL, err, send_text(&out, w, from, to, text));
+	ANSWER_ANYWHERE(json, NULL, err, send_text(&out, w, from, to, text));
 }
 
 /* Every line is quoted, so that none can pass for the person's words or for ours. */

@@ -16,6 +16,7 @@ struct reader {
 	enum part announced; /* By a paragraph such as "Acceptance criteria:", for the block after it. */
 	json_t *in_scope;    /* A set of paths. */
 	bool leaving_out;
+	bool barring; /* The list that follows names what may not be changed. */
 };
 
 static void end_section(struct reader *r, enum part part, size_t line)
@@ -47,6 +48,7 @@ static void read_heading(struct reader *r, cmark_node *node)
 	r->part = own ? own : above;
 	r->announced = PART_OTHER;
 	r->leaving_out = false;
+	r->barring = forbids(r->s, text);
 	for (int below = level; below < HEADING_LEVELS; below++)
 		r->parts[below] = r->part;
 	if (level == 1 && !own && !r->out->title)
@@ -67,15 +69,18 @@ static void add_scope(struct reader *r, const char *text)
 {
 	strs pieces = strs_split(r->s, str_fmt(r->s, " %s", text), "`");
 	bool bare = pieces.len == 1 && !strchr(text, ' ') && strpbrk(text, "/.*") && !str_ends(text, ".");
+	bool barred = r->barring || forbids(r->s, text);
+	bool grants = !r->leaving_out && !excludes(r->s, text);
 
-	for (size_t i = !bare; i < pieces.len && !excludes(r->s, text); i += 2) {
+	for (size_t i = !bare; i < pieces.len; i += 2) {
 		const char *path = path_clean(r->s, str_trim(r->s, pieces.at[i]));
 
 		/* "`src`, but not `src/old`" ends the list. */
-		if (i && strstr(pieces.at[i - 1], " not "))
-			break;
-		if (*path != '/' && !str_among(path, ". .. * **") && !str_starts(path, "../") &&
-		    !js_get(r->in_scope, path)) {
+		barred |= i && grants && excepts(r->s, pieces.at[i - 1]);
+		if (barred || (i + 1 < pieces.len && freezes(r->s, pieces.at[i + 1]))) {
+			PUSH(r->s, r->out->barred, path);
+		} else if (grants && *path != '/' && !str_among(path, ". .. * **") &&
+		           !str_starts(path, "../") && !js_get(r->in_scope, path)) {
 			js_put(r->s, r->in_scope, path, json_true());
 			PUSH(r->s, r->out->scope, path);
 		}
@@ -86,15 +91,17 @@ static void read_scope(struct reader *r, cmark_node *block)
 {
 	const char *text = markdown_is(block, "paragraph") ? markdown_plain(r->s, block) : NULL;
 
-	if (text) {
+	if (text && r->part == PART_SCOPE) {
 		r->leaving_out =
 		        excludes(r->s, text) && (str_ends(text, ":") || part_named(r->s, text, true));
-		add_scope(r, text);
+		r->barring = r->leaving_out && forbids(r->s, text);
 	}
+	if (text)
+		add_scope(r, text);
 	/* A path that is added later must not land among those left out. */
-	if (r->leaving_out)
+	if (r->leaving_out || r->barring)
 		end_section(r, PART_SCOPE, markdown_first_line(r->md, block));
-	EACH_BELOW(item, markdown_is(block, "list") && !r->leaving_out ? block : NULL)
+	EACH_BELOW(item, markdown_is(block, "list") ? block : NULL)
 		add_scope(r, markdown_plain(r->s, item));
 }
 
@@ -135,7 +142,7 @@ static void read_block(struct reader *r, cmark_node *block)
 	if (r->opened_at[r->part] && !*section->text)
 		section->text = markdown_plain(
 		        r->s, markdown_is(block, "list") ? cmark_node_first_child(block) : block);
-	if (r->part == PART_SCOPE)
+	if (r->part == PART_SCOPE || r->barring)
 		read_scope(r, block);
 	if (!r->part && !listing_in_task(&r->listing) &&
 	    str_among(cmark_node_get_type_string(block), "paragraph list block_quote"))

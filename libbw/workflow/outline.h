@@ -17,6 +17,7 @@ struct outline {
 	struct section sections[PARTS];
 	tasks tasks; /* Dropped ones too. */
 	strs scope;
+	strs barred; /* The paths that it rules out. */
 };
 
 /** @param all_boxes Every box is a task, as OpenSpec counts them. */

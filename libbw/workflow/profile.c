@@ -173,7 +173,7 @@ int profile_report(json_t **out, work *w)
 
 int bw_profile_list(char **json, bw_repo *repo, bw_error **err)
 {
-	ANSWER(json, repo, err, profile_report(&out, w));
+	ANSWER_ANYWHERE(json, repo, err, profile_report(&out, w));
 }
 
 static int begin(struct store *user, work *w)
@@ -224,7 +224,7 @@ static int create(json_t **out, work *w, const char *name, const char *from)
 
 int bw_profile_new(char **json, bw_repo *repo, const char *name, const char *from, bw_error **err)
 {
-	ANSWER(json, repo, err, create(&out, w, name, from));
+	ANSWER_ANYWHERE(json, repo, err, create(&out, w, name, from));
 }
 
 static int set(json_t **out, work *w, const char *name, const char *const *settings)
@@ -241,7 +241,7 @@ static int set(json_t **out, work *w, const char *name, const char *const *setti
 
 int bw_profile_set(char **json, bw_repo *repo, const char *name, const char *const *settings, bw_error **err)
 {
-	ANSWER(json, repo, err, set(&out, w, name, settings));
+	ANSWER_ANYWHERE(json, repo, err, set(&out, w, name, settings));
 }
 
 static int use(json_t **out, work *w, const char *name, unsigned flags)
@@ -268,7 +268,7 @@ static int use(json_t **out, work *w, const char *name, unsigned flags)
 
 int bw_profile_use(char **json, bw_repo *repo, const char *name, unsigned flags, bw_error **err)
 {
-	ANSWER(json, repo, err, use(&out, w, name, flags));
+	ANSWER_ANYWHERE(json, repo, err, use(&out, w, name, flags));
 }
 
 static int note_carried(work *w, const char *text)
@@ -310,7 +310,7 @@ static int carry_in_force(json_t **out, work *w, bw_profile_carrier *carry, void
 
 int bw_profile_carry(char **json, bw_repo *repo, bw_profile_carrier *carry, void *arg, bw_error **err)
 {
-	ANSWER(json, repo, err, carry_in_force(&out, w, carry, arg));
+	ANSWER_ANYWHERE(json, repo, err, carry_in_force(&out, w, carry, arg));
 }
 
 static int erase(json_t **out, work *w, const char *name)
@@ -334,5 +334,5 @@ static int erase(json_t **out, work *w, const char *name)
 
 int bw_profile_delete(char **json, bw_repo *repo, const char *name, bw_error **err)
 {
-	ANSWER(json, repo, err, erase(&out, w, name));
+	ANSWER_ANYWHERE(json, repo, err, erase(&out, w, name));
 }

@@ -32,6 +32,21 @@ static int proofs_load(struct proofs *proofs, work *w)
 	return 0;
 }
 
+int proofs_withdraw(work *w, const char *path)
+{
+	struct proofs proofs = { 0 };
+	const char *key;
+	json_t *proof;
+
+	TRY(proofs_load(&proofs, w));
+	json_object_foreach(proofs.by_task, key, proof)
+		if (js_says(proof, "path", path))
+			TRY(work_record(
+			        w, "task.reopened",
+			        js_object(w->s, "path:s id:s task:s", path, js_str(proof, "id"), key)));
+	return 0;
+}
+
 static int proof_of(const char **out, work *w, struct proofs *proofs, const json_t *record)
 {
 	*out = !record ? "none" : js_str(record, "manual") ? "manual" : "fresh";

@@ -110,6 +110,19 @@ static const char *same_review(scope *s, const json_t *reviews, const json_t *wa
 	return NULL;
 }
 
+/* A tier that was raised stays with that change, whatever became of its review. */
+static const char *highest_risk(const json_t *reviews, const char *tree, const char *base, const char *risk)
+{
+	EACH_JSON(earlier, reviews) {
+		const char *theirs = js_str(earlier, "risk");
+
+		if (js_says(earlier, "tree", tree) && str_eq(js_str(earlier, "base"), base) &&
+		    str_among(theirs, RISKS) && (!risk || strstr(RISKS, theirs) > strstr(RISKS, risk)))
+			risk = theirs;
+	}
+	return risk;
+}
+
 static int start(json_t **out, work *w, const char *given, const char *risk)
 {
 	scope *s = w->s;
@@ -133,14 +146,15 @@ static int start(json_t **out, work *w, const char *given, const char *risk)
 		            "earlier commit with --base",
 		            text_brief(s, str_or(given, "HEAD"), 80));
 
+	TRY(lock(w));
+	TRY(reviews_read(&reviews, w));
+
 	strs high = js_strs(s, js_get(js_get(policy, "review"), "highRisk"));
-	json_t *review = risk_assess(s, files, &high, risk);
+	json_t *review = risk_assess(s, files, &high, highest_risk(reviews, tree, base.commit, risk));
 
 	js_set(s, review, "id:s base:s baseTree:s tree:s fileCount:I worktree:s",
 	       str_fmt(s, "rev_%.8s", hash_uuid(s)), base.commit, base.tree, tree,
 	       (int64_t)json_array_size(files), bw_repo_worktree(w->repo));
-	TRY(lock(w));
-	TRY(reviews_read(&reviews, w));
 	id = same_review(s, reviews, review);
 	if (!id) {
 		tidy(w, reviews);

@@ -7,14 +7,17 @@ bool review_is_open(const json_t *review)
 	return str_among(js_str(review, "state"), "reviewing correction_required escalated");
 }
 
+static bool found_fault(const json_t *review)
+{
+	return !str_eq(findings_verdict(js_get(review, "findings")), "approved");
+}
+
 static const char *way_out(scope *s, const json_t *review)
 {
 	const char *id = js_str(review, "id"), *state = js_str(review, "state");
 	const char *lens = json_string_value(json_array_get(js_get(review, "pending"), 0));
 	long long budget = js_int(review, "budget");
 
-	if (!review_is_open(review))
-		return NULL;
 	if (str_eq(state, "correction_required"))
 		return str_fmt(s,
 		               "Correct the severe findings in at most %lld changed lines, run the checks, "
@@ -55,6 +58,22 @@ static void add_lens(scope *s, json_t *review, const json_t *data)
 	}
 }
 
+/* To abandon a review is a way out, but it does not answer what was found. */
+static const char *reminder(scope *s, const json_t *oldest_first, size_t count, const json_t *review)
+{
+	for (size_t i = count; i--;) {
+		const json_t *earlier = json_array_get(oldest_first, i);
+
+		if (js_says(earlier, "state", "abandoned") &&
+		    js_says(earlier, "tree", js_str(review, "tree")) && found_fault(earlier))
+			return str_fmt(s,
+			               "An abandoned review of this content had a severe finding: weigh `bw "
+			               "review show %s` again, and tell the person. ",
+			               js_str(earlier, "id"));
+	}
+	return "";
+}
+
 int reviews_read(json_t **out, work *w)
 {
 	scope *s = w->s;
@@ -84,7 +103,10 @@ int reviews_read(json_t **out, work *w)
 	for (size_t i = json_array_size(oldest_first); i--;) {
 		json_t *review = json_array_get(oldest_first, i);
 
-		js_set(s, review, "next:s", way_out(s, review));
+		js_set(s, review, "next:s",
+		       review_is_open(review)
+		               ? str_fmt(s, "%s%s", reminder(s, oldest_first, i, review), way_out(s, review))
+		               : NULL);
 		js_add(s, *out, review);
 	}
 	return 0;
@@ -118,8 +140,7 @@ json_t *reviews_of_tree(scope *s, const json_t *reviews, const char *tree)
 	EACH_JSON(review, reviews) {
 		if (js_says(review, "receipt", tree))
 			js_add(s, found, review);
-		else if (js_says(review, "tree", tree) && !js_says(review, "state", "abandoned") &&
-		         !str_eq(findings_verdict(js_get(review, "findings")), "approved"))
+		else if (js_says(review, "tree", tree) && found_fault(review))
 			break;
 	}
 	return found;

@@ -7,6 +7,8 @@
 
 #define TO_WRITE "TO-WRITE"
 #define TDD_HEADING "## TDD Cycle Evidence"
+#define TDD_END "<!-- bw sdd verify rewrites this section down to here. -->\n"
+#define SIGNATURE "`bw sdd verify` wrote this"
 #define REPORT "verify-report.md"
 
 enum { LARGEST_ARTIFACT = 4 << 20 };
@@ -173,6 +175,7 @@ static int create(json_t **out, work *w, const char *name)
 		return fail(s, BW_EEXISTS, "%s exists; `bw sdd status %s` names its next phase", change.path,
 		            name);
 	TRY(work_record(w, "sdd.started", js_object(s, "change:s", name)));
+	TRY(proofs_withdraw(w, path_join(s, change.path, "tasks.md")));
 	if (!path_exists(path_join(s, w->root, "openspec/config.yaml")) &&
 	    !path_exists(path_join(s, w->root, "openspec/config.yml")))
 		TRY(write_text(s, w->root, "openspec/config.yaml", "schema: spec-driven\n"));
@@ -217,14 +220,15 @@ static int started_at(const char **out, work *w, const char *name)
 	return 0;
 }
 
-static int tdd_evidence(const char **out, work *w, const char *name, const json_t *tdd)
+static int tdd_evidence(const char **out, work *w, const char *since, const json_t *tdd)
 {
 	scope *s = w->s;
 	buf text = { 0 }, rows = { 0 };
 	json_t *exemptions;
-	const char *since;
+	strs let_go = { 0 };
+	const char *path;
+	json_t *value;
 
-	TRY(started_at(&since, w, name));
 	TRY(work_records(&exemptions, w, "tdd.exempted", 0));
 	buf_fmt(s, &text, TDD_HEADING "\n\nMode: %s. Source: %s. Runner: %s.\n", js_str(tdd, "mode"),
 	        js_str(tdd, "source"), js_str(tdd, "runner"));
@@ -237,6 +241,11 @@ static int tdd_evidence(const char **out, work *w, const char *name, const json_
 		if (strcmp(str_or(js_str(record, "at"), ""), since) >= 0)
 			buf_fmt(s, &text, "\nExempt: %s\n",
 			        markdown_escape(s, str_or(js_str(js_get(record, "data"), "why"), "")));
+	json_object_foreach(js_get(tdd, "letGo"), path, value)
+		PUSH(s, let_go, path);
+	if (let_go.len)
+		buf_fmt(s, &text, "\nChanged in an earlier turn with no failing test first: %s\n",
+		        markdown_escape(s, text_some(s, &let_go)));
 	*out = text.at;
 	return 0;
 }
@@ -250,11 +259,14 @@ static int write_tdd_evidence(scope *s, const struct change *change, const char 
 	TRY(code == BW_ENOTFOUND ? 0 : code);
 
 	const char *text = buf_text(&old), *start = strstr(text, TDD_HEADING);
-	const char *rest = start ? str_or(strstr(start, "\n#"), "") : "";
+	const char *end = start ? strstr(start, "<!-- bw sdd verify") : NULL;
+	const char *rest = end ? end + strcspn(end, "\n") : start ? strstr(start, "\n#") : NULL;
 
 	return write_text(s, change->dir, "apply-progress.md",
-	                  str_fmt(s, "%.*s%s%s%s", (int)(start ? (size_t)(start - text) : old.len), text,
-	                          start || !old.len ? "" : "\n", section, rest));
+	                  str_fmt(s, "%.*s%s%s\n" TDD_END "%s",
+	                          (int)(start ? (size_t)(start - text) : old.len), text,
+	                          start || !old.len ? "" : "\n", section,
+	                          str_or(rest && end && *rest ? rest + 1 : rest, "")));
 }
 
 static int open_change(struct change *change, json_t **state, work *w, const char *name)
@@ -285,22 +297,31 @@ static int verify(json_t **out, work *w, const char *name)
 {
 	scope *s = w->s;
 	json_t *evidence, *tdd;
-	const char *cycles;
+	const char *cycles, *since;
 	struct change change;
-	buf text = { 0 };
+	buf text = { 0 }, old = { 0 };
 
 	TRY(open_change(&change, out, w, name));
+	if (file_read(&old, s, path_join(s, change.dir, REPORT), LARGEST_ARTIFACT) != BW_ENOTFOUND &&
+	    old.len && !strstr(old.at, SIGNATURE))
+		return fail(s, BW_EEXISTS,
+		            "bw did not write %s/" REPORT
+		            ", and would replace it. Move its text into apply-progress.md and remove it",
+		            change.path);
+	TRY(started_at(&since, w, name));
 	TRY(work_evidence(&evidence, w, NULL, NULL));
-	TRY(tdd_status(&tdd, w, NULL, js_str(evidence, "tree")));
-	TRY(tdd_evidence(&cycles, w, name, tdd));
+	TRY(tdd_status(&tdd, w, NULL, js_str(evidence, "tree"), since));
+	TRY(tdd_evidence(&cycles, w, since, tdd));
 
 	strs problems = problems_of(s, *out, evidence, tdd);
 	bool passed = !problems.len;
 
-	buf_fmt(s, &text,
-	        "# Verification of %s\n\n`bw sdd verify` wrote this from the ledger at %s.\n\n%s\n\n"
-	        "## Checks\n\n| Check | Status | Command | Time |\n|---|---|---|---|\n",
-	        name, clock_format(s, clock_now()), result_line(s, passed, js_str(evidence, "tree")));
+	buf_fmt(s, &text, "# Verification of %s\n\n" SIGNATURE " from the ledger at %s.\n\n%s\n\n", name,
+	        clock_format(s, clock_now()), result_line(s, passed, js_str(evidence, "tree")));
+	EACH(problem, problems)
+		buf_fmt(s, &text, "- %s\n", markdown_escape(s, text_brief(s, *problem, 300)));
+	buf_fmt(s, &text, "%s## Checks\n\n| Check | Status | Command | Time |\n|---|---|---|---|\n",
+	        passed ? "" : "\n");
 	EACH_JSON(result, js_get(evidence, "results")) {
 		js_take(s, result, js_get(result, "evidence"), "command at");
 		add_row(s, &text, result, "kind status command at");
@@ -324,6 +345,7 @@ int bw_sdd_verify(char **json, bw_repo *repo, const char *change, bw_error **err
 static int archive(json_t **out, work *w, const char *name)
 {
 	scope *s = w->s;
+	json_t *evidence, *tdd;
 	struct change change;
 
 	TRY(open_change(&change, out, w, name));
@@ -338,9 +360,19 @@ static int archive(json_t **out, work *w, const char *name)
 		return fail(s, BW_EREFUSED,
 		            "%s has open or unproved tasks: %s. Run the checks, then `bw task done %s ID`",
 		            name, text_some(s, &unproved), name);
-	if (!json_array_size(js_get(*out, "tasks")) || !is_written(s, &change, &artifacts[1]))
-		return fail(s, BW_EREFUSED, "%s needs its specs and at least one task first. %s", name,
+	if (!json_array_size(js_get(*out, "tasks")) || !is_written(s, &change, &artifacts[0]) ||
+	    !is_written(s, &change, &artifacts[1]))
+		return fail(s, BW_EREFUSED,
+		            "%s needs its proposal, its specs and at least one task first. %s", name,
 		            js_str(*out, "advice"));
+	TRY(work_evidence(&evidence, w, NULL, NULL));
+	TRY(tdd_status(&tdd, w, NULL, js_str(evidence, "tree"), NULL));
+
+	strs problems = problems_of(s, *out, evidence, tdd);
+
+	if (problems.len)
+		return fail(s, BW_EREFUSED, "%s does not pass verification: %s", name,
+		            strs_join(s, &problems, "; "));
 	if (!path_finds_program(s, w->root, openspec.argv[0]))
 		return fail(s, BW_EPROGRAM,
 		            "merging the specs is the work of `openspec`, which is not installed. Install it "

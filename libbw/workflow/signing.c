@@ -65,7 +65,7 @@ static int show_key(json_t **out, work *w)
 
 int bw_key_show(char **json, bw_error **err)
 {
-	ANSWER(json, NULL, err, show_key(&out, w));
+	ANSWER_ANYWHERE(json, NULL, err, show_key(&out, w));
 }
 
 static int make_key(json_t **out, work *w)
@@ -96,7 +96,7 @@ static int make_key(json_t **out, work *w)
 
 int bw_key_new(char **json, bw_error **err)
 {
-	ANSWER(json, NULL, err, make_key(&out, w));
+	ANSWER_ANYWHERE(json, NULL, err, make_key(&out, w));
 }
 
 /* DSSE's pre-authentication encoding, which is what is really signed. */

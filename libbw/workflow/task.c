@@ -72,6 +72,8 @@ static int create(json_t **out, work *w, const char *name, const char *goal, con
 	doc.path = str_fmt(s, TASKS_DIR "/%s.md", name);
 	if (path_exists(path_join(s, w->root, doc.path)))
 		return fail(s, BW_EEXISTS, "%s exists; `bw task resume %s` picks it up", doc.path, name);
+	TRY(proofs_withdraw(w, doc.path));
+
 	const char *text = edit_first(s, name, goal);
 
 	outline_read(&doc.outline, s, text, strlen(text), false);

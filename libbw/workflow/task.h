@@ -17,7 +17,7 @@ int document_read(struct document **out, work *w, const char *name, bool of_chan
 int document_save(work *w, const struct document *doc);
 /** The names in odd/tasks, the most recently changed first, of those changed at or after @p since. */
 strs document_names(work *w, int64_t since);
-/** The most recently changed one with an open task, or NULL. */
+/** The most recently changed one with an open task; failing that, one with no task yet; or NULL. */
 struct document *document_active(work *w);
 
 /* proofs.c */
@@ -27,6 +27,8 @@ struct proofs {
 	json_t *by_task, *mirrors, *checks;
 	const char *told; /* The digest of the hand ticks that the person last heard of. */
 };
+/** A new document inherits nothing from one that stood at @p path before. */
+int proofs_withdraw(work *w, const char *path);
 /** The start of a record about one task. */
 json_t *task_record(scope *s, const struct document *doc, const struct task *task);
 /** The document as <bw/workflow.h> gives it. */

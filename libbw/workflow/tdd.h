@@ -11,7 +11,8 @@ const char *tdd_sentence(scope *s, const json_t *settings);
  * As bw_tdd_status().
  * @param session Optional. Then the start of another session excuses nothing.
  * @param tree    Optional. The files now, if the caller has just looked.
+ * @param since   Optional. Adds `letGo`, the set of paths that turns after this time left untested.
  */
-int tdd_status(json_t **out, work *w, const char *session, const char *tree);
+int tdd_status(json_t **out, work *w, const char *session, const char *tree, const char *since);
 
 #endif

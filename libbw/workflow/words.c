@@ -152,10 +152,37 @@ size_t id_stem(const char *id)
 	return len;
 }
 
-bool excludes(scope *s, const char *text)
+bool forbids(scope *s, const char *text)
 {
 	return leading_word(
 	        str_trim(s, text),
-	        "out|out-of-scope|non-goals|not|no|never|don't|do not|must not|exclude|excluded|excludes|"
-	        "except|constraint|constraints|keep|leave|fuera|excluido|excluye|prohibido|nunca|sin");
+	        "out of scope|out-of-scope|not in scope|exclude|excluded|excludes|except|forbidden|off "
+	        "limits|"
+	        "off-limits|read-only|read only|avoid|do not touch|do not edit|do not change|do not modify|"
+	        "don't touch|never touch|fuera|excluido|excluye|prohibido|no tocar");
+}
+
+bool excepts(scope *s, const char *text)
+{
+	strs words = strs_split(s, str_lower(s, text), " ,;:()");
+
+	EACH(word, words)
+		if (str_among(*word, "not except excluding excepto salvo"))
+			return true;
+	return false;
+}
+
+bool freezes(scope *s, const char *text)
+{
+	return leading_word(
+	        str_trim(s, text + strspn(text, " (:,")),
+	        "must stay as|must stay unchanged|must not change|must not be changed|must not be touched|"
+	        "stays unchanged|is read-only|read-only|is off limits|is out of scope|no se toca");
+}
+
+bool excludes(scope *s, const char *text)
+{
+	return forbids(s, text) ||
+	       leading_word(str_trim(s, text), "out|non-goals|not|no|never|don't|do not|must "
+	                                       "not|constraint|constraints|keep|leave|nunca|sin");
 }

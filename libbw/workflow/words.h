@@ -30,5 +30,10 @@ const char *id_take(scope *s, const char **text);
 size_t id_stem(const char *id);
 /** Whether a line of a scope section says what is left out. */
 bool excludes(scope *s, const char *text);
+/** Whether it goes further, and says that its paths may not be changed. */
+bool forbids(scope *s, const char *text);
+/** The same for the words before one path, as in "but not", and for those after it. */
+bool excepts(scope *s, const char *text);
+bool freezes(scope *s, const char *text);
 
 #endif

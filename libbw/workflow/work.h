@@ -20,12 +20,15 @@ work *work_new(scope *s, bw_repo *repo);
 int work_open(work **out, scope *s, const char *dir);
 
 /** The body of a public function: run @p job, which sets `out` and may use `w`, and give `out` as text. */
-#define ANSWER(json, repo, err, job)                                                                         \
+#define ANSWER_ANYWHERE(json, repo, err, job)                                                                \
 	json_t *out = NULL;                                                                                  \
 	*(json) = NULL;                                                                                      \
 	SCOPE_ENTER(s, err);                                                                                 \
 	work *w = work_new(s, repo);                                                                         \
 	return work_answer(json, w, job, &out, err)
+/** The same for one that needs a repository. */
+#define ANSWER(json, repo, err, job)                                                                         \
+	ANSWER_ANYWHERE(json, repo, err, (repo) ? (job) : fail(s, BW_EINVAL, "this needs a repository"))
 int work_answer(char **json, work *w, int code, json_t *const *out, bw_error **err);
 
 int work_tree(const char **id, work *w, const char *revision);

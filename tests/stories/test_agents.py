@@ -68,6 +68,32 @@ class Focus(Story):
         self.assertDenied(agent.propose("mv src/app.txt app.txt"), "scope")
         self.assertEqual(end(agent).notice, "")
 
+    def test_implement_stays_out_of_what_the_document_leaves_out(self):
+        repo, agent = self.start()
+        begin(agent, "bw:implement")
+        for words in ("\n- Out of scope: `src/auth`", "\n- Forbidden: `src/auth`", ", except `src/auth`",
+                      "\n- `src/auth` must stay as it is", "\n\nOff limits:\n- `src/auth`",
+                      "\n\n## Out of scope\n- `src/auth`",
+                      "\n- Keep `src/app.txt` short\n- Avoid `src/auth`"):
+            with self.subTest(words):
+                repo.write("odd/tasks/work.md", f"## Scope\n- `src`{words}\n\n## Tasks\n- [ ] T1 Do it\n")
+                self.assertDenied(agent.write("src/auth/login.txt", "x"), "src, less src/auth")
+                self.assertPasses(agent.write("src/app.txt", "x"))
+
+    def test_a_document_with_no_task_yet_does_not_take_the_scope_away(self):
+        repo, agent = self.with_task("src")
+        self.assertExit(repo.bw("task", "new", "idea", "--goal", "Later"), 0)
+        begin(agent, "bw:implement")
+        self.assertPasses(agent.write("src/app.txt", "x"))
+
+    def test_a_reader_may_not_reset_stash_or_commit(self):
+        _, agent = self.start()
+        begin(agent, "bw:map")
+        self.each(["git reset --hard", "git clean -fd", "git stash", "git commit -am x", "git switch -c a"],
+                  lambda line: self.assertDenied(agent.propose(line), "map agent", "parent"))
+        self.each(["git stash list", "git clean -nd", "git apply --check a.patch", "git -C ~ checkout x"],
+                  lambda line: self.assertPasses(agent.propose(line)))
+
     def test_implement_without_a_scope_is_told_how_it_gets_one(self):
         repo, agent = self.start()
         begin(agent, "bw:implement")

@@ -98,6 +98,15 @@ class Receipts(Story):
         repo.json("review", "abandon", review["id"])
         self.assertDenied(agent.propose("git push"), "no receipt")
 
+    def test_abandoning_a_later_finding_does_not_bring_a_receipt_back(self):
+        repo, agent = self.start(REVIEWED)
+        change(repo)
+        reviewed(repo)
+        repo.json("review", "abandon", reviewed(repo, "--risk", "high", findings=[BLOCKER])["id"])
+        self.assertDenied(agent.propose("git push"), "no receipt")
+        reviewed(repo)
+        self.assertPasses(agent.propose("git push"))
+
     def test_each_branch_and_tag_of_a_push_is_judged(self):
         repo, agent = self.start(REVIEWED)
         repo.sh("git tag old && git switch -qc side")

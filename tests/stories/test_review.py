@@ -222,6 +222,12 @@ class WaysOut(Story):
         self.assertEqual([each["state"] for each in self.here.json("review", "list")["reviews"]],
                          ["approved", "abandoned"])
 
+    def test_abandoning_hides_neither_a_finding_nor_a_raised_tier(self):
+        self.step("abandon")
+        self.assertIn(f"bw review show {self.review['id']}", self.here.json("review", "start")["next"])
+        self.here.json("review", "abandon", self.here.json("review", "start", "--risk", "high")["id"])
+        self.assertEqual(self.here.json("review", "start")["risk"], "high")
+
     def test_undoing_the_correction_does_not_bring_its_approval_back(self):
         self.here.write("a.c", lines(11))
         self.agent.bash("./check.sh")

@@ -48,7 +48,7 @@ class Phases(SpecStory):
         self.assertMentions(report, "Result: PASS on tree " + repo.json("check-completion")["tree"],
                             "| test | fresh | ./check.sh |", "| 1.1 |")
         self.assertRegex(progress, r"(?s)^# Notes\nMine.\n\n## TDD.*\| red \|.*\| green \|.*"
-                                   r"only \| wording\n\n## More\nKept.\n$")
+                                   r"only \| wording\n\n<!--.*-->\n\n## More\nKept.\n$")
         self.assertNotRegex(progress, "(?s)Trust me|another change|Evidence.*Evidence")
 
     def test_verify_fails_and_says_why(self):
@@ -56,8 +56,39 @@ class Phases(SpecStory):
         agent.write("src/app.txt", "ok hello\n")
         self.assertExit(self.sdd("verify"), 2, "Verification failed", "1.1 (open)", "bw check test",
                         "no failing test")
-        self.assertIn("Result: FAIL", repo.read(f"{FOLDER}/verify-report.md"))
+        self.assertMentions(repo.read(f"{FOLDER}/verify-report.md"), "Result: FAIL", "no failing test")
         self.assertFalse(repo.json("sdd", "verify", CHANGE)["passed"])
+
+    def test_verify_names_source_that_an_earlier_turn_left_untested(self):
+        repo, agent = self.begin()
+        agent.write("src/extra.txt", "untested\n")
+        agent.bash("./check.sh")
+        agent.stop()
+        agent.stop(sent_back=True)
+        self.implement()
+        self.sdd("verify")
+        self.assertIn("no failing test first: src/extra.txt\n", repo.read(f"{FOLDER}/verify-report.md"))
+
+    def test_verify_keeps_what_others_wrote(self):
+        repo, _ = self.begin()
+        progress, report = f"{FOLDER}/apply-progress.md", f"{FOLDER}/verify-report.md"
+        self.sdd("verify")
+        noted = repo.read(progress) + "\nThe test is flaky.\n"
+        repo.write(progress, noted)
+        self.sdd("verify")
+        self.assertEqual(repo.read(progress), noted)
+        repo.write(report, "Mine.\n")
+        self.assertExit(self.sdd("verify"), 2, "bw did not write")
+        self.assertEqual(repo.read(report), "Mine.\n")
+
+    def test_a_new_change_inherits_no_proof_from_one_of_its_name(self):
+        repo, agent = self.begin()
+        self.implement()
+        repo.sh(f"rm -r {FOLDER}")
+        self.sdd("new")
+        repo.write(TASKS, repo.read(TASKS).replace("[ ]", "[x]"))
+        agent.bash("./check.sh")
+        self.assertEqual(repo.json("sdd", "status", CHANGE)["tasks"][0]["proof"], "none")
 
     def test_every_box_is_a_task_as_in_openspec(self):
         repo, _ = self.begin()
@@ -88,6 +119,14 @@ class Archive(SpecStory):
         repo.write(TASKS, "")
         self.assertExit(self.sdd("archive"), 2, "at least one task")
         self.assertFalse((repo.home / "ran").exists())
+
+    def test_a_manual_task_does_not_excuse_a_failing_check(self):
+        repo, agent = self.begin()
+        self.fill()
+        agent.write("tests/words", "absent\n")
+        agent.bash("./check.sh")
+        self.assertExit(repo.bw("task", "done", CHANGE, "1.1", "--manual", "seen"), 0)
+        self.assertExit(self.sdd("archive"), 2, "does not pass verification", "test")
 
     @unittest.skipIf(shutil.which("openspec"), "a real openspec is on the PATH")
     def test_openspec_is_missing(self):

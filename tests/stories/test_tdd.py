@@ -147,6 +147,16 @@ class Strict(Cycle):
             self.step(test="ok oen", source="ok one")
             self.step(test="ok one")
 
+        def deleted_test():
+            self.step(test="ok one")
+            self.step(source="ok oen")
+            self.step(test="ok")
+
+        def exception_of_another_session():
+            self.agent.bash("bw tdd exempt --why 'only a rename'")
+            self.agent = Agent(self.here)
+            self.step(source="ok one")
+
         def test_and_code_after_a_green():
             self.cycle()
             self.step(test="ok three", source="ok three")
@@ -166,7 +176,7 @@ class Strict(Cycle):
             self.step()
 
         for attempt in (mended_test, test_and_code_after_a_green, green_of_an_earlier_turn, compaction,
-                        committed_from_the_shell):
+                        committed_from_the_shell, deleted_test, exception_of_another_session):
             with self.subTest(attempt.__name__):
                 self.begin()
                 attempt()

@@ -60,6 +60,15 @@ class Headers(Story):
                 self.assertExit(repo.run(argv, stdin=CLIENT), 0)
                 self.assertEqual(repo.sh("../client"), f"{pkg_config('--modversion')[0]} {repo.dir}")
 
+    def test_the_workflow_refuses_a_call_without_its_repository(self):
+        scratch = self.scratch()
+        source = ("#include <bw/workflow.h>\n"
+                  "int main(void) { char *json; return bw_agents(&json, NULL, NULL) != BW_EINVAL; }\n")
+        self.assertExit(scratch.run([*next(iter(COMPILERS.values())), f"-I{PREFIX}/include", "-x", "c", "-",
+                                     "-o", "client", f"-L{PREFIX}/lib", "-lbw-workflow", "-lbw",
+                                     f"-Wl,-rpath,{PREFIX}/lib"], stdin=source), 0)
+        self.assertExit(scratch.run(["./client"]), 0)
+
 
 @elf_only
 class Symbols(Story):

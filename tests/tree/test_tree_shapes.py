@@ -278,6 +278,9 @@ class LeftOut(TreeStory):
                      "mkdir -p openspec/changes/a && echo x > openspec/changes/a/tasks.md", "rm -r docs"):
             tree.sh(line)
             self.assertEqual(self.check(tree), before, line)
+        tree.sh("echo x > odd/tasks/run.py")
+        self.assertNotEqual(self.check(tree).tree, before.tree)
+        tree.sh("rm odd/tasks/run.py")
 
     def test_a_pattern_through_a_link_or_at_a_submodule(self):
         tree = self.tree(f"{SUBMODULE} && ln -s src link")

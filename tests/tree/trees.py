@@ -12,7 +12,7 @@ COARSE = BUILT / "coarse.so"
 TICK = 0.05  # of the clock that coarse.c makes
 
 # Left out of every id.
-PROGRESS = ["odd/tasks", "openspec/changes/*/tasks.md", "openspec/changes/*/apply-progress.md",
+PROGRESS = ["odd/tasks/*.md", "openspec/changes/*/tasks.md", "openspec/changes/*/apply-progress.md",
             "openspec/changes/*/verify-report.md"]
 
 START = """mkdir -p src/deep docs && echo a > src/a && echo b > src/deep/b && echo c > docs/c &&
