@@ -167,8 +167,8 @@ static void recall_type(struct gate *g)
 
 struct advice workflow_limit_agent(struct gate *g, const call *c)
 {
-	bool steering = (g->who.agent || g->event.agent_type) && steers(g, c);
-	bool reshaping = (g->who.agent || g->event.agent_type) && reshapes(g, c);
+	bool subagent = g->who.agent || g->event.agent_type;
+	bool steering = subagent && steers(g, c), reshaping = subagent && reshapes(g, c);
 	strs kinds = { 0 };
 
 	if (!c->written.len && !c->deeds.len && !steering && !reshaping)
@@ -179,6 +179,7 @@ struct advice workflow_limit_agent(struct gate *g, const call *c)
 		return (struct advice){ BW_ALLOW };
 	EACH(deed, c->deeds)
 		PUSH(g->s, kinds, deed->action->kind);
+	/* Whether a lens is its own can be told only now that its type is known. */
 	return workflow_advise(g, g->home, true,
 	                       js_object(g->s, "paths:l actions:l edit:b steers:b reshapes:b", &c->written,
 	                                 &kinds, g->event.tool == BW_TOOL_EDIT, steering && steers(g, c),

@@ -83,7 +83,6 @@ static const struct writer {
 	{ { "git", "rm", NULL, NULL, "--cached -n --dry-run" }, ALL, REMOVES },
 	{ { "git", "mv", NULL, NULL, "-n --dry-run" }, MOVES_INTO_LAST },
 	{ { "git", "checkout|restore|clean", "-b -B -s --source -e", NULL, "-n --dry-run" }, ALL, AND_MORE },
-	{ { "git", "stash", "-m --message" }, NONE, AND_MORE, "-a --all" },
 	{ { "git", "diff|log|show", "--output" }, NONE, 0, NULL, "--output" },
 };
 
@@ -183,32 +182,45 @@ static bool writes_unnamed(const struct step *step, const struct args *args)
 	return str_eq(step->program, "curl") && args_flag(args, "-O --remote-name");
 }
 
-static bool sweeps_ignored(const struct args *args)
+static bool names_everything(sh_words paths)
 {
-	const char *first = args->operands.len ? args->operands.at->text : NULL;
+	return !paths.len || str_among(paths.at->text, ". ./");
+}
 
-	if (str_eq(args->verb, "stash"))
-		return args_flag(args, "-a --all") &&
-		       (args->operands.len < 2 || !str_eq(first, "push") ||
-		        str_among(args->operands.at[1].text, ". ./")) &&
-		       (!first || str_among(first, "push save . ./"));
-	return str_eq(args->verb, "clean") && args_flag(args, "-x -X") &&
-	       (!first || str_among(first, ". ./"));
+static bool sweeps_ignored(struct args *args, scope *s, const struct step *step)
+{
+	static const struct form clean = { "git", "clean", "-e", NULL, "-n --dry-run" };
+	static const struct form stash = { "git", "stash", "-m --message" };
+
+	if (args_match(args, s, &clean, step->program, step->words, ARGS_ALL))
+		return !args_idle(args, &clean) && args_flag(args, "-x -X") &&
+		       names_everything(args->operands);
+	if (!args_match(args, s, &stash, step->program, step->words, ARGS_ALL) || args_idle(args, &stash) ||
+	    !args_flag(args, "-a --all"))
+		return false;
+	const char *verb = word_text(args->operands.len ? args->operands.at : NULL);
+
+	/* What follows `save` is a message. */
+	return str_eq(verb, "save") || names_everything(words_from(args->operands, str_eq(verb, "push")));
 }
 
 /* Hooks are registered in ignored files, so this would switch the gate off. */
-static void add_swept(scope *s, struct step *step, const struct args *args)
+static void add_swept(scope *s, struct step *step)
 {
-	if (!sweeps_ignored(args))
+	struct args args;
+
+	if (!sweeps_ignored(&args, s, step))
 		return;
+	/* With -X, `-e NAME` adds to what goes. Only a pattern that is negated spares it. */
+	bool naming_spares = args_flag(&args, "-x");
+
 	for (const char *const *folder = LIST(".claude", ".codex", ".gemini", ".qwen", ".pi"); *folder;
 	     folder++) {
 		bool spared = false;
 
-		/* With -X, `-e NAME` adds to what goes. Only a pattern that is negated spares it. */
 		EACH(word, step->words)
 			spared |= strstr(word->text, *folder) &&
-			          (args_flag(args, "-x") || strchr(word->text, '!') || *word->text == ':');
+			          (naming_spares || strchr(word->text, '!') || *word->text == ':');
 		if (!spared)
 			PUSH(s, step->writes,
 			     (struct written){ { .text = *folder }, step->place.dir, true, true });
@@ -227,7 +239,6 @@ static void match_writer(scope *s, struct step *step, const struct writer *row, 
 	if (row->when && !args_flag(args, row->when))
 		return;
 	add_operands(s, step, row, args);
-	add_swept(s, step, args);
 	EACH(option, args->options)
 		if (option->value && str_among(option->name, row->paths) && !str_eq(option->value->text, "-"))
 			add(s, step, *option->value, false);
@@ -260,10 +271,9 @@ void match_writes(scope *s, struct step *step)
 	step->may_write = *step->program && (!is_reader(step) || finder_runs(step));
 	if (!step->may_write)
 		return;
-	/* `git stash list` is quiet. */
+	add_swept(s, step);
 	EACH_ROW(row, writers)
-		if (args_match(&args, s, &row->form, step->program, step->words, ARGS_ALL) &&
-		    (!str_eq(args.verb, "stash") || args_flag(&args, row->when))) {
+		if (args_match(&args, s, &row->form, step->program, step->words, ARGS_ALL)) {
 			match_writer(s, step, row, &args);
 			return;
 		}

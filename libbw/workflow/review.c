@@ -104,8 +104,7 @@ static const char *same_review(scope *s, const json_t *reviews, const json_t *wa
 		    str_eq(js_str(earlier, "base"), js_str(wanted, "base")) &&
 		    (review_is_open(earlier) ? js_says(earlier, "worktree", js_str(wanted, "worktree"))
 		                             : vouched && js_says(earlier, "receipt", tree)) &&
-		    strstr(RISKS, str_or(js_str(earlier, "risk"), "low")) >=
-		            strstr(RISKS, js_str(wanted, "risk")))
+		    !risk_above(js_str(wanted, "risk"), str_or(js_str(earlier, "risk"), "low")))
 			return js_str(earlier, "id");
 	return NULL;
 }
@@ -117,7 +116,7 @@ static const char *highest_risk(const json_t *reviews, const char *tree, const c
 		const char *theirs = js_str(earlier, "risk");
 
 		if (js_says(earlier, "tree", tree) && str_eq(js_str(earlier, "base"), base) &&
-		    str_among(theirs, RISKS) && (!risk || strstr(RISKS, theirs) > strstr(RISKS, risk)))
+		    risk_above(theirs, risk))
 			risk = theirs;
 	}
 	return risk;

@@ -97,6 +97,12 @@ static const char *medium_lens(scope *s, const json_t *files)
 	return "readability";
 }
 
+bool risk_above(const char *risk, const char *other)
+{
+	return str_among(risk, RISKS) &&
+	       (!str_among(other, RISKS) || strstr(RISKS, risk) > strstr(RISKS, other));
+}
+
 json_t *risk_assess(scope *s, const json_t *files, const strs *high_paths, const char *at_least)
 {
 	int64_t lines = risk_lines(files), budget = (lines + 1) / 2;
@@ -127,7 +133,7 @@ json_t *risk_assess(scope *s, const json_t *files, const strs *high_paths, const
 	if (!reasons.len)
 		PUSH(s, reasons,
 		     prose ? "it changes only documentation" : "it changes more than documentation");
-	if (at_least && strstr(RISKS, at_least) > strstr(RISKS, risk))
+	if (risk_above(at_least, risk))
 		PUSH(s, reasons, str_fmt(s, "it was raised to %s on request", risk = at_least));
 	if (!str_eq(risk, "low"))
 		lenses = strs_split(s, str_eq(risk, "high") ? LENSES : medium_lens(s, files), " ");

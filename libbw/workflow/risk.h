@@ -5,6 +5,8 @@
 #include "base/js.h"
 
 #define RISKS "low medium high"
+/** Whether @p risk is the higher tier. Anything that is not one of RISKS is below them all. */
+bool risk_above(const char *risk, const char *other);
 
 /** Text for people. Instructions for agents are configuration, whatever their format. */
 bool is_documentation(scope *s, const char *path);

@@ -7,7 +7,7 @@
 
 #define TO_WRITE "TO-WRITE"
 #define TDD_HEADING "## TDD Cycle Evidence"
-#define TDD_END "<!-- bw sdd verify rewrites this section down to here. -->\n"
+#define TDD_END "<!-- bw sdd verify"
 #define SIGNATURE "`bw sdd verify` wrote this"
 #define REPORT "verify-report.md"
 
@@ -250,6 +250,16 @@ static int tdd_evidence(const char **out, work *w, const char *since, const json
 	return 0;
 }
 
+/* What follows the line with its end mark, or failing that the next heading. */
+static const char *after_section(const char *start)
+{
+	const char *mark = strstr(start, TDD_END);
+
+	if (!mark)
+		return str_or(strstr(start, "\n#"), "");
+	return str_or(str_after(strchr(mark, '\n'), "\n"), "");
+}
+
 /* The rest of apply-progress.md may be the agent's own notes. */
 static int write_tdd_evidence(scope *s, const struct change *change, const char *section)
 {
@@ -259,14 +269,11 @@ static int write_tdd_evidence(scope *s, const struct change *change, const char 
 	TRY(code == BW_ENOTFOUND ? 0 : code);
 
 	const char *text = buf_text(&old), *start = strstr(text, TDD_HEADING);
-	const char *end = start ? strstr(start, "<!-- bw sdd verify") : NULL;
-	const char *rest = end ? end + strcspn(end, "\n") : start ? strstr(start, "\n#") : NULL;
 
 	return write_text(s, change->dir, "apply-progress.md",
-	                  str_fmt(s, "%.*s%s%s\n" TDD_END "%s",
+	                  str_fmt(s, "%.*s%s%s\n" TDD_END " rewrites this section down to here. -->\n%s",
 	                          (int)(start ? (size_t)(start - text) : old.len), text,
-	                          start || !old.len ? "" : "\n", section,
-	                          str_or(rest && end && *rest ? rest + 1 : rest, "")));
+	                          start || !old.len ? "" : "\n", section, start ? after_section(start) : ""));
 }
 
 static int open_change(struct change *change, json_t **state, work *w, const char *name)
@@ -342,6 +349,14 @@ int bw_sdd_verify(char **json, bw_repo *repo, const char *change, bw_error **err
 	ANSWER(json, repo, err, verify(&out, w, change));
 }
 
+static bool is_ready(const json_t *state, const char *phase)
+{
+	EACH_JSON(artifact, js_get(state, "artifacts"))
+		if (js_says(artifact, "phase", phase))
+			return js_is(artifact, "ready");
+	return false;
+}
+
 static int archive(json_t **out, work *w, const char *name)
 {
 	scope *s = w->s;
@@ -360,8 +375,8 @@ static int archive(json_t **out, work *w, const char *name)
 		return fail(s, BW_EREFUSED,
 		            "%s has open or unproved tasks: %s. Run the checks, then `bw task done %s ID`",
 		            name, text_some(s, &unproved), name);
-	if (!json_array_size(js_get(*out, "tasks")) || !is_written(s, &change, &artifacts[0]) ||
-	    !is_written(s, &change, &artifacts[1]))
+	if (!json_array_size(js_get(*out, "tasks")) || !is_ready(*out, "proposal") ||
+	    !is_ready(*out, "specs"))
 		return fail(s, BW_EREFUSED,
 		            "%s needs its proposal, its specs and at least one task first. %s", name,
 		            js_str(*out, "advice"));

@@ -156,10 +156,9 @@ bool forbids(scope *s, const char *text)
 {
 	return leading_word(
 	        str_trim(s, text),
-	        "out of scope|out-of-scope|not in scope|exclude|excluded|excludes|except|forbidden|off "
-	        "limits|"
-	        "off-limits|read-only|read only|avoid|do not touch|do not edit|do not change|do not modify|"
-	        "don't touch|never touch|fuera|excluido|excluye|prohibido|no tocar");
+	        "out of scope|out-of-scope|not in scope|exclude|excluded|excludes|except|forbidden|"
+	        "off limits|off-limits|read-only|read only|avoid|do not touch|do not edit|do not change|"
+	        "do not modify|don't touch|never touch|fuera|excluido|excluye|prohibido|no tocar");
 }
 
 bool excepts(scope *s, const char *text)
@@ -183,6 +182,6 @@ bool freezes(scope *s, const char *text)
 bool excludes(scope *s, const char *text)
 {
 	return forbids(s, text) ||
-	       leading_word(str_trim(s, text), "out|non-goals|not|no|never|don't|do not|must "
-	                                       "not|constraint|constraints|keep|leave|nunca|sin");
+	       leading_word(str_trim(s, text), "out|non-goals|not|no|never|don't|do not|must not|"
+	                                       "constraint|constraints|keep|leave|nunca|sin");
 }
