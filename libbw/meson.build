@@ -54,7 +54,7 @@ core_sources = files(
   'rules/decide.c',
   'rules/fresh.c',
   'rules/line.c',
-  'rules/movers.c',
+  'rules/mutations.c',
   'rules/proof.c',
   'rules/targets.c',
   'rules/targets_http.c',

@@ -111,12 +111,12 @@ int screen_open(void (*farewell)(void))
 
 bool screen_wait(double seconds)
 {
-	struct timespec patience = { (time_t)seconds, (long)((seconds - (double)(time_t)seconds) * 1e9) };
+	struct timespec timeout = { (time_t)seconds, (long)((seconds - (double)(time_t)seconds) * 1e9) };
 	fd_set keys;
 
 	FD_ZERO(&keys);
 	FD_SET(STDIN_FILENO, &keys);
-	return pselect(STDIN_FILENO + 1, &keys, NULL, NULL, &patience, &while_waiting) <= 0 ||
+	return pselect(STDIN_FILENO + 1, &keys, NULL, NULL, &timeout, &while_waiting) <= 0 ||
 	       isatty(STDIN_FILENO);
 }
 

@@ -164,7 +164,7 @@ static int exchange(scope *s, struct child *child, file *ours[STREAMS], size_t *
 
 static int follow(scope *s, struct child *child, pid_t *pid, file *ours[STREAMS])
 {
-	int64_t deadline = clock_deadline(s, child->patience_ms);
+	int64_t deadline = clock_deadline(s, child->timeout_ms);
 	size_t sent = 0;
 	int status = 0;
 

@@ -9,7 +9,7 @@ struct child {
 	const char *dir;
 	const char *const *env; /* "NAME=value" sets a variable, a bare "NAME" removes it. Optional. */
 	const buf *input;       /* Optional. */
-	int64_t patience_ms;
+	int64_t timeout_ms;
 
 	buf out, err;
 	int status; /* The exit code, or 128 plus the signal. */

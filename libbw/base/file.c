@@ -95,9 +95,9 @@ int file_sync_dir(scope *s, const char *dir)
 	return fsync(f->fd) == 0 || errno == EINVAL ? 0 : fail_errno(s, "sync", dir);
 }
 
-int file_lock(scope *s, const file *f, int64_t patience_ms)
+int file_lock(scope *s, const file *f, int64_t timeout_ms)
 {
-	int64_t deadline = clock_deadline(s, patience_ms);
+	int64_t deadline = clock_deadline(s, timeout_ms);
 
 	/* A blocking flock could only be ended by a signal, which a library must not send. */
 	for (int tries = 0; flock(f->fd, LOCK_EX | LOCK_NB) < 0; tries++) {

@@ -22,7 +22,7 @@ int file_write(scope *s, const file *f, const void *bytes, size_t len);
 int file_sync(scope *s, const file *f);
 int file_sync_dir(scope *s, const char *dir);
 /** Wait for an exclusive lock, which ends with the descriptor or the process. */
-int file_lock(scope *s, const file *f, int64_t patience_ms);
+int file_lock(scope *s, const file *f, int64_t timeout_ms);
 
 /** The whole file. BW_ELIMIT past @p limit bytes; otherwise as file_open(). */
 int file_read(buf *out, scope *s, const char *path, size_t limit);

@@ -8,7 +8,7 @@
 #include "probes/probes.h"
 
 /* No host tells when a command that was sent off with `&` ends. */
-enum { DETACHED_PATIENCE = 10 * MINUTE };
+enum { DETACHED_TIMEOUT = 10 * MINUTE };
 
 json_t *action_record(scope *s, const json_t *action)
 {
@@ -104,7 +104,7 @@ static bool is_over(scope *s, const json_t *state, const json_t *action)
 
 	int64_t age = clock_now() - begun;
 	bool ended = js_is(action, "detached")
-	                     ? age > DETACHED_PATIENCE
+	                     ? age > DETACHED_TIMEOUT
 	                     : (reported && !js_is(action, "awaiting")) || age > DAY ||
 	                               session_is_over(s, state_session(state, js_str(action, "host"),
 	                                                                js_str(action, "session"),

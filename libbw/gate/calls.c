@@ -218,7 +218,7 @@ static bool lost_exit_code(const struct gate *g, const call *c, const json_t *be
 		const struct step *step = *each;
 
 		if ((step->checks.len || step->actions.len) && !step->nested &&
-		    step->place.veil != SH_DECIDES)
+		    step->place.exit_masking != SH_DECIDES)
 			return js_str(begun, "digest") && !js_says(begun, "digest", call_digest(g));
 	}
 	return false;
@@ -247,7 +247,8 @@ void gate_after_tool(struct gate *g)
 	/* After a `cd`, the line no longer reads as it did where it started. */
 	EACH(step, c->line.steps) {
 		by_id_alone |= (*step)->may_write && !str_eq((*step)->place.dir, ".");
-		g->made_worktree |= ((*step)->moves & MOVES_WORKTREE) && g->event.result != BW_RESULT_NOT_RUN;
+		g->made_worktree |=
+		        ((*step)->changes & CHANGES_WORKTREE) && g->event.result != BW_RESULT_NOT_RUN;
 	}
 	/* It was not there to be noted before the call. */
 	EACH(site, g->sites)

@@ -118,7 +118,7 @@ static json_t *describe(struct gate *g, const call *c, const struct deed *deed)
 	       str_or(path_inside(dir, deed->site->repo->root), dir), unresolved(deed, step));
 	js_set(s, data,
 	       "minor:B hiddenExit:B detached:B program:S policyDigest:s toolUseId:s cwd:s transcriptPath:s",
-	       policy_is_minor(deed->site->policy, kind), step->place.veil != SH_DECIDES,
+	       policy_is_minor(deed->site->policy, kind), step->place.exit_masking != SH_DECIDES,
 	       step->place.background, missing_program(s, c, step, dir), policy_digest(s, deed->site->policy),
 	       g->event.call, g->event.cwd, g->event.transcript);
 	return data;
@@ -127,7 +127,7 @@ static json_t *describe(struct gate *g, const call *c, const struct deed *deed)
 static bool repeats_on_line(const call *c, const struct deed *deed, const struct deed *earlier)
 {
 	for (size_t i = earlier->step + 1; i < deed->step; i++)
-		if (c->line.steps.at[i]->moves & deed->aim.depends)
+		if (c->line.steps.at[i]->changes & deed->aim.depends)
 			return false;
 	return json_array_size(deed->aim.effects) && !js_get(deed->data, "unresolved") &&
 	       json_equal(deed->aim.effects, earlier->aim.effects);
@@ -148,7 +148,7 @@ static void judge_words(scope *s, const call *c, struct deed *deed)
 	if (hidden && !minor && !deed->aim.expect && !deed->aim.impossible)
 		why[FACT_HIDDEN_EXIT] =
 		        str_fmt(s, "%s: only its exit code can show whether it worked, and %s. Run `%s`",
-		                kind, sh_veil_text(step->place.veil), proof_plain_form(s, step));
+		                kind, sh_masking_text(step->place.exit_masking), proof_plain_form(s, step));
 	for (const struct deed *earlier = c->deeds.at; earlier < deed; earlier++) {
 		if (repeats_on_line(c, deed, earlier))
 			why[minor ? FACT_MAYBE_DONE : FACT_DONE] =

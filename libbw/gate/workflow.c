@@ -97,7 +97,7 @@ struct advice workflow_advise(struct gate *g, const struct site *site, bool need
 
 static bool submits_anothers_lens(const struct gate *g, const struct step *step)
 {
-	static const struct form lens = { "bw", "review lens", "-C --directory --file" };
+	static const struct command_spec lens = { "bw", "review lens", "-C --directory --file" };
 	struct args args;
 
 	return args_match(&args, g->s, &lens, step->program, step->words, ARGS_ALL) &&
@@ -109,7 +109,7 @@ static bool submits_anothers_lens(const struct gate *g, const struct step *step)
 /* Decisions stay with the parent: an agent that could change the task could widen its own scope. */
 static bool steers(const struct gate *g, const call *c)
 {
-	static const struct form forms[] = {
+	static const struct command_spec specs[] = {
 		{ "bw", "task new|add|change|done", "-C --directory" },
 		{ "bw", "profile new|set|use|delete", "-C --directory" },
 		{ "bw", "review start|finish|abandon", "-C --directory" },
@@ -123,8 +123,8 @@ static bool steers(const struct gate *g, const call *c)
 	              "task_new task_add task_change task_done review_start review_finish review_abandon"))
 		return true;
 	EACH(step, c->line.steps) {
-		EACH_ROW(form, forms)
-			if (args_match(&args, g->s, form, (*step)->program, (*step)->words, ARGS_ALL))
+		EACH_ROW(spec, specs)
+			if (args_match(&args, g->s, spec, (*step)->program, (*step)->words, ARGS_ALL))
 				return true;
 		if (submits_anothers_lens(g, *step))
 			return true;
@@ -135,10 +135,10 @@ static bool steers(const struct gate *g, const call *c)
 /* These change the worktree or its history without naming a file. */
 static bool reshapes(const struct gate *g, const call *c)
 {
-	static const struct form git = {
+	static const struct command_spec git = {
 		"git",
 		"commit|reset|checkout|switch|stash|clean|apply|merge|rebase|pull|cherry-pick|revert|am",
-		.idle = "--dry-run --check --stat"
+		.noop_options = "--dry-run --check --stat"
 	};
 	struct args args;
 
@@ -146,7 +146,7 @@ static bool reshapes(const struct gate *g, const call *c)
 		const struct step *step = *each;
 
 		if (args_match(&args, g->s, &git, step->program, step->words, ARGS_ALL) &&
-		    !args_idle(&args, &git) && (step->may_write || str_eq(args.verb, "commit")) &&
+		    !args_is_noop(&args, &git) && (step->may_write || str_eq(args.verb, "commit")) &&
 		    (!step->place.dir ||
 		     path_inside(path_real(g->s, call_dir(g, step->place.dir)), g->home->repo->root)))
 			return true;

@@ -24,7 +24,7 @@ int git_run(scope *s, struct child *child)
 	strs_add_all(s, &env, child->env);
 	git.argv = argv.at;
 	git.env = env.at;
-	git.patience_ms = child->patience_ms ? child->patience_ms : 2 * MINUTE;
+	git.timeout_ms = child->timeout_ms ? child->timeout_ms : 2 * MINUTE;
 
 	int code = child_run(s, &git);
 

@@ -22,7 +22,7 @@ static int gh_run(struct child *gh, scope *s, const char *dir, const json_t *tar
 	                  "CLICOLOR_FORCE", "GH_DEBUG"));
 	if (js_str(target, "host"))
 		PUSH(s, env, str_fmt(s, "GH_HOST=%s", js_str(target, "host")));
-	*gh = (struct child){ argv.at, dir, env.at, .patience_ms = PROBE_PATIENCE };
+	*gh = (struct child){ argv.at, dir, env.at, .timeout_ms = PROBE_TIMEOUT };
 	return child_run(s, gh);
 }
 
@@ -119,7 +119,7 @@ int aim_pr_create(const struct sight *sight)
 	           *head = owner ? owner + 1 : str_or(named, current);
 	const char *commit = js_str(sight->action, "head"), *where;
 
-	sight->aim->depends = MOVES_REFS | MOVES_BRANCH;
+	sight->aim->depends = CHANGES_REFS | CHANGES_BRANCH;
 	sight->aim->uses_branch = !named;
 	if (!head)
 		return 0;
@@ -167,7 +167,7 @@ int aim_pr_merge(const struct sight *sight)
 		sight->aim->expect = js_object(s, "pr:s", link ? named : number);
 		return 0;
 	}
-	sight->aim->depends = MOVES_BRANCH | MOVES_PULLS;
+	sight->aim->depends = CHANGES_BRANCH | CHANGES_PULLS;
 	sight->aim->uses_branch = !named;
 	if (!branch)
 		return 0;
@@ -224,7 +224,7 @@ int aim_release(const struct sight *sight)
 			       aim_add(sight, LIST("asset", where, tag, *asset),
 			               replaces ? js_str(sight->action, "head") : operation),
 			       "within:s", hash_name(sight->s, release));
-	sight->aim->depends = replaces ? MOVES_REFS : 0;
+	sight->aim->depends = replaces ? CHANGES_REFS : 0;
 	sight->aim->expect = js_object(sight->s, "tag:s assets:l", tag, &assets);
 	return 0;
 }

@@ -6,7 +6,7 @@
 #include "probes/probes.h"
 #include "rules/line.h"
 
-enum { PROBE_PATIENCE = 20 * SECOND };
+enum { PROBE_TIMEOUT = 20 * SECOND };
 
 struct sight {
 	scope *s;

@@ -114,7 +114,7 @@ static void aim_npm(const struct sight *sight)
 		add_workspaces(sight, root);
 	} else if (given && !path_is_dir(given)) {
 		const char *const *argv = LIST("tar", "-xzOf", given, "package/package.json");
-		struct child tar = { argv, "/", .patience_ms = PROBE_PATIENCE };
+		struct child tar = { argv, "/", .timeout_ms = PROBE_TIMEOUT };
 
 		if (child_run(s, &tar) == 0 && !tar.status)
 			add_npm(sight, js_parse_foreign(s, buf_text(&tar.out), tar.out.len));
@@ -165,7 +165,7 @@ int aim_package(const struct sight *sight)
 	const json_t *files = js_get(sight->target, "files");
 
 	index = !index || str_eq(index, "pypi") ? "" : index;
-	sight->aim->depends = sight->aim->blurs = MOVES_VERSION;
+	sight->aim->depends = sight->aim->blurs = CHANGES_VERSION;
 	if (str_eq(manifest, "package.json"))
 		aim_npm(sight);
 	else if (json_array_size(files))
@@ -187,7 +187,7 @@ static struct trace ask_npm(scope *s, const char *dir, const json_t *package)
 		PUSH(s, argv, str_fmt(s, "--registry=%s", js_str(package, "registry")));
 	strs_add_all(s, &argv, LIST("--", spec, "version"));
 
-	struct child npm = { argv.at, dir, .patience_ms = PROBE_PATIENCE };
+	struct child npm = { argv.at, dir, .timeout_ms = PROBE_TIMEOUT };
 	int code = child_run(s, &npm);
 	const json_t *answer =
 	        code < 0 ? NULL : js_parse(s, buf_text(&npm.out), npm.out.len, JSON_DECODE_ANY, NULL);

@@ -78,8 +78,8 @@ static void aim_by_words(const struct sight *sight)
 	strs_add_all(sight->s, &slot, js_strs(sight->s, js_get(action, "argv")).at);
 	aim_add(sight, slot.at, "done");
 	sight->aim->expect = NULL;
-	sight->aim->depends |= MOVES_COMMIT | MOVES_BRANCH;
-	sight->aim->blurs |= MOVES_COMMIT;
+	sight->aim->depends |= CHANGES_COMMIT | CHANGES_BRANCH;
+	sight->aim->blurs |= CHANGES_COMMIT;
 	sight->aim->by_head = true;
 }
 

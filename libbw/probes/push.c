@@ -223,7 +223,7 @@ static strs refspecs_meant(const struct push *p)
 	if (js_is(target, "tags"))
 		PUSH(p->s, specs, "refs/tags/*");
 	if (js_is(target, "tags") || js_is(target, "followTags") || mirrors(p))
-		p->sight->aim->blurs = MOVES_TAGS;
+		p->sight->aim->blurs = CHANGES_TAGS;
 	if (!specs.len)
 		specs = configured_refspecs(p);
 	if (specs.len)
@@ -292,7 +292,7 @@ int aim_push(const struct sight *sight)
 	struct push p = { s, sight, .root = repo ? repo->root : sight->dir,
 		          .branch = js_str(sight->action, "branch"), .refs = js_array(s) };
 
-	sight->aim->depends = MOVES_REFS | MOVES_BRANCH;
+	sight->aim->depends = CHANGES_REFS | CHANGES_BRANCH;
 	TRY(aim_config(&p.config, sight));
 	p.remote =
 	        str_or(js_str(known, "remote"), str_or(js_str(sight->target, "remote"), default_remote(&p)));

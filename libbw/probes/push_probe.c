@@ -36,7 +36,7 @@ static int fetch_aside(struct asking *a, const char *ref)
 	return git_must(a->s, &(struct child){ LIST("fetch", "--quiet", "--no-tags", "--no-write-fetch-head",
 	                                            "--no-auto-gc", "--no-write-commit-graph", "--refmap=",
 	                                            "--no-recurse-submodules", "--", a->url, ref),
-	                                       a->dir, a->env.at, .patience_ms = PROBE_PATIENCE });
+	                                       a->dir, a->env.at, .timeout_ms = PROBE_TIMEOUT });
 }
 
 static int has_landed(struct asking *a, const json_t *ref, const char *there)
@@ -77,7 +77,7 @@ static struct trace ask_one(struct asking *a, const json_t *refs, const char *re
 	strs_add_all(s, &args, LIST("ls-remote", "--", a->url));
 	EACH_JSON(ref, refs)
 		PUSH(s, args, pattern_of(s, str_or(js_str(ref, "ref"), "HEAD")));
-	struct child git = { args.at, a->dir, .patience_ms = PROBE_PATIENCE };
+	struct child git = { args.at, a->dir, .timeout_ms = PROBE_TIMEOUT };
 	int code = git_run(s, &git);
 
 	if (code < 0 || git.status)

@@ -21,7 +21,7 @@
 	"-A -R"
 
 static const struct {
-	struct form form;
+	struct command_spec spec;
 	const char *kind;
 	target_fn *target; /* Without one, the action is known by its words. */
 } rows[] = {
@@ -123,15 +123,15 @@ void match_actions(scope *s, struct step *step)
 	struct args args;
 
 	EACH_ROW(row, rows) {
-		if (!args_match(&args, s, &row->form, step->program, step->words, ARGS_ALL)) {
+		if (!args_match(&args, s, &row->spec, step->program, step->words, ARGS_ALL)) {
 			unsure |= args.unsure;
 			continue;
 		}
-		struct action action = { row->kind, args_dir(s, &args, &row->form, step->place.dir),
+		struct action action = { row->kind, args_dir(s, &args, &row->spec, step->place.dir),
 			                 js_object(s, ""), .words = words_texts(s, step->words) };
 
 		action.words.at[0] = step->program;
-		if (args_idle(&args, &row->form) || (row->target && !row->target(s, &action, step, &args)))
+		if (args_is_noop(&args, &row->spec) || (row->target && !row->target(s, &action, step, &args)))
 			return;
 		if (!json_object_size(action.target) && !str_among(action.kind, MINOR_ACTIONS))
 			EACH(operand, args.operands)

@@ -5,7 +5,7 @@
 
 struct reader {
 	scope *s;
-	const struct form *form;
+	const struct command_spec *spec;
 	sh_words words;
 	size_t next;
 	struct args *args;
@@ -26,7 +26,7 @@ static void add_option(struct reader *r, const char *name, const struct sh_word 
 	/* npm reads `--dry-run false` as an order to publish. */
 	bool switched_off = str_eq(name, "--dry-run") && str_eq(next, "false");
 
-	if (!value && next && (switched_off || str_among(name, r->form->valued)))
+	if (!value && next && (switched_off || str_among(name, r->spec->value_options)))
 		value = &r->words.at[r->next++];
 	PUSH(r->s, r->args->options, (struct option){ name, value });
 }
@@ -36,11 +36,11 @@ static void read_option(struct reader *r, const struct sh_word *word)
 	enum { LONGEST_CLUSTER = 32 };
 	const char *text = word->text;
 	size_t len = strcspn(text, "=");
-	bool cluster = text[1] != '-' && !str_among_n(text, len, r->form->valued);
+	bool cluster = text[1] != '-' && !str_among_n(text, len, r->spec->value_options);
 
 	/* Maven's -DskipTests carries a value, but its -fae is no -f. */
-	if (cluster && r->form->whole)
-		cluster = str_among_n(text, 2, r->form->valued) &&
+	if (cluster && r->spec->single_dash_long)
+		cluster = str_among_n(text, 2, r->spec->value_options) &&
 		          (len > 4 || text[2 + strspn(text + 2, "abcdefghijklmnopqrstuvwxyz")]);
 	if (!cluster) {
 		add_option(r, str_part(r->s, text, len),
@@ -50,7 +50,8 @@ static void read_option(struct reader *r, const struct sh_word *word)
 	for (const char *letter = text + 1; *letter && letter < text + LONGEST_CLUSTER; letter++) {
 		const char *name = str_part(r->s, (char[]){ '-', *letter }, 2);
 		/* What follows in `-j$(nproc)` is no more letters. */
-		bool attached = letter[1] && (str_among(name, r->form->valued) || strchr("=$`", letter[1]));
+		bool attached =
+		        letter[1] && (str_among(name, r->spec->value_options) || strchr("=$`", letter[1]));
 
 		add_option(r, name, attached ? rest_of(r->s, word, letter + 1 + (letter[1] == '=')) : NULL);
 		if (attached)
@@ -69,15 +70,15 @@ static bool is_verb(const char *text, const char *verb)
 	return false;
 }
 
-bool args_match(struct args *out, scope *s, const struct form *form, const char *program, sh_words words,
-                int mode)
+bool args_match(struct args *out, scope *s, const struct command_spec *spec, const char *program,
+                sh_words words, int mode)
 {
-	struct reader r = { s, form, words, 1, out };
-	const char *verb = str_or(form->verb, "");
+	struct reader r = { s, spec, words, 1, out };
+	const char *verb = str_or(spec->verb, "");
 	bool options = true;
 
 	*out = (struct args){ .verb_end = 1, .stop = words.len };
-	if (!str_among(program, form->programs))
+	if (!str_among(program, spec->programs))
 		return false;
 	uint64_t mark = scope_mark(s);
 
@@ -135,15 +136,15 @@ const struct sh_word *args_value(const struct args *args, const char *names)
 	return value;
 }
 
-bool args_idle(const struct args *args, const struct form *form)
+bool args_is_noop(const struct args *args, const struct command_spec *spec)
 {
-	return args_flag(args, form->idle) || args_flag(args, "--help");
+	return args_flag(args, spec->noop_options) || args_flag(args, "--help");
 }
 
-const char *args_dir(scope *s, const struct args *args, const struct form *form, const char *dir)
+const char *args_dir(scope *s, const struct args *args, const struct command_spec *spec, const char *dir)
 {
 	EACH(option, args->options) {
-		if (!option->value || !str_among(option->name, form->dirs))
+		if (!option->value || !str_among(option->name, spec->dir_options))
 			continue;
 		dir = sh_move(s, dir, option->value);
 		/* `--manifest-path api/Cargo.toml` works in api. */

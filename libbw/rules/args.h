@@ -5,14 +5,14 @@
 #include "shell/flow.h"
 
 /** How a row of the catalogue recognises a command. Lists are separated by spaces. */
-struct form {
+struct command_spec {
 	const char *programs;
 	/* The operands that must come first, such as "pr create|new". NULL for none. */
 	const char *verb;
-	const char *valued; /* The options that take a value. */
-	const char *dirs;   /* Those of them that name where the program works. */
-	const char *idle;   /* Options with which it does not do the thing. */
-	bool whole;         /* `-abc` is one option, not three. */
+	const char *value_options; /* The options that take a value. */
+	const char *dir_options;   /* Those of them that name where the program works. */
+	const char *noop_options;  /* Options with which it does not do the thing. */
+	bool single_dash_long;     /* `-abc` is one option, not three. */
 };
 
 struct option {
@@ -31,18 +31,18 @@ struct args {
 
 enum { ARGS_ALL, ARGS_PREFIX /* What follows the first operand belongs to another program. */ };
 
-/** Whether @p words, whose program is called @p program, have this form. */
-bool args_match(struct args *out, scope *s, const struct form *form, const char *program, sh_words words,
-                int mode);
+/** Whether @p words, whose program is called @p program, have this spec. */
+bool args_match(struct args *out, scope *s, const struct command_spec *spec, const char *program,
+                sh_words words, int mode);
 
 /** Whether one of @p names is given, and not switched off again by `=false` or `--no-`. */
 bool args_flag(const struct args *args, const char *names);
 /** The last value given to one of @p names, or NULL. */
 const struct sh_word *args_value(const struct args *args, const char *names);
-/** Whether the form's idle options, or a request for help, are given. */
-bool args_idle(const struct args *args, const struct form *form);
-/** @p dir after the form's directory options. */
-const char *args_dir(scope *s, const struct args *args, const struct form *form, const char *dir);
+/** Whether the spec's no-op options, or a request for help, are given. */
+bool args_is_noop(const struct args *args, const struct command_spec *spec);
+/** @p dir after the spec's directory options. */
+const char *args_dir(scope *s, const struct args *args, const struct command_spec *spec, const char *dir);
 
 sh_words words_from(sh_words words, size_t first);
 strs words_texts(scope *s, sh_words words);

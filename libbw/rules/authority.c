@@ -51,7 +51,7 @@ const char *guarded_at(size_t index)
 
 /* The first row that matches decides. */
 static const struct {
-	struct form form;
+	struct command_spec spec;
 	enum { ALWAYS, NEVER, WITH_ARGUMENTS, IF_OURS } when;
 } commands[] = {
 	{ { BW, "attest verify", BW_VALUED }, NEVER },
@@ -87,14 +87,15 @@ void match_forbidden(scope *s, struct step *step)
 	if (str_starts(program, "bw-hook-"))
 		step->forbidden = program;
 	EACH_ROW(row, commands) {
-		if (!args_match(&args, s, &row->form, program, step->words, ARGS_ALL)) {
+		if (!args_match(&args, s, &row->spec, program, step->words, ARGS_ALL)) {
 			if (args.unsure && row == &commands[1])
 				step->opaque =
 				        "the subcommand of `bw` comes from a variable or a substitution";
 			continue;
 		}
 		/* After `bw run`, a --help may belong to the command that it runs. */
-		bool help = args_idle(&args, &row->form) && !(str_eq(args.verb, "run") && args.operands.len);
+		bool help =
+		        args_is_noop(&args, &row->spec) && !(str_eq(args.verb, "run") && args.operands.len);
 		bool applies = row->when == ALWAYS || (row->when == IF_OURS && names_us(&args)) ||
 		               (row->when == WITH_ARGUMENTS && (args.operands.len || asks(&args)));
 

@@ -9,7 +9,7 @@
 #define PYTEST "-k -m -p -c -o -n -W -r --rootdir", NULL
 
 static const struct row {
-	struct form form;
+	struct command_spec spec;
 	const char *kind;
 	bool every;
 	const char *needs; /* Options of which one must be given. */
@@ -301,16 +301,16 @@ void match_checks(scope *s, struct step *step, const struct policy *policy)
 	struct match m = { s, step, policy };
 
 	for (m.row = rows; m.row < rows + COUNT(rows); m.row++) {
-		if (!args_match(&m.args, s, &m.row->form, step->program, step->words, ARGS_ALL) ||
+		if (!args_match(&m.args, s, &m.row->spec, step->program, step->words, ARGS_ALL) ||
 		    (m.row->needs && !args_flag(&m.args, m.row->needs)))
 			continue;
 		const char *kind = kind_of_row(&m);
 
-		m.dir = args_dir(s, &m.args, &m.row->form, step->place.dir);
+		m.dir = args_dir(s, &m.args, &m.row->spec, step->place.dir);
 		m.skips_tests = skips_tests(step->program, &m.args);
 		if (m.skips_tests)
 			drop_policy_checks(step, "test");
-		if (args_idle(&m.args, &m.row->form) || str_eq(kind, "") || words_only_ask(step->words)) {
+		if (args_is_noop(&m.args, &m.row->spec) || str_eq(kind, "") || words_only_ask(step->words)) {
 			drop_policy_checks(step, NULL);
 		} else if (args_value(&m.args, m.row->picks)) {
 			add_environments(&m);

@@ -134,7 +134,7 @@ static void read_inner(struct reader *r, struct step *step, const struct unwrapp
 			return;
 		each->words = *words;
 		each->place.repeated = true;
-		each->place.veil = SH_CONDITIONAL;
+		each->place.exit_masking = SH_CONDITIONAL;
 		each->place.dir = inner->commands_roam ? NULL : each->place.dir;
 		read_step(r, each, depth + 1);
 	}
@@ -168,7 +168,7 @@ static void read_step(struct reader *r, struct step *step, int depth)
 	}
 	match_writes(r->s, step);
 	step->may_write = (step->may_write && (!inner.clear || inner.writes_too)) || step->opaque;
-	match_movers(r->s, step);
+	match_mutations(r->s, step);
 	note_exports(r, step);
 	read_inner(r, step, &inner, depth);
 	r->line.opaque = str_or(r->line.opaque, step->opaque);

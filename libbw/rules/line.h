@@ -32,14 +32,14 @@ struct written {
 
 /** What a command may change of the things that tell one action from another. */
 enum {
-	MOVES_REFS = 1,   /* Any ref, or where refs are pushed. */
-	MOVES_BRANCH = 2, /* Which branch is checked out, or its upstream. */
-	MOVES_COMMIT = 4, /* The commit of the branch that is checked out. */
-	MOVES_TAGS = 8,
-	MOVES_VERSION = 16, /* Of a package. */
-	MOVES_PULLS = 32,
-	MOVES_WORKTREE = 64, /* It makes one. */
-	MOVES_UNSEEN = 128   /* Anything, for all that we know. */
+	CHANGES_REFS = 1,   /* Any ref, or where refs are pushed. */
+	CHANGES_BRANCH = 2, /* Which branch is checked out, or its upstream. */
+	CHANGES_COMMIT = 4, /* The commit of the branch that is checked out. */
+	CHANGES_TAGS = 8,
+	CHANGES_VERSION = 16, /* Of a package. */
+	CHANGES_PULLS = 32,
+	CHANGES_WORKTREE = 64, /* It makes one. */
+	CHANGES_UNSEEN = 128   /* Anything, for all that we know. */
 };
 
 struct step {
@@ -55,12 +55,13 @@ struct step {
 
 	const char *opaque;    /* Why it cannot be read, or NULL. */
 	const char *forbidden; /* The person's command that it is, or NULL. */
+	strs own_command; /* If it runs bw: the command's full name, such as "task new", then its operands. */
 	VEC(struct check) checks;
 	VEC(struct action) actions;
 	VEC(struct written) writes;
 	bool may_write; /* It may also write files that `writes` does not list. */
-	unsigned moves;
-	unsigned renews; /* Those of `moves` that it makes new whenever it succeeds. */
+	unsigned changes;
+	unsigned always_changes; /* Those of `changes` that it makes new whenever it succeeds. */
 };
 
 struct line {
@@ -88,7 +89,7 @@ void match_policy(scope *s, struct step *step, const struct policy *policy);
 void match_checks(scope *s, struct step *step, const struct policy *policy);
 void match_actions(scope *s, struct step *step);
 void match_writes(scope *s, struct step *step);
-void match_movers(scope *s, struct step *step);
+void match_mutations(scope *s, struct step *step);
 void match_forbidden(scope *s, struct step *step);
 
 /** Whether any of these words asks for help, a version, a list or a dry run. */

@@ -24,7 +24,7 @@ const char *proof_plain_form(scope *s, const struct step *step)
 {
 	const char *text = text_brief(s, mask_text(s, step_text(s, step)), 300);
 
-	if (step->place.veil != SH_PIPED)
+	if (step->place.exit_masking != SH_PIPED)
 		return in_folder(s, step->typed_in, text);
 	return str_fmt(s, "set -o pipefail; %s%s | tail -40", in_folder(s, step->typed_in, text),
 	               strstr(text, "2>") ? "" : " 2>&1");
@@ -80,9 +80,9 @@ struct exclusion proof_exclusion(scope *s, const struct policy *policy, const st
 	} else if (step->nested) {
 		name = "nested", why = "it runs inside another shell or eval";
 	} else if (step->place.background) {
-		name = "background", why = sh_veil_text(SH_DETACHED);
-	} else if (step->place.veil != SH_DECIDES) {
-		name = "exit-code", why = sh_veil_text(step->place.veil);
+		name = "background", why = sh_masking_text(SH_DETACHED);
+	} else if (step->place.exit_masking != SH_DECIDES) {
+		name = "exit-code", why = sh_masking_text(step->place.exit_masking);
 	} else if (between_writers(line, index, writes)) {
 		name = "writers", why = "it stands between two commands that may change files";
 	} else {

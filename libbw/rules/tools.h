@@ -2,7 +2,7 @@
 #ifndef BW_RULES_TOOLS_H
 #define BW_RULES_TOOLS_H
 
-/* Each is the `valued` and `dirs` of a form. */
+/* Each is the `value_options` and `dir_options` of a spec. */
 #define NPM                                                                                                  \
 	"--prefix -C -w --workspace --registry --tag --access --otp --loglevel --userconfig --cache "        \
 	"--scope --package --call -c --script-shell --include --omit",                                       \

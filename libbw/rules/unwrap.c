@@ -18,7 +18,7 @@ enum {
 	"next astro nuxt nx ng turbo lerna changeset vsce semantic-release tsx rimraf prettier"
 
 static const struct wrapper {
-	struct form form;
+	struct command_spec spec;
 	unsigned flags;
 	size_t operands;    /* Its own, before the command. */
 	const char *script; /* Options whose value is shell text. */
@@ -97,7 +97,7 @@ static const struct wrapper {
 #define SHELLS "sh bash zsh dash ksh mksh ash fish csh tcsh"
 
 /* These run the script or module that they are given, so a policy's `./deploy.sh` is found behind them. */
-static const struct form interpreters[] = {
+static const struct command_spec interpreters[] = {
 	{ SHELLS, NULL, "-o -O --rcfile --init-file", NULL, "-n --version" },
 	{ "source ." },
 	{ "python", NULL, "-W -X", NULL, "-c -V --version -h" },
@@ -168,7 +168,7 @@ static const char *joined(scope *s, sh_words words)
 static void repeat(struct sh_place *place)
 {
 	place->repeated = true;
-	place->veil = place->veil == SH_DECIDES ? SH_CONDITIONAL : place->veil;
+	place->exit_masking = place->exit_masking == SH_DECIDES ? SH_CONDITIONAL : place->exit_masking;
 }
 
 static struct unwrapped take_off(scope *s, struct step *step, const struct wrapper *row,
@@ -177,9 +177,9 @@ static struct unwrapped take_off(scope *s, struct step *step, const struct wrapp
 	sh_words rest = words_from(step->words, args->stop + row->operands);
 	const struct sh_word *script = args_value(args, row->script);
 
-	if (args_idle(args, &row->form))
+	if (args_is_noop(args, &row->spec))
 		return (struct unwrapped){ 0 };
-	step->place.dir = args_dir(s, args, &row->form, step->place.dir);
+	step->place.dir = args_dir(s, args, &row->spec, step->place.dir);
 	/* As in `flock file -c TEXT` and `su - name -c TEXT`. */
 	for (size_t i = 0; row->operands && i < 2 && i + 1 < rest.len; i++)
 		if (str_among(rest.at[i].text, row->script) && (!i || str_eq(step->program, "su")))
@@ -219,7 +219,7 @@ static const char *text_on_input(const struct step *step)
 	return text;
 }
 
-static struct unwrapped interpret(scope *s, struct step *step, const struct form *form,
+static struct unwrapped interpret(scope *s, struct step *step, const struct command_spec *spec,
                                   const struct args *args)
 {
 	sh_words rest = words_from(step->words, args->stop);
@@ -236,7 +236,7 @@ static struct unwrapped interpret(scope *s, struct step *step, const struct form
 	const char *first = rest.len ? rest.at->text : NULL;
 	bool from_input = !first || str_among(first, "- /dev/stdin") || (shell && args_flag(args, "-s"));
 
-	if (args_idle(args, form))
+	if (args_is_noop(args, spec))
 		return (struct unwrapped){ 0 };
 	if (shell && first && args_flag(args, "-c --command"))
 		return (struct unwrapped){ .script = first };
@@ -287,7 +287,7 @@ struct unwrapped unwrap(scope *s, struct step *step)
 	if (str_eq(step->program, "eval"))
 		return (struct unwrapped){ .script = joined(s, rest) };
 	if (str_eq(step->program, "trap") && rest.len > 1 && !str_among(rest.at->text, "- -p")) {
-		step->place.veil = SH_CONDITIONAL;
+		step->place.exit_masking = SH_CONDITIONAL;
 		step->place.dir = NULL;
 		return (struct unwrapped){ .script = rest.at[str_eq(rest.at->text, "--")].text,
 			                   .clear = true };
@@ -301,12 +301,12 @@ struct unwrapped unwrap(scope *s, struct step *step)
 	if (str_eq(step->program, "nix"))
 		return after_option(step, "-c --command");
 	EACH_ROW(row, wrappers)
-		if (args_match(&args, s, &row->form, step->program, step->words, ARGS_PREFIX) &&
+		if (args_match(&args, s, &row->spec, step->program, step->words, ARGS_PREFIX) &&
 		    (!(row->flags & BINS) ||
 		     (args.stop < step->words.len && str_among(step->words.at[args.stop].text, NODE_BINS))))
 			return take_off(s, step, row, &args);
-	EACH_ROW(form, interpreters)
-		if (args_match(&args, s, form, step->program, step->words, ARGS_PREFIX))
-			return interpret(s, step, form, &args);
+	EACH_ROW(spec, interpreters)
+		if (args_match(&args, s, spec, step->program, step->words, ARGS_PREFIX))
+			return interpret(s, step, spec, &args);
 	return (struct unwrapped){ 0 };
 }

@@ -6,9 +6,10 @@
 
 #include <strings.h>
 
-static const struct form globals = { "git", NULL,
-	                             "-C -c --git-dir --work-tree --namespace --config-env --attr-source",
-	                             "-C", "--version -v -h" };
+static const struct command_spec globals = {
+	"git", NULL, "-C -c --git-dir --work-tree --namespace --config-env --attr-source", "-C",
+	"--version -v -h"
+};
 
 /* An alias cannot replace these, so they cost no look at the configuration. */
 static const char own_commands[] =
@@ -70,8 +71,8 @@ static const char *as_shell(scope *s, const char *script, sh_words rest)
 /* What `git submodule foreach` or `git rebase --exec` runs, or NULL. */
 static const char *script_of(scope *s, struct step *step)
 {
-	static const struct form foreach = { "git", "submodule foreach" },
-	                         rebase = { "git", "rebase", "-x --exec --onto -s -X" };
+	static const struct command_spec foreach = { "git", "submodule foreach" },
+	                                 rebase = { "git", "rebase", "-x --exec --onto -s -X" };
 	const char *script = NULL;
 	struct args args;
 
@@ -94,7 +95,7 @@ struct unwrapped unwrap_git(scope *s, struct step *step, alias_fn *alias, void *
 	sh_words rest = words_from(step->words, args.stop);
 	const struct sh_word *git_dir = args_value(&args, "--git-dir");
 
-	if (args_idle(&args, &globals) || !rest.len) {
+	if (args_is_noop(&args, &globals) || !rest.len) {
 		step->words = spelled_out(s, "help", (sh_words){ 0 });
 		return (struct unwrapped){ 0 };
 	}

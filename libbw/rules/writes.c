@@ -13,7 +13,7 @@ static const char readers[] =
         "whereis ss netstat zcat json.tool";
 
 /* These leave the files of the worktree alone, whatever else they do. */
-static const struct form quiet[] = {
+static const struct command_spec quiet[] = {
 	{ "git",
 	  "status|diff|log|show|add|commit|push|fetch|branch|tag|remote|rev-parse|rev-list|ls-files|ls-tree|"
 	  "ls-remote|grep|blame|describe|cat-file|config|reflog|shortlog|merge-base|show-ref|for-each-ref|"
@@ -38,7 +38,7 @@ enum operands { NONE, ALL, AFTER_SCRIPT, INTO_LAST, MOVES_INTO_LAST, OUTPUT_FIEL
 enum { REMOVES = 1, AND_MORE = 2 /* It may write other files too. */ };
 
 static const struct writer {
-	struct form form; /* Its idle options mean that it writes nothing. */
+	struct command_spec spec; /* Its no-op options mean that it writes nothing. */
 	enum operands operands;
 	unsigned flags;
 	const char *when;  /* Options without which the operands are only read. */
@@ -56,7 +56,7 @@ static const struct writer {
 	{ { "yq" }, AFTER_SCRIPT, 0, "-i --inplace" },
 	{ { "perl ruby", NULL, "-e -E -I -M" }, AFTER_SCRIPT, AND_MORE, "-i" },
 	{ { "sd" }, AFTER_SCRIPT, AND_MORE },
-	{ { "gofmt gofumpt goimports", NULL, "-r -local", .whole = true }, ALL, 0, "-w" },
+	{ { "gofmt gofumpt goimports", NULL, "-r -local", .single_dash_long = true }, ALL, 0, "-w" },
 	{ { "prettier" }, ALL, AND_MORE, "-w --write" },
 	{ { "vi vim nvim nano ed ex emacs patch", NULL, "-i --input" }, ALL, AND_MORE },
 	{ { "gzip bzip2 xz", NULL, NULL, NULL, "-c --stdout -l -t" }, ALL, AND_MORE },
@@ -189,14 +189,14 @@ static bool names_everything(sh_words paths)
 
 static bool sweeps_ignored(struct args *args, scope *s, const struct step *step)
 {
-	static const struct form clean = { "git", "clean", "-e", NULL, "-n --dry-run" };
-	static const struct form stash = { "git", "stash", "-m --message" };
+	static const struct command_spec clean = { "git", "clean", "-e", NULL, "-n --dry-run" };
+	static const struct command_spec stash = { "git", "stash", "-m --message" };
 
 	if (args_match(args, s, &clean, step->program, step->words, ARGS_ALL))
-		return !args_idle(args, &clean) && args_flag(args, "-x -X") &&
+		return !args_is_noop(args, &clean) && args_flag(args, "-x -X") &&
 		       names_everything(args->operands);
-	if (!args_match(args, s, &stash, step->program, step->words, ARGS_ALL) || args_idle(args, &stash) ||
-	    !args_flag(args, "-a --all"))
+	if (!args_match(args, s, &stash, step->program, step->words, ARGS_ALL) ||
+	    args_is_noop(args, &stash) || !args_flag(args, "-a --all"))
 		return false;
 	const char *verb = word_text(args->operands.len ? args->operands.at : NULL);
 
@@ -233,7 +233,7 @@ static void match_writer(scope *s, struct step *step, const struct writer *row, 
 	                  !args_flag(args, "-W --worktree");
 
 	step->may_write = false;
-	if (args_idle(args, &row->form) || index_only)
+	if (args_is_noop(args, &row->spec) || index_only)
 		return;
 	step->may_write = (row->flags & AND_MORE) || writes_unnamed(step, args);
 	if (row->when && !args_flag(args, row->when))
@@ -273,12 +273,12 @@ void match_writes(scope *s, struct step *step)
 		return;
 	add_swept(s, step);
 	EACH_ROW(row, writers)
-		if (args_match(&args, s, &row->form, step->program, step->words, ARGS_ALL)) {
+		if (args_match(&args, s, &row->spec, step->program, step->words, ARGS_ALL)) {
 			match_writer(s, step, row, &args);
 			return;
 		}
-	EACH_ROW(form, quiet)
-		step->may_write &= !args_match(&args, s, form, step->program, step->words, ARGS_PREFIX);
+	EACH_ROW(spec, quiet)
+		step->may_write &= !args_match(&args, s, spec, step->program, step->words, ARGS_PREFIX);
 	/* A virtual environment's script only sets variables. */
 	step->may_write &= !str_eq(step->program, "activate");
 	step->may_write &= step->words.len != 2 || !str_among(step->words.at[1].text, "--version --help");

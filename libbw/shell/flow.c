@@ -1,5 +1,5 @@
 /*
- * Two claims travel down the tree. A place whose veil is SH_DECIDES must have run and succeeded if
+ * Two claims travel down the tree. A place whose masking is SH_DECIDES must have run and succeeded if
  * the line exits 0. A `sure` place must have been reached, and a failing `exit` there fails the line.
  */
 #include "shell/flow.h"
@@ -33,7 +33,7 @@ struct flow {
 
 static void walk(struct flow *f, const struct sh_node *node, struct shell *shell, struct context at);
 
-const char *sh_veil_text(enum sh_veil veil)
+const char *sh_masking_text(enum sh_exit_masking exit_masking)
 {
 	static const char *const texts[] = {
 		[SH_DECIDES] = "",
@@ -47,13 +47,15 @@ const char *sh_veil_text(enum sh_veil veil)
 		[SH_BYPASSED] = "the shell can exit 0 without it",
 	};
 
-	return texts[veil];
+	return texts[exit_masking];
 }
 
-static struct context veiled(struct context at, enum sh_veil veil)
+static struct context veiled(struct context at, enum sh_exit_masking exit_masking)
 {
-	at.place.veil = veil == SH_DECIDES || at.place.veil == SH_DECIDES ? veil : at.place.veil;
-	at.sure = veil == SH_DECIDES;
+	at.place.exit_masking = exit_masking == SH_DECIDES || at.place.exit_masking == SH_DECIDES
+	                                ? exit_masking
+	                                : at.place.exit_masking;
+	at.sure = exit_masking == SH_DECIDES;
 	return at;
 }
 
@@ -62,7 +64,7 @@ static void walk_apart(struct flow *f, const struct sh_node *node, const struct 
 {
 	struct shell copy = *shell;
 
-	at.sure = at.place.veil == SH_DECIDES;
+	at.sure = at.place.exit_masking == SH_DECIDES;
 	f->subshells++;
 	walk(f, node, &copy, at);
 	f->subshells--;
@@ -211,7 +213,7 @@ static struct context *chain_contexts(struct flow *f, const struct sh_node *node
 		enum sh_ending ending = part->after_or ? sh_ending_of(&f->functions, part) : SH_FAILS;
 
 		each[i] = part->after_or ? veiled(left, SH_CONDITIONAL) : left;
-		each[i].sure = each[i].place.veil == SH_DECIDES || (!i && at.sure);
+		each[i].sure = each[i].place.exit_masking == SH_DECIDES || (!i && at.sure);
 		if (ending == SH_MAY_SUCCEED)
 			left = veiled(left, SH_EXCUSED);
 		else if (ending == SH_EXITS_FAILING && at.sure)
@@ -239,7 +241,7 @@ static void walk_chain(struct flow *f, const struct sh_node *node, struct shell 
 		}
 		doubt |= i && shell->dirs.dir != before;
 	}
-	if (doubt && at.place.veil != SH_DECIDES)
+	if (doubt && at.place.exit_masking != SH_DECIDES)
 		shell->dirs.dir = NULL;
 }
 
@@ -270,7 +272,8 @@ static const struct sh_node *demanded(struct flow *f, const struct sh_node *node
 		return NULL;
 	enum sh_ending otherwise = sh_ending_of(&f->functions, node->parts.at[negated ? 1 : 2]);
 
-	if (otherwise == SH_MAY_SUCCEED || !(otherwise == SH_FAILS ? at.place.veil == SH_DECIDES : at.sure))
+	if (otherwise == SH_MAY_SUCCEED ||
+	    !(otherwise == SH_FAILS ? at.place.exit_masking == SH_DECIDES : at.sure))
 		return NULL;
 	if (!negated)
 		return condition;
@@ -333,7 +336,7 @@ static void walk(struct flow *f, const struct sh_node *node, struct shell *shell
 	EACH(redirect, node->redirects)
 		expand(f, &(*redirect)->word, shell, inside);
 	/* If its redirection fails, a compound command is skipped and the line goes on. */
-	at.sure &= !node->redirects.len || at.place.veil == SH_DECIDES;
+	at.sure &= !node->redirects.len || at.place.exit_masking == SH_DECIDES;
 	if (node->kind != SH_SIMPLE && node->redirects.len)
 		emit(f, node, shell, at);
 	EACH(redirect, node->redirects)
@@ -417,13 +420,13 @@ struct sh_line sh_read(scope *s, const char *text, size_t len, struct sh_place p
 	struct sh_tree tree = sh_parse(s, text, len, depth);
 	struct sh_line line = { .problem = tree.problem, .too_deep = tree.too_deep };
 	struct flow f = { s, &line };
-	struct context at = { place, place.veil == SH_DECIDES };
+	struct context at = { place, place.exit_masking == SH_DECIDES };
 
 	walk(&f, tree.root, &(struct shell){ .dirs.dir = place.dir }, at);
 	bool leaves_unseen = call_mentioned(&f, at);
 
 	EACH(command, line.commands)
-		if ((line.problem || leaves_unseen) && command->place.veil == SH_DECIDES)
-			command->place.veil = SH_BYPASSED;
+		if ((line.problem || leaves_unseen) && command->place.exit_masking == SH_DECIDES)
+			command->place.exit_masking = SH_BYPASSED;
 	return line;
 }

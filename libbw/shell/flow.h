@@ -5,7 +5,7 @@
 #include "shell/syntax.h"
 
 /** Why a line that exits 0 does not prove that a command ran and succeeded. */
-enum sh_veil {
+enum sh_exit_masking {
 	SH_DECIDES, /* It does prove it. */
 	SH_PIPED,
 	SH_FOLLOWED,
@@ -19,7 +19,7 @@ enum sh_veil {
 
 struct sh_place {
 	const char *dir; /* Relative to where the line starts, or absolute, or from "~". NULL if unknown. */
-	enum sh_veil veil;
+	enum sh_exit_masking exit_masking;
 	bool background; /* It may outlive the line. */
 	bool repeated;   /* It may run any number of times. */
 	bool fed;        /* Its input is a pipe. */
@@ -40,6 +40,6 @@ struct sh_line {
 struct sh_line sh_read(scope *s, const char *text, size_t len, struct sh_place place, int depth);
 
 /** Completes "its exit code is hidden because ...". */
-const char *sh_veil_text(enum sh_veil veil);
+const char *sh_masking_text(enum sh_exit_masking exit_masking);
 
 #endif

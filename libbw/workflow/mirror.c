@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 /* Engram cuts a longer text without a word: early releases at the first size, later ones at the second. */
-enum { NEVER_CUT = 2000, ALWAYS_CUT = 50000, PATIENCE = 5 * SECOND };
+enum { NEVER_CUT = 2000, ALWAYS_CUT = 50000, TIMEOUT = 5 * SECOND };
 
 const char *mirror_digest(scope *s, const struct document *doc)
 {
@@ -49,7 +49,7 @@ static bool reads_back(work *w, const char *saved, const char *content)
 	        "\"arguments\":{\"id\":%ld}}}\n",
 	        number ? strtol(number + 1, NULL, 10) : 0);
 
-	struct child engram = { LIST("engram", "mcp"), w->root, .input = &requests, .patience_ms = PATIENCE };
+	struct child engram = { LIST("engram", "mcp"), w->root, .input = &requests, .timeout_ms = TIMEOUT };
 	strs lines = number && child_run(s, &engram) == 0 ? strs_split(s, buf_text(&engram.out), "\n")
 	                                                  : (strs){ 0 };
 
@@ -73,7 +73,7 @@ static const char *save(work *w, const struct document *doc)
 	const char *topic = str_fmt(s, "odd/%s/tasks", doc->name);
 	struct child engram = { LIST("engram", "save", topic, content, "--type", "architecture", "--project",
 		                     project(w), "--scope", "project", "--topic", topic),
-		                w->root, .patience_ms = PATIENCE };
+		                w->root, .timeout_ms = TIMEOUT };
 
 	if (strlen(content) > ALWAYS_CUT)
 		return "Engram would cut a text of more than 50,000 bytes";

@@ -369,7 +369,7 @@ static int archive(json_t **out, work *w, const char *name)
 	const char *local = path_join(s, w->root, "node_modules/.bin/openspec");
 	struct child openspec = { LIST(path_exists(local) ? local : "openspec", "archive", name, "--yes"),
 		                  w->root, LIST("OPENSPEC_TELEMETRY=0", "DO_NOT_TRACK=1", "NO_COLOR=1"),
-		                  .patience_ms = 2 * MINUTE };
+		                  .timeout_ms = 2 * MINUTE };
 
 	if (unproved.len)
 		return fail(s, BW_EREFUSED,

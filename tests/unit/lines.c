@@ -41,7 +41,7 @@ const char *line_summary(scope *s, struct line line)
 		EACH(action, (*step)->actions)
 			PUSH(s, found, action->kind);
 		EACH(check, (*step)->checks)
-			if ((*step)->place.veil == SH_DECIDES && !(*step)->nested && !check->inexact)
+			if ((*step)->place.exit_masking == SH_DECIDES && !(*step)->nested && !check->inexact)
 				PUSH(s, found, check->kind);
 	}
 	if (line.opaque)

@@ -213,7 +213,7 @@ static const struct row tools[] = {
 	{ "mcp__github__recreate_issue", "" },
 };
 
-static const char *moves_of(scope *s, const char *given)
+static const char *changes_of(scope *s, const char *given)
 {
 	static const char *const names[] = { "refs",    "branch", "commit",   "tags",
 		                             "version", "pulls",  "worktree", "unseen" };
@@ -222,12 +222,12 @@ static const char *moves_of(scope *s, const char *given)
 
 	EACH(step, line.steps)
 		for (size_t bit = 0; bit < COUNT(names); bit++)
-			if ((*step)->moves >> bit & 1)
+			if ((*step)->changes >> bit & 1)
 				strs_add_once(s, &found, names[bit]);
 	return strs_join(s, &found, " ");
 }
 
-static const struct row movers[] = {
+static const struct row mutations[] = {
 	{ "git -C a commit -m x", "refs commit" },
 	{ "git switch -c topic", "refs branch version" },
 	{ "git tag -a v1 -m one", "refs tags" },
@@ -245,6 +245,6 @@ int main(void)
 {
 	return RUN_ROWS(git_and_gh, summary) + RUN_ROWS(packages, summary) + RUN_ROWS(requests, summary) +
 	               RUN_ROWS(targets, target_of) + RUN_ROWS(custom, custom_kinds) +
-	               RUN_ROWS(tools, tool_kinds) + RUN_ROWS(movers, moves_of) >
+	               RUN_ROWS(tools, tool_kinds) + RUN_ROWS(mutations, changes_of) >
 	       0;
 }

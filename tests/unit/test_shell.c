@@ -137,7 +137,7 @@ static struct sh_place place_of(scope *s, const char *given)
 	return place;
 }
 
-static const char *veil_of(scope *s, const char *given)
+static const char *masking_of(scope *s, const char *given)
 {
 	static const char *const names[] = {
 		[SH_DECIDES] = "decides",         [SH_PIPED] = "piped",
@@ -148,10 +148,10 @@ static const char *veil_of(scope *s, const char *given)
 	};
 	struct sh_place place = place_of(s, given);
 
-	return str_fmt(s, "%s%s", names[place.veil], place.repeated ? " repeated" : "");
+	return str_fmt(s, "%s%s", names[place.exit_masking], place.repeated ? " repeated" : "");
 }
 
-static const struct row veils[] = {
+static const struct row maskings[] = {
 	{ "t", "decides" },
 	{ "a; t;\n", "decides" },
 	{ "a && t >log 2>&1 && b", "decides" },
@@ -299,7 +299,7 @@ static const struct row limits[] = {
 int main(void)
 {
 	return RUN_ROWS(words, words_of) + RUN_ROWS(commands, words_of) + RUN_ROWS(documents, words_of) +
-	               RUN_ROWS(mistakes, words_of) + RUN_ROWS(veils, veil_of) + RUN_ROWS(dirs, dir_of) +
-	               RUN_ROWS(limits, deepest) >
+	               RUN_ROWS(mistakes, words_of) + RUN_ROWS(maskings, masking_of) +
+	               RUN_ROWS(dirs, dir_of) + RUN_ROWS(limits, deepest) >
 	       0;
 }
