@@ -63,20 +63,20 @@ core_sources = files(
   'rules/writes.c',
 
   'git/cache.c',
+  'git/cache_key.c',
   'git/config.c',
   'git/index.c',
-  'git/look.c',
   'git/nodes.c',
   'git/object.c',
-  'git/quirks.c',
-  'git/recipe.c',
   'git/refresh.c',
   'git/repo.c',
   'git/run.c',
   'git/sha1.c',
   'git/snapshot.c',
+  'git/special_cases.c',
+  'git/stat.c',
   'git/store.c',
-  'git/surroundings.c',
+  'git/write_tree.c',
 
   'ledger/chain.c',
   'ledger/checkpoint.c',
@@ -124,6 +124,8 @@ core_sources = files(
   'api/repo.c',
   'api/run.c',
   'api/text.c',
+
+  'workflow/core/descriptor.c',
 )
 
 # The insides are static libraries, so that the unit tests and fuzzers reach what is not exported.

@@ -2,9 +2,9 @@
  * The gate's one extension point. libbw-workflow is slow to load, so it is loaded only for an event that
  * needs it. It can tighten a verdict or add text, never loosen one.
  */
-#include "base/inbox.h"
+#include "base/extension.h"
+#include "base/path.h"
 #include "base/platform.h"
-#include "base/roles.h"
 #include "gate/reading.h"
 
 #include <dlfcn.h>
@@ -33,7 +33,7 @@ bool workflow_in_use(scope *s, const struct site *site)
 
 bool workflow_owns_agent(const struct gate *g)
 {
-	return role_of(g->event.agent_type);
+	return workflow_extension.owns_agent(g->event.agent_type);
 }
 
 /* Only from beside this library, so that the two are always of one release. It stays loaded. */
@@ -55,7 +55,7 @@ static bool has_mail(const struct gate *g)
 	bw_event_type type = g->event.type;
 	bool heard = type == BW_EVENT_PROMPT || type == BW_EVENT_AFTER_TOOL || type == BW_EVENT_SESSION_START;
 	const char *inbox =
-	        heard && g->who.session && !g->who.agent ? inbox_path(g->s, g->who.session) : NULL;
+	        heard && g->who.session && !g->who.agent ? workflow_extension.inbox(g->s, g->who.session) : NULL;
 
 	return inbox && path_exists(inbox);
 }

@@ -12,7 +12,7 @@ enum { NODES, NAMES, WATCHED, FIXED, BASE, PARTS };
 struct header {
 	uint64_t sum;
 	uint64_t sizes[PARTS];
-	struct surroundings around;
+	struct cache_key key;
 };
 
 /* The layout is this build's own, so the name holds all that it depends on. */
@@ -61,8 +61,8 @@ bool cache_load(scope *s, struct scan *scan)
 	scan->watched = strs_fields(s, &parts[WATCHED]);
 	scan->fixed = strs_fields(s, &parts[FIXED]);
 	scan->base = strs_fields(s, &parts[BASE]);
-	scan->around = header.around;
-	scan->store.oid_len = scan->around.habits & HABIT_SHA256 ? OID_SHA256 : OID_SHA1;
+	scan->key = header.key;
+	scan->store.oid_len = scan->key.features & GIT_FEATURE_SHA256 ? OID_SHA256 : OID_SHA1;
 	return true;
 }
 
@@ -84,7 +84,7 @@ static int save(scope *s, const struct scan *scan)
 		                   fields_of(s, &scan->watched),
 		                   fields_of(s, &scan->fixed),
 		                   fields_of(s, &scan->base) };
-	struct header header = { .around = scan->around };
+	struct header header = { .key = scan->key };
 	file *f;
 
 	for (int i = 0; i < PARTS; i++)

@@ -67,8 +67,8 @@ static uint16_t mode_in_tree(const struct scan *scan, const struct node *node)
 {
 	if (S_ISLNK(node->disk_mode))
 		return MODE_LINK;
-	bool executable =
-	        scan->around.habits & HABIT_NO_MODES ? node->mode == MODE_EXEC : node->disk_mode & S_IXUSR;
+	bool executable = scan->key.features & GIT_FEATURE_NO_MODES ? node->mode == MODE_EXEC
+	                                                            : node->disk_mode & S_IXUSR;
 
 	return executable ? MODE_EXEC : MODE_FILE;
 }
@@ -77,12 +77,12 @@ static uint16_t mode_in_tree(const struct scan *scan, const struct node *node)
 static bool needs_git(const struct walk *w, uint32_t at, bool has_cr, uint16_t mode)
 {
 	const char *name = node_name(w->nodes, at);
-	uint64_t habits = w->scan->around.habits;
+	uint64_t features = w->scan->key.features;
 	uint16_t was = NODE(w->nodes, at)->mode;
 
-	return name_holds_rules(name) || (mode == MODE_LINK && quirk_refuses(name)) ||
-	       ((habits & HABIT_CONVERTS_CR) && has_cr) ||
-	       ((habits & HABIT_LOOSE_NAMES) && was && (was == MODE_LINK) != (mode == MODE_LINK));
+	return name_holds_rules(name) || (mode == MODE_LINK && git_may_refuse_name(name)) ||
+	       ((features & GIT_FEATURE_CONVERTS_CR) && has_cr) ||
+	       ((features & GIT_FEATURE_LOOSE_NAMES) && was && (was == MODE_LINK) != (mode == MODE_LINK));
 }
 
 static int refresh_file(struct walk *w, uint32_t dir, uint32_t at)
@@ -107,7 +107,7 @@ static int refresh_file(struct walk *w, uint32_t dir, uint32_t at)
 	}
 	bool same = memcmp(oid, node->oid, sizeof(oid)) == 0;
 
-	if (node->kind == NODE_FILE && !scan->seeding && (scan->around.habits & HABIT_CONVERTS_ALL))
+	if (node->kind == NODE_FILE && !scan->seeding && (scan->key.features & GIT_FEATURE_CONVERTS_ALL))
 		buf_add(w->s, &w->convertible, relative(w), strlen(relative(w)) + 1);
 	if (node->kind == NODE_RULES) {
 		scan->doubt |= scan->seeding ? node->stamp == STAMP_UNSURE : !same;
@@ -229,7 +229,7 @@ static int refresh_node(struct walk *w, uint32_t dir, uint32_t at)
 		return 0;
 	}
 	/* What the index holds decides whether a sparse checkout may lose this. */
-	w->scan->doubt |= (w->scan->around.habits & HABIT_SPARSE) != 0;
+	w->scan->doubt |= (w->scan->key.features & GIT_FEATURE_SPARSE) != 0;
 	drop(w, dir, at);
 	return 0;
 }
@@ -264,13 +264,13 @@ static int refresh_dir(struct walk *w, uint32_t dir)
 
 static int read_tracked(struct walk *w)
 {
-	return w->tracked.oid_len ? 0 : recipe_read_index(&w->tracked, w->s, w->scan);
+	return w->tracked.oid_len ? 0 : scan_read_index(&w->tracked, w->s, w->scan);
 }
 
 /* Git never ignores what its index holds, though check-ignore is far quicker when it need not read that. */
 static int consult_index(bool *ignored, struct walk *w, const char *path, bool dir)
 {
-	bool may_be_submodule = dir && (w->scan->around.habits & HABIT_GITLINKS);
+	bool may_be_submodule = dir && (w->scan->key.features & GIT_FEATURE_GITLINKS);
 
 	if ((!*ignored && !may_be_submodule) || path_matches_any(path, &w->scan->excluded))
 		return 0;
@@ -289,13 +289,14 @@ static int doubt_name(struct walk *w, const struct newcomer *newcomer, bool igno
 {
 	const char *name = path_base(newcomer->path);
 
-	w->scan->doubt |= name_holds_rules(name) || (!ignored && quirk_refuses(name));
-	if (w->scan->doubt || !(w->scan->around.habits & HABIT_LOOSE_NAMES))
+	w->scan->doubt |= name_holds_rules(name) || (!ignored && git_may_refuse_name(name));
+	if (w->scan->doubt || !(w->scan->key.features & GIT_FEATURE_LOOSE_NAMES))
 		return 0;
 	TRY(read_tracked(w));
 	/* Each of these is a search, so git is quicker for many names. */
-	w->scan->doubt = w->newcomers.len > MOST_SEARCHES || quirk_respells(w->nodes, newcomer->dir, name) ||
-	                 quirk_remembers(&w->tracked, newcomer->path);
+	w->scan->doubt = w->newcomers.len > MOST_SEARCHES ||
+	                 name_may_be_respelled(w->nodes, newcomer->dir, name) ||
+	                 index_has_in_any_case(&w->tracked, newcomer->path);
 	return 0;
 }
 
@@ -367,6 +368,7 @@ int scan_refresh(scope *s, struct scan *scan)
 			TRY(admit_newcomers(&w));
 	} while (w.newcomers.len && (scan->seeding || !scan->doubt));
 	index_release(s, &w.tracked);
-	scan->doubt = scan->doubt || (w.convertible.len && quirk_converts(s, scan->repo, &w.convertible));
+	scan->doubt =
+	        scan->doubt || (w.convertible.len && attributes_convert_any(s, scan->repo, &w.convertible));
 	return 0;
 }

@@ -7,22 +7,22 @@
 #include <time.h>
 
 /** What git's configuration and attributes make it do with files. */
-enum habit {
-	HABIT_SHA256 = 1,
-	HABIT_SPARSE = 2,
-	HABIT_LOOSE_NAMES = 4, /* The index, not the disk, decides a file's mode, type or spelling. */
-	HABIT_NO_MODES = 8,
-	HABIT_CONVERTS_CR = 16,
-	HABIT_CONVERTS_ALL = 32, /* Some attribute converts more than line ends. */
-	HABIT_GITLINKS = 64,     /* An empty folder may stand for a submodule. */
-	HABIT_FILTERS = 128      /* A program of the user's decides the content, so nothing may be cached. */
+enum git_feature {
+	GIT_FEATURE_SHA256 = 1,
+	GIT_FEATURE_SPARSE = 2,
+	GIT_FEATURE_LOOSE_NAMES = 4, /* The index, not the disk, decides a file's mode, type or spelling. */
+	GIT_FEATURE_NO_MODES = 8,
+	GIT_FEATURE_CONVERTS_CR = 16,
+	GIT_FEATURE_CONVERTS_ALL = 32, /* Some attribute converts more than line ends. */
+	GIT_FEATURE_GITLINKS = 64,     /* An empty folder may stand for a submodule. */
+	GIT_FEATURE_FILTERS = 128 /* A program of the user's decides the content, so nothing may be cached. */
 };
 
 /** All outside the worktree's own files on which the tree id depends. */
-struct surroundings {
+struct cache_key {
 	uint64_t sum; /* Of the watched files' contents and git's variables. */
 	uint64_t index_stamp, index_shape;
-	uint64_t habits;
+	uint64_t features;
 };
 
 struct scan {
@@ -33,7 +33,7 @@ struct scan {
 	struct timespec began; /* By the file system's clock. */
 
 	struct nodes nodes;
-	struct surroundings around;
+	struct cache_key key;
 	strs watched;
 	strs fixed;         /* Hidden edits to NODE_FIXED files, which the cache keeps. */
 	strs hidden;        /* The others, found anew each time. */
@@ -46,9 +46,9 @@ struct scan {
 	strs unsure;  /* While seeding: files whose content is not what git took it to be. */
 };
 
-/* look.c */
+/* stat.c */
 /** Compare every node of a packed tree with the disk. */
-int scan_look(scope *s, struct scan *scan);
+int scan_stat_all(scope *s, struct scan *scan);
 /** The same for one node; @p st is NULL if it is missing. */
 void scan_compare(const struct scan *scan, struct node *node, const struct stat *st);
 /** The stamp to remember: STAMP_UNSURE if the file could change again without it showing. */
@@ -58,36 +58,36 @@ uint64_t scan_stamp(const struct scan *scan, const struct stat *st);
 /** Read again what has changed. */
 int scan_refresh(scope *s, struct scan *scan);
 
-/* quirks.c */
+/* special_cases.c */
 /** Whether git may refuse to add a file of this name. */
-bool quirk_refuses(const char *name);
+bool git_may_refuse_name(const char *name);
 /** Whether a file system may take @p name for another spelling, such as that of a child of @p dir. */
-bool quirk_respells(const struct nodes *nodes, uint32_t dir, const char *name);
+bool name_may_be_respelled(const struct nodes *nodes, uint32_t dir, const char *name);
 /** Whether the index has @p path, or something below it, in any letter case. */
-bool quirk_remembers(const struct index *index, const char *path);
+bool index_has_in_any_case(const struct index *index, const char *path);
 /** Whether an attribute converts more than the line ends of any of these NUL-terminated paths. */
-bool quirk_converts(scope *s, const struct repo *repo, const buf *paths);
+bool attributes_convert_any(scope *s, const struct repo *repo, const buf *paths);
 
-/* surroundings.c */
-int surroundings_learn(git_config *config, scope *s, struct scan *scan);
-/** Add the habits that come from attributes, once the nodes show where those are. */
-void surroundings_learn_attributes(scope *s, struct scan *scan, const git_config *config);
+/* cache_key.c */
+int cache_key_compute(git_config *config, scope *s, struct scan *scan);
+/** Add the features that come from attributes, once the nodes show where those are. */
+void cache_key_add_attributes(scope *s, struct scan *scan, const git_config *config);
 /** Whether git may convert files, in which case the content of its index matters too. */
-bool surroundings_convert(const struct scan *scan);
+bool git_may_convert_files(const struct scan *scan);
 /** Whether all is as it was when the cache was made. */
-bool surroundings_hold(scope *s, struct scan *scan);
+bool cache_key_matches(scope *s, struct scan *scan);
 
 /* cache.c */
 bool cache_load(scope *s, struct scan *scan);
 void cache_save(scope *s, const struct scan *scan);
 void cache_forget(scope *s, const struct scan *scan);
 
-/* recipe.c */
+/* write_tree.c */
 /** Let git read the files, and make the nodes from what it found. */
-int recipe_run(scope *s, struct scan *scan);
+int scan_with_git(scope *s, struct scan *scan);
 /** The repository's index with all of its entries, even if it is split or sparse. */
-int recipe_read_index(struct index *out, scope *s, struct scan *scan);
-int recipe_of_revision(scope *s, struct scan *scan, const char *revision);
+int scan_read_index(struct index *out, scope *s, struct scan *scan);
+int scan_revision(scope *s, struct scan *scan, const char *revision);
 /** NULL if there is no such revision. */
 const char *git_tree_of(scope *s, const struct repo *repo, const char *revision);
 

@@ -1,4 +1,5 @@
 #include "base/clock.h"
+#include "base/extension.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
@@ -6,11 +7,6 @@
 #include "git/scan.h"
 
 #include <stdlib.h>
-
-/* Ticking a box must not undo the proof that it stands for. */
-#define PROGRESS_DOCUMENTS                                                                                   \
-	"odd/tasks/*.md openspec/changes/*/tasks.md openspec/changes/*/apply-progress.md "                   \
-	"openspec/changes/*/verify-report.md"
 
 /* Touching a file reads the clock that stamps files: a coarser one than ours, or another machine's. */
 static int move_in(scope *s, struct scan *scan, const char *home)
@@ -34,7 +30,8 @@ static int move_in(scope *s, struct scan *scan, const char *home)
 
 static int open_scan(scope *s, struct scan *scan, const struct repo *repo, const strs *ignore)
 {
-	*scan = (struct scan){ repo, .ignore = *ignore, .excluded = strs_split(s, PROGRESS_DOCUMENTS, " ") };
+	*scan = (struct scan){ repo, .ignore = *ignore,
+		               .excluded = strs_split(s, workflow_extension.documents, " ") };
 	strs_add_all(s, &scan->excluded, ignore->at);
 	if (move_in(s, scan, repo->state_dir) == 0)
 		return 0;
@@ -71,16 +68,16 @@ static int take(struct snapshot **out, scope *s, struct scan *scan)
 {
 	struct scan blank = *scan;
 	uint64_t mark = scope_mark(s);
-	bool warm = cache_load(s, scan) && surroundings_hold(s, scan);
+	bool warm = cache_load(s, scan) && cache_key_matches(s, scan);
 
 	if (warm) {
-		TRY(scan_look(s, scan));
+		TRY(scan_stat_all(s, scan));
 		TRY(scan_refresh(s, scan));
 	}
 	if (!warm || scan->doubt) {
 		scope_rewind(s, mark);
 		*scan = blank;
-		TRY(recipe_run(s, scan));
+		TRY(scan_with_git(s, scan));
 	}
 	*out = conclude(s, scan);
 	learn_base(s, scan);
@@ -105,7 +102,7 @@ int snapshot_of_revision(struct snapshot **out, scope *s, const struct repo *rep
 	struct scan scan;
 
 	TRY(open_scan(s, &scan, repo, ignore));
-	TRY(recipe_of_revision(s, &scan, revision));
+	TRY(scan_revision(s, &scan, revision));
 	*out = conclude(s, &scan);
 	return 0;
 }

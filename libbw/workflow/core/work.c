@@ -1,0 +1,234 @@
+#include "workflow/core/work.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+
+#include <ctype.h>
+#include <fcntl.h>
+
+enum { LONGEST_LINE = 4000, LONGEST_NAME = 64 };
+
+/* Whatever one call of libbw hands over. */
+struct core_result {
+	char *text;
+	bw_error *error;
+	bw_repo *repo;
+	bw_policy *policy;
+	bw_evidence *evidence;
+	bw_verdict *verdict;
+};
+
+static void drop_reply(void *held)
+{
+	struct core_result *reply = held;
+
+	bw_free(reply->text);
+	bw_error_free(reply->error);
+	bw_repo_free(reply->repo);
+	bw_policy_free(reply->policy);
+	bw_evidence_free(reply->evidence);
+	bw_verdict_free(reply->verdict);
+}
+
+static struct core_result *reply_new(scope *s)
+{
+	return scope_hold(s, sizeof(struct core_result), drop_reply);
+}
+
+static int checked(scope *s, const struct core_result *reply, int code)
+{
+	if (code == BW_ENOMEM)
+		scope_out_of_memory(s);
+	return code < 0 ? fail(s, code, "%s", bw_error_message(reply->error)) : 0;
+}
+
+static int parsed(json_t **out, scope *s, struct core_result *reply, const char *json)
+{
+	*out = js_parse(s, json, strlen(json), 0, NULL);
+	scope_release(s, reply);
+	if (!*out)
+		scope_out_of_memory(s);
+	return 0;
+}
+
+work *work_new(scope *s, bw_repo *repo)
+{
+	work *w = NEW(s, work);
+
+	*w = (work){ s, repo, repo ? bw_repo_root(repo) : NULL, repo ? bw_repo_state_dir(repo) : NULL };
+	return w;
+}
+
+int work_open(work **out, scope *s, const char *dir)
+{
+	struct core_result *r = reply_new(s);
+
+	TRY(checked(s, r, bw_repo_open(&r->repo, dir, &r->error)));
+	*out = work_new(s, r->repo);
+	return 0;
+}
+
+int work_answer(char **json, work *w, int code, json_t *const *out, bw_error **err)
+{
+	const char *text = code < 0 ? NULL : js_dump(w->s, *out);
+
+	return scope_give(w->s, code, json, &text, err);
+}
+
+int work_tree(const char **id, work *w, const char *revision)
+{
+	struct core_result *r = reply_new(w->s);
+
+	TRY(checked(w->s, r, bw_repo_tree(&r->text, w->repo, revision, &r->error)));
+	*id = r->text;
+	return 0;
+}
+
+int work_policy(json_t **out, work *w)
+{
+	struct core_result *r = reply_new(w->s);
+
+	TRY(checked(w->s, r, bw_policy_open(&r->policy, w->repo, &r->error)));
+	return parsed(out, w->s, r, bw_policy_json(r->policy));
+}
+
+int work_parse_policy(json_t **out, work *w, const char *text, size_t len)
+{
+	struct core_result *r = reply_new(w->s);
+
+	TRY(checked(w->s, r, bw_policy_parse(&r->policy, text, len, &r->error)));
+	return parsed(out, w->s, r, bw_policy_json(r->policy));
+}
+
+int work_evidence(json_t **out, work *w, const char *const *kinds, const char *revision)
+{
+	struct core_result *r = reply_new(w->s);
+
+	TRY(checked(w->s, r, bw_evidence_open_at(&r->evidence, w->repo, kinds, revision, &r->error)));
+	return parsed(out, w->s, r, bw_evidence_json(r->evidence));
+}
+
+strs evidence_lacks(scope *s, const json_t *evidence)
+{
+	strs lacks = { 0 };
+
+	if (js_str(evidence, "reason"))
+		PUSH(s, lacks, js_str(evidence, "reason"));
+	EACH_JSON(result, js_get(evidence, "results")) {
+		strs changed = js_strs(s, js_get(result, "changed"));
+		const char *next = js_str(result, "next");
+
+		if (!js_says(result, "status", "fresh"))
+			PUSH(s, lacks,
+			     str_fmt(s, "%s is %s%s%s", js_str(result, "kind"), js_str(result, "status"),
+			             changed.len ? str_fmt(s, " (%s changed)", text_some(s, &changed)) : "",
+			             next ? str_fmt(s, ": run `%s`", text_brief(s, next, 200))
+			                  : str_fmt(s, ": run the project's %s command",
+			                            js_str(result, "kind"))));
+	}
+	return lacks;
+}
+
+json_t *evidence_passes(scope *s, const json_t *evidence)
+{
+	json_t *passes = js_array(s);
+
+	EACH_JSON(result, js_get(evidence, "results")) {
+		const json_t *run = js_get(result, "evidence");
+
+		if (js_says(result, "status", "fresh"))
+			js_add(s, passes,
+			       js_object(s, "kind:s command:s at:s", js_str(result, "kind"),
+			                 str_or(js_str(run, "rerun"), js_str(run, "command")),
+			                 js_str(run, "at")));
+	}
+	return passes;
+}
+
+int work_sessions(json_t **out, work *w)
+{
+	struct core_result *r = reply_new(w->s);
+
+	TRY(checked(w->s, r, bw_repo_sessions(&r->text, w->repo, &r->error)));
+	return parsed(out, w->s, r, r->text);
+}
+
+strs work_checks_of(work *w, const char *line)
+{
+	struct core_result *r = reply_new(w->s);
+	json_t *reading = NULL;
+
+	if (checked(w->s, r, bw_gate_explain(&r->verdict, w->root, line, strlen(line), &r->error)) == 0)
+		parsed(&reading, w->s, r, bw_verdict_json(r->verdict));
+	return js_strs(w->s, js_get(reading, "checks"));
+}
+
+/* It runs inside libbw, so it may not unwind our scope. A record that is dropped empties the list. */
+static int keep_record(const char *json, size_t len, void *records)
+{
+	json_t **list = records;
+
+	if (json_array_append_new(*list, json_loadb(json, len, JSON_ALLOW_NUL, NULL)) < 0)
+		*list = NULL;
+	return !*list;
+}
+
+int work_records(json_t **out, work *w, const char *type, size_t last)
+{
+	struct core_result *r = reply_new(w->s);
+	bw_ledger_filter filter = { sizeof(filter), .type = type, .last = last };
+
+	*out = js_array(w->s);
+	TRY(checked(w->s, r, bw_ledger_read(w->repo, &filter, keep_record, (void *)out, &r->error)));
+	if (!*out)
+		scope_out_of_memory(w->s);
+	return 0;
+}
+
+int work_record(work *w, const char *type, const json_t *data)
+{
+	struct core_result *r = reply_new(w->s);
+
+	return checked(w->s, r, bw_ledger_append(w->repo, type, js_dump(w->s, data), &r->error));
+}
+
+int work_lock(file **out, scope *s, const char *dir, const char *name)
+{
+	if (!dir)
+		return fail(s, BW_EIO, "HOME is not set, so there is no place for this user's files");
+	TRY(dir_make(s, dir, 0700));
+	TRY(file_open(out, s, path_join(s, dir, name), O_RDWR | O_CREAT));
+	return file_lock(s, *out, 40 * (int64_t)SECOND);
+}
+
+int work_line(const char **out, scope *s, const char *text, const char *what)
+{
+	if (text && strlen(text) > LONGEST_LINE)
+		return fail(s, BW_ELIMIT, "%s is limited to %d bytes", what, LONGEST_LINE);
+	strs words = strs_split(s, text, " \t\r\n");
+	const char *joined = strs_join(s, &words, " ");
+
+	*out = text_printable(s, joined, strlen(joined), false);
+	return words.len ? 0 : fail(s, BW_EINVAL, "%s may not be empty", what);
+}
+
+int work_name(scope *s, const char *name, const char *what)
+{
+	bool fit = name && isalnum((unsigned char)*name) && strlen(name) <= LONGEST_NAME;
+
+	for (const char *at = name; fit && *at; at++)
+		fit = isalnum((unsigned char)*at) || strchr("._-", *at);
+	return fit ? 0
+	           : fail(s, BW_EINVAL,
+	                  "\"%s\" cannot name %s: use up to 64 letters, digits, dots, dashes and "
+	                  "underscores, starting with a letter or digit",
+	                  text_brief(s, str_or(name, ""), 80), what);
+}
+
+bool work_covers(const strs *globs, const char *path)
+{
+	EACH(glob, *globs)
+		if (path_matches(path, *glob) || path_matches(path, str_or(str_after(*glob, "**/"), *glob)))
+			return true;
+	return false;
+}

@@ -1,0 +1,244 @@
+/* The phases of test-first work, from the runner's recorded runs and what changed between their trees. */
+#include "workflow/tdd/tdd.h"
+
+#include "workflow/core/objects.h"
+#include "workflow/review/risk.h"
+
+enum { RECORDS_READ = 3000, MOST_PHASES = 50 };
+
+struct cycle {
+	work *w;
+	strs tests;
+	const char *tree;       /* What the next run is compared with. */
+	bool red;               /* A failing test waits for its code. */
+	bool green;             /* This cycle has had its GREEN, so it may go on to refactor. */
+	strs early;             /* Source that changed along with that test. Only a GREEN answers for it. */
+	bool new_test;          /* That RED changed the tests, */
+	const char *before_red; /* from those of this tree. */
+	json_t *runs, *exemptions;
+	json_t *untested;  /* A set of paths. */
+	const char *start; /* The tree from which `untested` counts. */
+	const char *since; /* If set, the time from which `let_go` gathers. */
+	json_t *let_go;    /* The set of paths that were still untested when their turn ended. */
+};
+
+struct difference {
+	bool tests;
+	strs source;
+};
+
+static bool is_source(scope *s, const char *path)
+{
+	return !is_documentation(s, path) && !str_ends(str_lower(s, path), ".md") &&
+	       !str_starts(path, "docs/") && !str_starts(path, "openspec/") && !str_eq(path, BW_POLICY_PATH);
+}
+
+static int compare(struct difference *out, const struct cycle *c, const char *from, const char *to)
+{
+	strs paths;
+	int code = objects_changed(&paths, c->w, from, to);
+
+	*out = (struct difference){ 0 };
+	EACH(path, paths)
+		if (work_covers(&c->tests, *path))
+			out->tests = true;
+		else if (is_source(c->w->s, *path))
+			PUSH(c->w->s, out->source, *path);
+	/* A pruned snapshot costs a phase, never a verdict. */
+	return code == BW_ENOTFOUND ? 0 : code;
+}
+
+static void add_phase(const struct cycle *c, const char *phase, const json_t *record)
+{
+	const json_t *run = js_get(record, "data");
+
+	if (!record || js_says(json_array_get(c->runs, json_array_size(c->runs) - 1), "phase", phase))
+		return;
+	js_add(c->w->s, c->runs,
+	       js_object(c->w->s, "phase:s at:s command:s tree:s", phase, js_str(record, "at"),
+	                 str_or(js_str(run, "rerun"), js_str(run, "command")), js_str(run, "treeAfter")));
+	if (json_array_size(c->runs) > MOST_PHASES)
+		json_array_remove(c->runs, 0);
+}
+
+/* With no record, the files as they are now are judged as if they had passed. */
+static int on_pass(struct cycle *c, const char *tree, const json_t *record)
+{
+	struct difference since, kept = { .tests = true };
+
+	TRY(compare(&since, c, c->tree, tree));
+	/* Taking the failing test away again is no GREEN. */
+	if (c->red && c->new_test && since.tests)
+		TRY(compare(&kept, c, c->before_red, tree));
+	if (c->red && since.source.len && kept.tests) {
+		add_phase(c, "green", record);
+		c->green = true;
+		EACH(path, since.source) {
+			json_object_del(c->untested, *path);
+			json_object_del(c->let_go, *path);
+		}
+	} else if (c->green && !c->red && since.tests != !!since.source.len) {
+		add_phase(c, since.tests ? "triangulate" : "refactor", record);
+	} else {
+		strs_add_all(c->w->s, &since.source, c->early.at);
+		EACH(path, since.source)
+			js_put(c->w->s, c->untested, *path, json_true());
+	}
+	c->red = false;
+	c->early = (strs){ 0 };
+	c->tree = tree;
+	return 0;
+}
+
+/* Source that broke a test which used to pass is a regression, not a RED. */
+static int on_failure(struct cycle *c, const char *tree, const json_t *record)
+{
+	struct difference since;
+
+	TRY(compare(&since, c, c->tree, tree));
+
+	bool proves_test = since.source.len;
+
+	/* Taking untested code out again, to see its test fail, is how that is put right. */
+	EACH(path, since.source)
+		proves_test &= js_is(c->untested, *path);
+	if (c->red || (since.source.len && !since.tests && !proves_test))
+		return 0;
+	add_phase(c, "red", record);
+	c->red = true;
+	c->early = since.source;
+	c->new_test = since.tests;
+	c->before_red = c->tree;
+	c->tree = tree;
+	return 0;
+}
+
+static int on_run(struct cycle *c, const json_t *record)
+{
+	const json_t *run = js_get(record, "data");
+	const char *tree = js_str(run, "treeAfter");
+	int64_t code = js_int(run, "exitCode");
+	bool held = js_get(run, "scopeAfter")
+	                    ? json_equal(js_get(run, "scopeBefore"), js_get(run, "scopeAfter"))
+	                    : js_says(run, "treeBefore", tree);
+
+	/* From 126 on, the runner could not start or was killed. */
+	if (!tree || !held || json_is_false(js_get(run, "attributed")) || !js_get(run, "exitCode") ||
+	    code >= 126)
+		return 0;
+	return code ? on_failure(c, tree, record) : on_pass(c, tree, record);
+}
+
+/* What is untested, not excused, and still differs in @p tree. */
+static int find_untested(strs *out, const struct cycle *c, const char *tree)
+{
+	struct difference overall;
+
+	TRY(compare(&overall, c, c->start, tree));
+	EACH(path, overall.source)
+		if (js_get(c->untested, *path) && !json_array_size(c->exemptions))
+			PUSH(c->w->s, *out, *path);
+	return 0;
+}
+
+/* A RED may wait for the next turn, but neither an old GREEN nor an old exception excuses new code. */
+static int start_afresh(struct cycle *c, const char *tree, const char *at)
+{
+	strs left = { 0 };
+
+	if (c->since && strcmp(str_or(at, ""), c->since) >= 0)
+		TRY(find_untested(&left, c, tree));
+	EACH(path, left)
+		js_put(c->w->s, c->let_go, *path, json_true());
+	c->exemptions = js_array(c->w->s);
+	c->untested = js_object(c->w->s, "");
+	c->early = (strs){ 0 };
+	c->green = false;
+	c->start = tree;
+	c->tree = c->red ? c->tree : tree;
+	return 0;
+}
+
+static int fold(struct cycle *c, const json_t *record, const char *runner, const char *session)
+{
+	const json_t *data = js_get(record, "data");
+	const char *type = js_str(record, "type");
+	bool ours = !session || js_says(data, "session", session);
+
+	if (str_eq(type, "task.proved"))
+		c->green = false;
+	if (!str_eq(str_or(js_str(data, "worktree"), ""), bw_repo_worktree(c->w->repo)))
+		return 0;
+	if (str_eq(type, "evidence.recorded") && js_says(data, "kind", runner))
+		return on_run(c, record);
+	if (str_eq(type, "tdd.exempted"))
+		js_add(c->w->s, c->exemptions,
+		       js_object(c->w->s, "why:s at:s", js_str(data, "why"), js_str(record, "at")));
+	/* At a turn's end the person has been told of whatever was untested or excused. */
+	if (str_among(type, "turn.ended session.started") && ours && js_str(data, "tree"))
+		return start_afresh(c, js_str(data, "tree"), js_str(record, "at"));
+	return 0;
+}
+
+static int follow(struct cycle *c, const json_t *settings, const char *session, const char *tree,
+                  strs *untested)
+{
+	json_t *records;
+
+	TRY(objects_open(c->w));
+	TRY(work_records(&records, c->w, NULL, RECORDS_READ));
+	if (!tree)
+		TRY(work_tree(&tree, c->w, NULL));
+	if (work_tree(&c->start, c->w, "HEAD") < 0)
+		c->start = NULL;
+	c->tree = c->start;
+	EACH_JSON(record, records)
+		TRY(fold(c, record, js_str(settings, "runner"), session));
+	TRY(on_pass(c, tree, NULL));
+	return find_untested(untested, c, tree);
+}
+
+int tdd_status(json_t **out, work *w, const char *session, const char *tree, const char *since)
+{
+	scope *s = w->s;
+	strs phases = { 0 }, untested = { 0 };
+
+	TRY(tdd_settings(out, w));
+
+	struct cycle c = { w,
+		           js_strs(s, js_get(*out, "tests")),
+		           .runs = js_array(s),
+		           .exemptions = js_array(s),
+		           .untested = js_object(s, ""),
+		           .since = since,
+		           .let_go = js_object(s, "") };
+
+	if (!js_says(*out, "mode", "off") && follow(&c, *out, session, tree, &untested) < 0)
+		js_set(s, *out, "warning:s", str_fmt(s, "the phases cannot be worked out: %s", s->message));
+	EACH_JSON(run, c.runs)
+		PUSH(s, phases, js_str(run, "phase"));
+	js_set(s, *out, "phases:l runs:o untested:l exemptions:o", &phases, c.runs, &untested, c.exemptions);
+	if (since)
+		js_put(s, *out, "letGo", c.let_go);
+	return 0;
+}
+
+int bw_tdd_status(char **json, bw_repo *repo, bw_error **err)
+{
+	ANSWER(json, repo, err, tdd_status(&out, w, NULL, NULL, NULL));
+}
+
+static int exempt(json_t **out, work *w, const char *why)
+{
+	const char *worktree = bw_repo_worktree(w->repo);
+
+	TRY(work_line(&why, w->s, why, "the reason"));
+	TRY(work_record(w, "tdd.exempted",
+	                js_object(w->s, "why:s worktree:S", why, *worktree ? worktree : NULL)));
+	return tdd_status(out, w, NULL, NULL, NULL);
+}
+
+int bw_tdd_exempt(char **json, bw_repo *repo, const char *why, bw_error **err)
+{
+	ANSWER(json, repo, err, exempt(&out, w, why));
+}
