@@ -72,7 +72,7 @@ int usage_error(const struct call *call, const char *format, ...)
 	va_start(args, format);
 	AUTO(free_text) char *message = text_vformat(format, args);
 	va_end(args);
-	fail(EXIT_USAGE, "%s", message);
+	complain(EXIT_USAGE, "%s", message);
 	view_usage(stderr, call);
 	return EXIT_USAGE;
 }
@@ -82,8 +82,8 @@ int unknown_word(const char *what, const char *word, const char *const *names)
 	const char *nearest = bw_text_nearest(word, names);
 
 	if (nearest)
-		return fail(EXIT_USAGE, "unknown %s '%s'. Did you mean '%s'?", what, word, nearest);
-	return fail(EXIT_USAGE, "unknown %s '%s'.", what, word);
+		return complain(EXIT_USAGE, "unknown %s '%s'. Did you mean '%s'?", what, word, nearest);
+	return complain(EXIT_USAGE, "unknown %s '%s'.", what, word);
 }
 
 static size_t append_commands(const struct command **all, size_t count, const struct command *const *more)
@@ -152,7 +152,7 @@ static const char **with_value(const char **list, const char *value)
 static int take_option(struct call *call, const struct option_spec *spec, size_t index)
 {
 	if (spec == &directory_option && chdir(optarg))
-		return fail(EXIT_USAGE, "cannot change to '%s': %s", optarg, strerror(errno));
+		return complain(EXIT_USAGE, "cannot change to '%s': %s", optarg, strerror(errno));
 	call->json |= spec == &json_option;
 	call->version |= spec == &version_option;
 	call->help |= spec == &help_option;

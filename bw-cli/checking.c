@@ -7,11 +7,11 @@
 
 int checking_run(struct checking *checking, bw_run *run, bw_error **err)
 {
-	struct child *child = &checking->child;
+	struct foreground *child = &checking->child;
 
 	child->argv = bw_run_argv(run);
 	child->dir = bw_run_dir(run);
-	checking->exit_code = child_run(child);
+	checking->exit_code = foreground_run(child);
 	/* Many runners catch Ctrl-C and exit 0 with most of their tests not run. */
 	if (child->interrupt || child->signal == SIGINT || child->start_error)
 		checking->exit_code = -1;
@@ -20,7 +20,7 @@ int checking_run(struct checking *checking, bw_run *run, bw_error **err)
 
 char *checking_summary(const struct checking *checking)
 {
-	const struct child *child = &checking->child;
+	const struct foreground *child = &checking->child;
 
 	if (child->start_error)
 		return text_format("could not start (%s)", strerror(child->start_error));

@@ -2,13 +2,13 @@
 #ifndef CLI_CHECKING_H
 #define CLI_CHECKING_H
 
-#include "child.h"
+#include "foreground.h"
 
 #include <bw/bw.h>
 
 struct checking {
-	struct child child; /* The caller sets where its input and output go. */
-	int exit_code;      /* Negative if the run proves nothing. */
+	struct foreground child; /* The caller sets where its input and output go. */
+	int exit_code;           /* Negative if the run proves nothing. */
 	bw_evidence_status status;
 };
 

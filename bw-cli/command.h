@@ -2,11 +2,11 @@
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 
+#include "base/str.h"
+
 #include <bw/bw.h>
-#include <stdbool.h>
 
 #define AUTO(fn) __attribute__((cleanup(fn)))
-#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 enum {
 	EXIT_OK = 0,
@@ -48,6 +48,7 @@ struct command {
 #define COMMANDS(...) ((const struct command *const[]){ __VA_ARGS__, NULL })
 
 struct call {
+	scope *s; /* Lives as long as the command. */
 	const struct command *command;
 	char name[64];           /* As typed after `bw`, such as "task new". */
 	const char *const *args; /* The operands, ended by NULL. */

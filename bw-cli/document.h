@@ -2,14 +2,9 @@
 #ifndef CLI_DOCUMENT_H
 #define CLI_DOCUMENT_H
 
-#include <bw/bw.h>
-#include <jansson.h>
-#include <stdbool.h>
+#include "base/js.h"
 
-/* Declares @item and walks @array with it. */
-#define EACH_JSON(item, array)                                                                               \
-	for (size_t item##_at = 0; item##_at < json_array_size(array); item##_at++)                          \
-		for (json_t *item = json_array_get(array, item##_at); item; item = NULL)
+#include <bw/bw.h>
 
 /* Parse an answer of the library. Declare the result json_auto_t. */
 json_t *document(const char *json);

@@ -1,7 +1,7 @@
 #include "line.h"
 
-#include "child.h"
 #include "document.h"
+#include "foreground.h"
 #include "output.h"
 #include "prefix.h"
 
@@ -69,7 +69,7 @@ int judge_line(const struct call *call, view_fn *view)
 	AUTO(free_text) char *line = read_line(call, &len);
 
 	if (ferror(stdin))
-		return fail(EXIT_NO, "cannot read the line: %s", strerror(errno));
+		return complain(EXIT_NO, "cannot read the line: %s", strerror(errno));
 	AUTO(free_text) char *dir = working_directory();
 
 	if (!dir)

@@ -36,12 +36,9 @@ static void let_write_fail(int number)
 	(void)number;
 }
 
-int main(int argc, char **argv)
+static int run(scope *s, int argc, char **argv)
 {
-	struct call call = { 0 };
-
-	signal(SIGXFSZ, let_write_fail);
-
+	struct call call = { .s = s };
 	int code = call_parse(&call, argc, argv);
 
 	if (!code)
@@ -50,6 +47,22 @@ int main(int argc, char **argv)
 
 	/* A report that never arrived must not look like a success. */
 	if (fflush(stdout) || ferror(stdout))
-		return fail(code ? code : EXIT_NO, "cannot write the output: %s", strerror(errno));
+		return complain(code ? code : EXIT_NO, "cannot write the output: %s", strerror(errno));
+	return code;
+}
+
+int main(int argc, char **argv)
+{
+	scope *volatile const s = must(scope_new());
+
+	signal(SIGXFSZ, let_write_fail);
+	if (setjmp(s->escape)) {
+		fputs("bw: out of memory\n", stderr);
+		scope_free(s);
+		return EXIT_NO;
+	}
+	int code = run(s, argc, argv);
+
+	scope_free(s);
 	return code;
 }

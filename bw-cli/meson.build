@@ -1,8 +1,8 @@
 cli_sources = files(
   'args.c',
   'checking.c',
-  'child.c',
   'document.c',
+  'foreground.c',
   'line.c',
   'main.c',
   'output.c',
@@ -126,7 +126,7 @@ bw = executable('bw', cli_sources,
     '-DBW_LIBEXEC_DIR="@0@"'.format(to_prefix / get_option('libexecdir') / 'bw'),
     '-DBW_SHARE_DIR="@0@"'.format(to_prefix / get_option('datadir') / 'bw'),
   ],
-  dependencies: [libbw_workflow_dep, jansson, curses],
+  dependencies: [libbw_workflow_dep, base_dep, curses],
   install: true,
   install_rpath: (darwin ? '@loader_path' : '$ORIGIN') / to_prefix / get_option('libdir'))
 

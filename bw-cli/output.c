@@ -203,7 +203,7 @@ void note(const char *format, ...)
 	va_end(args);
 }
 
-int fail(int code, const char *format, ...)
+int complain(int code, const char *format, ...)
 {
 	va_list args;
 

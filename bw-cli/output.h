@@ -5,12 +5,10 @@
 #ifndef CLI_OUTPUT_H
 #define CLI_OUTPUT_H
 
-#include <bw/bw.h>
-#include <stdarg.h>
-#include <stdbool.h>
-#include <stdio.h>
+#include "base/str.h"
 
-#define PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
+#include <bw/bw.h>
+#include <stdio.h>
 
 enum style { PLAIN, STRONG, FAINT, GOOD, WARN, BAD, TYPED };
 
@@ -32,9 +30,9 @@ void say_output(enum style style, int indent, const char *text);
 void put_mark(enum style style);
 const char *style_mark(enum style style);
 
-/* `bw: MESSAGE` on stderr; the message may have several lines. fail() returns @code. */
+/* `bw: MESSAGE` on stderr; the message may have several lines. complain() returns @code. */
 PRINTF(1) void note(const char *format, ...);
-PRINTF(2) int fail(int code, const char *format, ...);
+PRINTF(2) int complain(int code, const char *format, ...);
 
 /* Report and release a library error. Returns the exit code that fits it. */
 int fail_with(bw_error *err);

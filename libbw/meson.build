@@ -131,6 +131,8 @@ core_sources = files(
 # The insides are static libraries, so that the unit tests and fuzzers reach what is not exported.
 base = static_library('bw-base', base_sources, include_directories: private_include,
   dependencies: [jansson, sodium], gnu_symbol_visibility: 'hidden')
+base_dep = declare_dependency(link_with: base, include_directories: private_include,
+  dependencies: [jansson, sodium])
 core = static_library('bw-core', core_sources, include_directories: private_include,
   dependencies: [jansson, sodium, threads, dl], gnu_symbol_visibility: 'hidden')
 core_dep = declare_dependency(link_with: [core, base], include_directories: private_include,

@@ -1,7 +1,7 @@
 #include "carry/carry.h"
 
 #include "carry/job.h"
-#include "child.h"
+#include "foreground.h"
 
 #include <bw/workflow.h>
 #include <string.h>
@@ -55,14 +55,14 @@ static int carry_worktrees(const char *in_force, void *arg)
 	static const char label[] = "worktree ";
 	const struct round *round = arg;
 	const char *here = bw_repo_root(round->repo);
-	AUTO(child_release) struct child git = { .dir = here, .capture = true };
+	AUTO(foreground_release) struct foreground git = { .dir = here, .capture = true };
 	json_auto_t *profile = document(in_force);
 	/* Git names a submodule's own worktree by its git directory. */
 	int code = carry_worktree(here, profile, round);
 
 	git.argv = (const char *[]){ "git", "worktree", "list", "--porcelain", NULL };
-	if (child_run(&git))
-		return fail(EXIT_NO, "`git worktree list` failed, so other worktrees were not reached.");
+	if (foreground_run(&git))
+		return complain(EXIT_NO, "`git worktree list` failed, so other worktrees were not reached.");
 	for (char *rest, *line = strtok_r(git.out, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))
 		if (!strncmp(line, label, strlen(label)) && strcmp(line + strlen(label), here) != 0 &&
 		    carry_worktree(line + strlen(label), profile, round))

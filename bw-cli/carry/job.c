@@ -48,7 +48,7 @@ int job_refuse(const struct job *job, const char *name, const char *why)
 {
 	AUTO(free_text) char *path = site_path(job->host, job->site, name);
 
-	return fail(EXIT_NO, "%s was left alone: %s. Mend that, then run `bw profile apply`.", path, why);
+	return complain(EXIT_NO, "%s was left alone: %s. Mend that, then run `bw profile apply`.", path, why);
 }
 
 static bool routes_anything(const struct job *job)

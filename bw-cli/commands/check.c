@@ -44,7 +44,7 @@ static void show_progress(void *arg)
 {
 	static const char *const frames[] = { "⠋", "⠙", "⠹", "⠸", "⠼", "⠴", "⠦", "⠧", "⠇", "⠏" };
 	const struct round *round = arg;
-	const struct child *child = &round->checking.child;
+	const struct foreground *child = &round->checking.child;
 	AUTO(free_bw_text) char *latest = log_tail(fileno(child->log), 1);
 
 	for (char *tab = latest; (tab = strchr(tab, '\t'));)
@@ -93,7 +93,7 @@ static int run_logged(struct round *round, bw_run *run)
 	bw_error *err = NULL;
 
 	if (fd < 0)
-		return fail(EXIT_NO, "cannot write %s: %s", bw_run_log_path(run), strerror(errno));
+		return complain(EXIT_NO, "cannot write %s: %s", bw_run_log_path(run), strerror(errno));
 	/* With nothing on stdin, a runner neither waits for an answer nor goes into its watch mode. */
 	round->checking = (struct checking){ .child = { .input = "",
 		                                        .log = must(fdopen(fd, "a+")),

@@ -20,7 +20,7 @@ static int run(const struct call *call)
 		return EXIT_NO;
 	execl(path, path, call->args[1], (char *)NULL);
 	/* Exit 2 is also what makes a host refuse the call. */
-	return fail(EXIT_NO, "cannot run %s: %s. Install bw again.", path, strerror(errno));
+	return complain(EXIT_NO, "cannot run %s: %s. Install bw again.", path, strerror(errno));
 }
 
 const struct command hook_command = {

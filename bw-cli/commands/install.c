@@ -43,8 +43,9 @@ static int install_named(const char *name, const struct site *site)
 		     host->program);
 		return host->install(host, site);
 	}
-	return fail(EXIT_NO, "`%s` is not on PATH. Install %s or add it to PATH, then run `bw install %s`.",
-	            host->program, host->title, host->name);
+	return complain(EXIT_NO,
+	                "`%s` is not on PATH. Install %s or add it to PATH, then run `bw install %s`.",
+	                host->program, host->title, host->name);
 }
 
 static int install_present(const struct site *site)
@@ -63,8 +64,8 @@ static int install_present(const struct site *site)
 
 	AUTO(free_text) char *names = host_names();
 
-	return fail(EXIT_NO, "no coding agent is on PATH. Install one of these, then run `bw install`: %s",
-	            names);
+	return complain(EXIT_NO,
+	                "no coding agent is on PATH. Install one of these, then run `bw install`: %s", names);
 }
 
 static int run(const struct call *call)

@@ -23,7 +23,7 @@ static int no_such_profile(const json_t *answer, const char *name)
 		json_array_append(names, member(profile, "name"));
 	AUTO(free_text) char *list = join_texts(names, ", ");
 
-	return fail(EXIT_NO, "there is no profile \"%s\". The profiles are: %s", name, list);
+	return complain(EXIT_NO, "there is no profile \"%s\". The profiles are: %s", name, list);
 }
 
 /* Every command finishes a switch that was cut short. Without @view, it shows the profile that it names. */

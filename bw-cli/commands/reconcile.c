@@ -121,11 +121,11 @@ static int reconcile_one(const struct call *call)
 	bool happened = outcome && !strcmp(outcome, "success");
 
 	if (!happened && !(outcome && !strcmp(outcome, "failed")))
-		return fail(EXIT_NO,
-		            "add --outcome success if it happened, or --outcome failed if it did not.");
+		return complain(EXIT_NO,
+		                "add --outcome success if it happened, or --outcome failed if it did not.");
 	if (!how || !how[strspn(how, " \t\n")])
-		return fail(EXIT_NO,
-		            "add --note to say how you know, such as --note 'saw it on the remote'.");
+		return complain(EXIT_NO,
+		                "add --note to say how you know, such as --note 'saw it on the remote'.");
 	json_auto_t *actions = must(json_pack("[{}]"));
 	int code = settle(json_array_get(actions, 0), call, call->args[0],
 	                  happened ? BW_OUTCOME_SUCCESS : BW_OUTCOME_FAILED, how);

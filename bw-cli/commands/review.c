@@ -65,7 +65,7 @@ static int run_lens(const struct call *call)
 	if (source && !piped)
 		fclose(source);
 	if (error)
-		return fail(EXIT_NO, "cannot read %s: %s", piped ? "stdin" : path, strerror(error));
+		return complain(EXIT_NO, "cannot read %s: %s", piped ? "stdin" : path, strerror(error));
 	bw_review_lens(&r.json, call->repo, call->args[0], call->args[1], findings, len, &r.err);
 	return report_reply(call->json, &r, view_review);
 }
@@ -91,7 +91,7 @@ static int run_waive(const struct call *call)
 	struct json_reply r = { 0 };
 
 	if (!option(call, "note"))
-		return fail(EXIT_NO, "add --note to say why, such as --note 'read it myself'.");
+		return complain(EXIT_NO, "add --note to say why, such as --note 'read it myself'.");
 	bw_review_waive(&r.json, call->repo, call->args[0], option(call, "note"), &r.err);
 	return report_reply(call->json, &r, view_review);
 }

@@ -1,6 +1,6 @@
-#include "child.h"
 #include "command.h"
 #include "document.h"
+#include "foreground.h"
 #include "hosts/host.h"
 #include "output.h"
 #include "prefix.h"
@@ -80,7 +80,7 @@ static int become(const char *const *words, const struct call *call, char *(*spe
 	for (int i = 1; i < call->arg_count; i++)
 		argv[count++] = spell(call->args[i]);
 	execvp(words[0], argv);
-	int code = fail(EXIT_NO, "cannot run %s: %s", words[0], strerror(errno));
+	int code = complain(EXIT_NO, "cannot run %s: %s", words[0], strerror(errno));
 
 	while (count)
 		free(argv[--count]);
@@ -92,16 +92,16 @@ static int become(const char *const *words, const struct call *call, char *(*spe
 static int split(const struct call *call, const char *self, const char *program)
 {
 	AUTO(free_text) char *bw = tmux_word(self);
-	AUTO(child_release) struct child tmux = { .capture = true };
+	AUTO(foreground_release) struct foreground tmux = { .capture = true };
 
 	/* With no -c, which would expand a # in the path, the pane starts in our working directory. */
 	tmux.argv = (const char *[]){ "tmux",       "split-window", "-dhP", "-l", "42%", "-F",
 		                      "#{pane_id}", "--",           bw,     "ui", NULL };
-	if (child_run(&tmux))
-		return fail(EXIT_NO,
-		            "tmux could not open the workspace: %.*s\n"
-		            "It takes tmux 3.1 or later, and room for a second pane.",
-		            (int)strcspn(tmux.err, "\n"), tmux.err);
+	if (foreground_run(&tmux))
+		return complain(EXIT_NO,
+		                "tmux could not open the workspace: %.*s\n"
+		                "It takes tmux 3.1 or later, and room for a second pane.",
+		                (int)strcspn(tmux.err, "\n"), tmux.err);
 	tmux.out[strcspn(tmux.out, "\n")] = '\0';
 	return become((const char *[]){ "/bin/sh", "-c", attend, tmux.out, option(call, "hold") ? "yes" : "",
 	                                program, NULL },
@@ -120,16 +120,17 @@ static int run(const struct call *call)
 	const char *server = getenv("TMUX");
 
 	if (!program)
-		return fail(EXIT_NO, "%s is not installed: PATH has no `%s`.", host->title, host->program);
+		return complain(EXIT_NO, "%s is not installed: PATH has no `%s`.", host->title,
+		                host->program);
 	if (!tmux)
-		return fail(EXIT_NO,
-		            "tmux is not installed. Install it, or run `%s` here and "
-		            "`bw ui` in a second terminal.",
-		            host->program);
+		return complain(EXIT_NO,
+		                "tmux is not installed. Install it, or run `%s` here and "
+		                "`bw ui` in a second terminal.",
+		                host->program);
 	if (!self)
 		return EXIT_NO;
 	if (!is_terminal(stdout) || !isatty(STDIN_FILENO))
-		return fail(EXIT_NO, "`bw shell` needs a terminal.");
+		return complain(EXIT_NO, "`bw shell` needs a terminal.");
 	if (server && *server)
 		return split(call, self, program);
 	return become((const char *[]){ "tmux", "-u", "new-session", "--", self, "shell", "--hold",

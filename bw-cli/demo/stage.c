@@ -1,9 +1,9 @@
 #include "demo/stage.h"
 
-#include "child.h"
 #include "command.h"
 #include "demo/scratch.h"
 #include "document.h"
+#include "foreground.h"
 #include "output.h"
 #include "prefix.h"
 
@@ -16,25 +16,26 @@ enum { INDENT = 10, HOOK_REFUSES = 2 };
  * Run a child to its end.
  * Returns an exit code for the demo; any other than @also from the child is a fault.
  */
-static int perform(struct child *child, int also)
+static int perform(struct foreground *child, int also)
 {
 	child->capture = true;
-	int code = child_run(child);
+	int code = foreground_run(child);
 
 	if (child->interrupt)
 		return EXIT_SIGNAL + child->interrupt;
 	if (child->start_error)
-		return fail(EXIT_NO, "the demo cannot run %s: %s", child->argv[0],
-		            strerror(child->start_error));
+		return complain(EXIT_NO, "the demo cannot run %s: %s", child->argv[0],
+		                strerror(child->start_error));
 	if (code && code != also)
-		return fail(EXIT_NO, "the demo failed: a step exited with code %d.\n%s%s", code, child->out,
-		            child->err);
+		return complain(EXIT_NO, "the demo failed: a step exited with code %d.\n%s%s", code,
+		                child->out, child->err);
 	return EXIT_OK;
 }
 
 static int shell(const char *dir, const char *line, const char *input)
 {
-	AUTO(child_release) struct child child = { (const char *[]){ "sh", "-c", line, NULL }, dir, input };
+	AUTO(foreground_release)
+	struct foreground child = { (const char *[]){ "sh", "-c", line, NULL }, dir, input };
 	int code = perform(&child, 0);
 
 	if (!code) {
@@ -45,7 +46,7 @@ static int shell(const char *dir, const char *line, const char *input)
 }
 
 /* The hook's objection, read as Claude Code reads it, or NULL. */
-static char *objection_in(const struct child *hook)
+static char *objection_in(const struct foreground *hook)
 {
 	json_auto_t *answer = json_loads(hook->out, 0, NULL);
 
@@ -69,8 +70,8 @@ static int send_event(struct stage *stage, const char *event, json_t *fields, co
 
 	json_object_update(payload, fields);
 	AUTO(free_text) char *input = must(json_dumps(payload, JSON_COMPACT));
-	AUTO(child_release)
-	struct child hook = { (const char *[]){ stage->hook, NULL }, stage->project, input };
+	AUTO(foreground_release)
+	struct foreground hook = { (const char *[]){ stage->hook, NULL }, stage->project, input };
 	int code = perform(&hook, HOOK_REFUSES);
 
 	if (code)
@@ -87,11 +88,11 @@ static int send_event(struct stage *stage, const char *event, json_t *fields, co
 		stage->sent_back = objection != NULL;
 	if (refusal ? objection && strstr(objection, refusal) : !objection)
 		return EXIT_OK;
-	return fail(EXIT_NO, "the gate did not hold: at %s it should have %s. Its answer: %s", event,
-	            refusal ? "refused, with the reason" : "had no objection",
-	            *hook.out   ? hook.out
-	            : objection ? "above"
-	                        : "none");
+	return complain(EXIT_NO, "the gate did not hold: at %s it should have %s. Its answer: %s", event,
+	                refusal ? "refused, with the reason" : "had no objection",
+	                *hook.out   ? hook.out
+	                : objection ? "above"
+	                            : "none");
 }
 
 /* A whole tool call, which takes over @input. @line is what the tool does once it is admitted. */

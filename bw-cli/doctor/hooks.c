@@ -1,8 +1,8 @@
 /* Each host's registration, and whether its hook really refuses what it should. */
-#include "child.h"
 #include "demo/scratch.h"
 #include "doctor/doctor.h"
 #include "document.h"
+#include "foreground.h"
 
 #include <string.h>
 
@@ -18,11 +18,11 @@ static void probe(const struct host *host, const char *line, const char *dir, js
 	                       "session_id", "doctor", "tool_use_id", host->name, "cwd", json_text(dir),
 	                       "tool_name", host->shell_tool, "tool_input", "command", PROBE));
 	AUTO(free_text) char *payload = must(json_dumps(event, 0));
-	AUTO(child_release) struct child hook = { .dir = dir, .input = payload, .capture = true };
+	AUTO(foreground_release) struct foreground hook = { .dir = dir, .input = payload, .capture = true };
 
 	hook.argv = (const char *[]){ "/bin/sh", "-c", line, NULL };
 	hook.timeout_ms = PROBE_TIMEOUT_MS;
-	if (child_run(&hook) == 0 && strstr(hook.out, "\"deny\"") && strstr(hook.out, PROBE)) {
+	if (foreground_run(&hook) == 0 && strstr(hook.out, "\"deny\"") && strstr(hook.out, PROBE)) {
 		found(findings, FINE, host->name, NULL, "Its hook refused a probe, as it should.");
 		return;
 	}
@@ -38,10 +38,10 @@ static void probe(const struct host *host, const char *line, const char *dir, js
 static void probe_all(json_t *lines, json_t *findings)
 {
 	AUTO(free_text) char *dir = scratch_make();
-	AUTO(child_release) struct child git = { .dir = dir, .capture = true };
+	AUTO(foreground_release) struct foreground git = { .dir = dir, .capture = true };
 
 	git.argv = (const char *[]){ "git", "init", NULL };
-	if (!dir || child_run(&git))
+	if (!dir || foreground_run(&git))
 		found(findings, FAILURE, "hosts", "See that git runs, and that TMPDIR can be written.",
 		      "No scratch repository could be made, so the hooks were not probed.");
 	else

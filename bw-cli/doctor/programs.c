@@ -1,6 +1,6 @@
 /* The other programs that the gate depends on. */
-#include "child.h"
 #include "doctor/doctor.h"
+#include "foreground.h"
 #include "prefix.h"
 
 #include <stdlib.h>
@@ -11,11 +11,11 @@ enum { PROGRAM_TIMEOUT_MS = 20000 };
 /* The first number with a dot in what `PROGRAM --version` prints, or NULL if it prints none or fails. */
 static char *version_of(const char *program)
 {
-	AUTO(child_release) struct child child = { .input = "", .capture = true };
+	AUTO(foreground_release) struct foreground child = { .input = "", .capture = true };
 
 	child.argv = (const char *[]){ program, "--version", NULL };
 	child.timeout_ms = PROGRAM_TIMEOUT_MS;
-	if (child_run(&child))
+	if (foreground_run(&child))
 		return NULL;
 	/* Pi prints it on standard error. */
 	for (const char *at = *child.out ? child.out : child.err; *(at += strcspn(at, "0123456789")); at++)
@@ -53,11 +53,11 @@ void examine_version(const struct host *host, json_t *findings)
 
 static bool gh_signed_in(void)
 {
-	AUTO(child_release)
-	struct child gh = { .input = "", .capture = true, .timeout_ms = PROGRAM_TIMEOUT_MS };
+	AUTO(foreground_release)
+	struct foreground gh = { .input = "", .capture = true, .timeout_ms = PROGRAM_TIMEOUT_MS };
 
 	gh.argv = (const char *[]){ "gh", "auth", "status", NULL };
-	return child_run(&gh) == 0;
+	return foreground_run(&gh) == 0;
 }
 
 static void examine_tools(json_t *findings)

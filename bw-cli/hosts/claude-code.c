@@ -1,9 +1,9 @@
 /* Claude Code: a plugin from our local marketplace, enabled through the client's own commands. */
 #include "hosts/claude-code.h"
 #include "carry/job.h"
-#include "child.h"
 #include "doctor/findings.h"
 #include "document.h"
+#include "foreground.h"
 #include "hosts/settings.h"
 #include "output.h"
 #include "prefix.h"
@@ -30,10 +30,11 @@ static char *client_dir(const struct host *host, const struct site *site)
 /* Run the client. Returns its output to release with free(), or reports its failure and returns NULL. */
 static char *ask_client(const char *root, const char *const *argv)
 {
-	AUTO(child_release) struct child client = { .argv = argv, .dir = root, .input = "", .capture = true };
+	AUTO(foreground_release)
+	struct foreground client = { .argv = argv, .dir = root, .input = "", .capture = true };
 
 	client.timeout_ms = CLIENT_TIMEOUT_MS;
-	int code = child_run(&client);
+	int code = foreground_run(&client);
 
 	if (code == 0)
 		return text_format("%s", client.out);
@@ -69,12 +70,13 @@ static int install(const struct host *host, const struct site *site)
 	if (!marketplace)
 		return EXIT_NO;
 	if (site->tracked)
-		return fail(EXIT_NO, "Claude Code's plugin lives on this machine, so it cannot be shared. "
-		                     "Leave out --tracked.");
+		return complain(EXIT_NO,
+		                "Claude Code's plugin lives on this machine, so it cannot be shared. "
+		                "Leave out --tracked.");
 	if (!site->user && is_tracked(root, SETTINGS))
-		return fail(EXIT_NO,
-		            "git tracks " SETTINGS ", and the plugin is enabled there for you alone.\n"
-		            "Run `git rm --cached " SETTINGS "`, then install again.");
+		return complain(EXIT_NO,
+		                "git tracks " SETTINGS ", and the plugin is enabled there for you alone.\n"
+		                "Run `git rm --cached " SETTINGS "`, then install again.");
 	if (!tell_client(root, CLAUDE("plugin", "marketplace", "add", marketplace)) ||
 	    !tell_client(root, CLAUDE("plugin", "install", PLUGIN, "--scope", site->user ? "user" : "local")))
 		return EXIT_NO;
@@ -134,7 +136,7 @@ static int uninstall(const struct host *host, const struct site *site)
 	}
 	if (!tell_client(root,
 	                 CLAUDE("plugin", "uninstall", PLUGIN, "--scope", site->user ? "user" : "local")))
-		return fail(EXIT_NO, "to do it by hand, remove \"" PLUGIN "\" from %s.", path);
+		return complain(EXIT_NO, "to do it by hand, remove \"" PLUGIN "\" from %s.", path);
 	put_mark(GOOD);
 	say(PLAIN, "Claude Code: the gate is removed. The policy and the ledger are kept.");
 	return remove_unused_marketplace(host, root) ? EXIT_OK : EXIT_NO;

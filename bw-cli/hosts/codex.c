@@ -1,8 +1,8 @@
 /* Codex CLI: hooks.json, which it runs only in a trusted project and after the person's review. */
 #include "carry/job.h"
-#include "child.h"
 #include "doctor/findings.h"
 #include "document.h"
+#include "foreground.h"
 #include "hosts/settings.h"
 #include "output.h"
 
@@ -54,13 +54,13 @@ static json_t *list_hooks(const char *dir)
 
 	struct exchange exchange = { tmpfile(), ends[1] };
 	AUTO(free_text) char *descriptor = text_format("/dev/fd/%d", ends[0]);
-	struct child server = { .dir = dir, .log = exchange.output, .timeout_ms = SERVER_TIMEOUT_MS };
+	struct foreground server = { .dir = dir, .log = exchange.output, .timeout_ms = SERVER_TIMEOUT_MS };
 
 	server.argv = (const char *[]){ "/bin/sh", "-c", "exec codex app-server <\"$0\"", descriptor, NULL };
 	server.tick = look_for_answer;
 	server.tick_arg = &exchange;
 	if (exchange.output && !fcntl(ends[1], F_SETFD, FD_CLOEXEC) && dprintf(ends[1], "%s", requests) > 0) {
-		child_run(&server);
+		foreground_run(&server);
 		look_for_answer(&exchange);
 	}
 	close(ends[0]);
@@ -112,7 +112,7 @@ static int install(const struct host *host, const struct site *site)
 	AUTO(free_text) char *folder = text_format("%s/%s", bw_repo_root(site->repo), host->folder);
 
 	if (mkdir(folder, 0777) && errno != EEXIST)
-		return fail(EXIT_NO, "cannot make %s: %s", folder, strerror(errno));
+		return complain(EXIT_NO, "cannot make %s: %s", folder, strerror(errno));
 	return EXIT_OK;
 }
 

@@ -1,7 +1,7 @@
 #include "hosts/disk.h"
 
-#include "child.h"
 #include "command.h"
+#include "foreground.h"
 #include "output.h"
 
 #include <dirent.h>

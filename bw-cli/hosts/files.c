@@ -16,15 +16,15 @@
 static int refuse_tracked(const struct host *host, const struct host_file *file, const char *path)
 {
 	if (file->kind == FILE_OURS)
-		return fail(EXIT_NO,
-		            "git tracks %s, which names paths on one machine. Untrack it with `git rm "
-		            "--cached`, then try again.",
-		            path);
-	return fail(EXIT_NO,
-	            "git tracks %s, so it was left alone. Run one of these:\n"
-	            "  bw install %s --user      for you, in every repository\n"
-	            "  bw install %s --tracked   for the team; everyone then needs bw on PATH",
-	            path, host->name, host->name);
+		return complain(EXIT_NO,
+		                "git tracks %s, which names paths on one machine. Untrack it with `git rm "
+		                "--cached`, then try again.",
+		                path);
+	return complain(EXIT_NO,
+	                "git tracks %s, so it was left alone. Run one of these:\n"
+	                "  bw install %s --user      for you, in every repository\n"
+	                "  bw install %s --tracked   for the team; everyone then needs bw on PATH",
+	                path, host->name, host->name);
 }
 
 static int install_file(const struct host *host, const struct site *site, const struct host_file *file)
@@ -34,9 +34,10 @@ static int install_file(const struct host *host, const struct site *site, const 
 	if (!plan_make(&plan, host, site, file))
 		return EXIT_NO;
 	if (site->tracked && file->kind == FILE_OURS)
-		return fail(EXIT_NO,
-		            "%s names paths on this machine, so it cannot be shared. Leave out --tracked.",
-		            plan.path);
+		return complain(
+		        EXIT_NO,
+		        "%s names paths on this machine, so it cannot be shared. Leave out --tracked.",
+		        plan.path);
 	if (!plan.current && !site->tracked && site_tracks(host, site, plan.path))
 		return refuse_tracked(host, file, plan.path);
 	if (!plan.current && plan.problem) {
@@ -46,7 +47,7 @@ static int install_file(const struct host *host, const struct site *site, const 
 		return EXIT_NO;
 	}
 	if (!plan.current && !disk_write(plan.path, plan.with))
-		return fail(EXIT_NO, "cannot write %s: %s", plan.path, strerror(errno));
+		return complain(EXIT_NO, "cannot write %s: %s", plan.path, strerror(errno));
 	if (site_tracks(host, site, plan.path) || (plan.portable && !site->tracked))
 		return EXIT_OK;
 	return site_hide(host, site, file->path, !site->tracked);
@@ -86,17 +87,19 @@ static int uninstall_file(const struct host *host, const struct site *site, cons
 		return EXIT_OK;
 	*removed = true;
 	if (!site->tracked && site_tracks(host, site, plan.path))
-		return fail(EXIT_NO, "git tracks %s, so it was left alone. Run `bw uninstall %s --tracked`.",
-		            plan.path, host->name);
+		return complain(EXIT_NO,
+		                "git tracks %s, so it was left alone. Run `bw uninstall %s --tracked`.",
+		                plan.path, host->name);
 	if (plan.problem)
-		return fail(EXIT_NO, "%s was left alone: %s. Remove by hand each hook that sets BW_HOST_PID.",
-		            plan.path, plan.problem);
+		return complain(EXIT_NO,
+		                "%s was left alone: %s. Remove by hand each hook that sets BW_HOST_PID.",
+		                plan.path, plan.problem);
 
 	bool linked = file->kind == FILE_SETTINGS && !lstat(plan.path, &info) && S_ISLNK(info.st_mode);
 	const char *rest = plan.without ? plan.without : linked ? "{}\n" : NULL;
 
 	if (rest ? !disk_write(plan.path, rest) : !site_remove(host, site, file->path))
-		return fail(EXIT_NO, "cannot change %s: %s", plan.path, strerror(errno));
+		return complain(EXIT_NO, "cannot change %s: %s", plan.path, strerror(errno));
 	return site_hide(host, site, file->path, false);
 }
 

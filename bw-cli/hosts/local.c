@@ -1,6 +1,6 @@
 /* Keeping a host's settings out of commits. */
-#include "child.h"
 #include "command.h"
+#include "foreground.h"
 #include "hosts/disk.h"
 #include "hosts/host.h"
 #include "output.h"
@@ -16,10 +16,10 @@
 
 static bool git_agrees(const char *root, const char *command, const char *flag, const char *path)
 {
-	AUTO(child_release) struct child git = { .dir = root, .capture = true };
+	AUTO(foreground_release) struct foreground git = { .dir = root, .capture = true };
 
 	git.argv = (const char *[]){ "git", command, flag, "--", path, NULL };
-	return child_run(&git) == 0;
+	return foreground_run(&git) == 0;
 }
 
 bool is_tracked(const char *root, const char *path)
@@ -38,8 +38,8 @@ int keep_untracked(bw_repo *repo, const char *root, const char *path)
 	bool written = file && fprintf(file, EXCLUSION, path) > 0;
 
 	if ((file && fclose(file)) || !written)
-		return fail(EXIT_NO, "cannot add %s to %s: %s. Take care not to commit it.", path, exclude,
-		            strerror(errno));
+		return complain(EXIT_NO, "cannot add %s to %s: %s. Take care not to commit it.", path,
+		                exclude, strerror(errno));
 	if (!git_agrees(root, "check-ignore", "--quiet", path))
 		note("a .gitignore file brings %s back in. Take care not to commit it.", path);
 	return EXIT_OK;

@@ -1,6 +1,6 @@
 /* The hosts that bw knows, and which of them are on PATH. */
-#include "child.h"
 #include "command.h"
+#include "foreground.h"
 #include "hosts/host.h"
 #include "output.h"
 
@@ -43,10 +43,10 @@ const struct host *host_named(const char *name)
 
 char *find_program(const char *name)
 {
-	AUTO(child_release) struct child shell = { .capture = true };
+	AUTO(foreground_release) struct foreground shell = { .capture = true };
 
 	shell.argv = (const char *[]){ "/bin/sh", "-c", "command -v \"$0\"", name, NULL };
-	return child_run(&shell) ? NULL : text_format("%.*s", (int)strcspn(shell.out, "\n"), shell.out);
+	return foreground_run(&shell) ? NULL : text_format("%.*s", (int)strcspn(shell.out, "\n"), shell.out);
 }
 
 bool host_present(const struct host *host)

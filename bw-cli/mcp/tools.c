@@ -72,9 +72,9 @@ static void task_resume(struct tool_call *c)
 
 static void task_new(struct tool_call *c)
 {
-	AUTO(free_list) const char **scope = texts(c, "scope");
+	AUTO(free_list) const char **paths = texts(c, "scope");
 
-	bw_task_new(&c->reply.json, c->repo, text(c, "name"), text(c, "goal"), scope, &c->reply.err);
+	bw_task_new(&c->reply.json, c->repo, text(c, "name"), text(c, "goal"), paths, &c->reply.err);
 }
 
 static void task_add(struct tool_call *c)
@@ -90,13 +90,13 @@ static void task_done(struct tool_call *c)
 
 static void task_change(struct tool_call *c)
 {
-	AUTO(free_list) const char **scope = texts(c, "scope"), **add = texts(c, "add");
+	AUTO(free_list) const char **paths = texts(c, "scope"), **add = texts(c, "add");
 	AUTO(free_list) const char **reopen = texts(c, "reopen"), **drop = texts(c, "drop");
 	const bw_task_edit edit = { .size = sizeof(edit),
 		                    .why = text(c, "why"),
 		                    .goal = text(c, "goal"),
 		                    .next_step = text(c, "next_step"),
-		                    .scope = scope,
+		                    .scope = paths,
 		                    .add = add,
 		                    .reopen = reopen,
 		                    .drop = drop };

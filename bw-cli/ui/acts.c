@@ -1,6 +1,6 @@
 /* What the person can do from the workspace. */
-#include "child.h"
 #include "command.h"
+#include "foreground.h"
 #include "ui/screen.h"
 #include "ui/workspace.h"
 #include "views/parts.h"
@@ -20,7 +20,7 @@ static int become_command(const void *workspace)
 	const struct workspace *w = workspace;
 
 	execl(w->self, "bw", w->command_name, (char *)NULL);
-	return fail(EXIT_CANNOT_RUN, "cannot run %s: %s", w->self, strerror(errno));
+	return complain(EXIT_CANNOT_RUN, "cannot run %s: %s", w->self, strerror(errno));
 }
 
 static void start_command(struct workspace *w, const char *name)

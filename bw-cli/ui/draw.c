@@ -1,6 +1,6 @@
 /* One picture of the workspace: the header, the framed panes, the page and the footer. */
-#include "child.h"
 #include "command.h"
+#include "foreground.h"
 #include "ui/workspace.h"
 #include "views/parts.h"
 #include "views/summary.h"

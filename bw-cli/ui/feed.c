@@ -1,7 +1,7 @@
 #include "ui/feed.h"
 
-#include "child.h"
 #include "command.h"
+#include "foreground.h"
 #include "output.h"
 
 #include <bw/workflow.h>

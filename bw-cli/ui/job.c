@@ -1,7 +1,7 @@
 #include "ui/job.h"
 
-#include "child.h"
 #include "command.h"
+#include "foreground.h"
 
 #include <fcntl.h>
 #include <signal.h>

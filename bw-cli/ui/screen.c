@@ -88,16 +88,18 @@ static bool use_utf8(void)
 int screen_open(void (*farewell)(void))
 {
 	if (!is_terminal(stdout) || !isatty(STDIN_FILENO))
-		return fail(EXIT_NO, "the workspace needs a terminal. `bw status` prints plain text.");
+		return complain(EXIT_NO, "the workspace needs a terminal. `bw status` prints plain text.");
 	if (!use_utf8())
-		return fail(EXIT_NO, "the workspace needs a UTF-8 locale. Set LANG to one from `locale -a`.");
+		return complain(EXIT_NO,
+		                "the workspace needs a UTF-8 locale. Set LANG to one from `locale -a`.");
 	on_leaving = farewell;
 	watch_signals();
 	/* Curses would believe these two over the terminal, and so miss every resize. */
 	unsetenv("LINES");
 	unsetenv("COLUMNS");
 	if (!newterm(NULL, stdout, stdin))
-		return fail(EXIT_NO, "this system does not know the terminal type in TERM. Try TERM=xterm.");
+		return complain(EXIT_NO,
+		                "this system does not know the terminal type in TERM. Try TERM=xterm.");
 	owner = getpid();
 	atexit(leave);
 	cbreak();

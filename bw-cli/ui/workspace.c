@@ -1,7 +1,7 @@
 #include "ui/workspace.h"
 
-#include "child.h"
 #include "command.h"
+#include "foreground.h"
 #include "prefix.h"
 #include "ui/screen.h"
 

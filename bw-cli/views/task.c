@@ -70,12 +70,12 @@ static void draw_standing(const json_t *doc)
 
 void view_task_document(const json_t *doc)
 {
-	AUTO(free_text) char *scope = join_texts(member(doc, "scope"), ", ");
+	AUTO(free_text) char *paths = join_texts(member(doc, "scope"), ", ");
 
 	put(STRONG, "%s", text_at(doc, member(doc, "title") ? "title" : "name"));
 	say(FAINT, "  %s", text_at(doc, "path"));
 	draw_field("Objective", text_at(doc, "objective"));
-	draw_field("Scope", scope);
+	draw_field("Scope", paths);
 	end_line();
 	view_tasks(member(doc, "tasks"));
 	if (json_array_size(member(doc, "tasks")))

@@ -18,8 +18,8 @@ MAY_INCLUDE = {
     "gate": PARTS | {"shell", "base"},
     "api": PARTS | {"gate", "shell", "base"},
     "workflow": {"base"},
-    "bw-cli": set(),
-    "bw-hooks": set(),
+    "bw-cli": {"base"},
+    "bw-hooks": {"base"},
     "bindings": set(),
 }
 

@@ -1,4 +1,4 @@
-#include "child.h"
+#include "foreground.h"
 
 #include "command.h"
 #include "output.h"
@@ -84,7 +84,7 @@ char *read_stream(FILE *stream, size_t limit, size_t *len)
 }
 
 /* Files, not pipes: neither side can block the other, and a lingering grandchild holds nothing up. */
-static int open_streams(FILE **streams, const struct child *child)
+static int open_streams(FILE **streams, const struct foreground *child)
 {
 	for (int fd = 0; fd < STREAMS; fd++) {
 		if (fd == STDIN_FILENO ? !child->input : !child->capture)
@@ -105,7 +105,7 @@ static char *take_output(FILE *stream)
 	return read_stream(stream, SIZE_MAX - 1, NULL);
 }
 
-static _Noreturn void become(const struct child *child, FILE **streams, int report)
+static _Noreturn void become(const struct foreground *child, FILE **streams, int report)
 {
 	for (int fd = 0; fd < STREAMS; fd++) {
 		FILE *stream = fd != STDIN_FILENO && child->log ? child->log : streams[fd];
@@ -121,7 +121,7 @@ static _Noreturn void become(const struct child *child, FILE **streams, int repo
 }
 
 /* Returns the child's pid, or -1. A pipe that exec closes tells a failure to start from an exit code. */
-static pid_t start(struct child *child, FILE **streams)
+static pid_t start(struct foreground *child, FILE **streams)
 {
 	int report[2];
 
@@ -145,7 +145,7 @@ static pid_t start(struct child *child, FILE **streams)
 	return pid;
 }
 
-static int await(struct child *child, pid_t pid)
+static int await(struct foreground *child, pid_t pid)
 {
 	double began = steady_seconds();
 	int status = W_EXITCODE(EXIT_CANNOT_RUN, 0);
@@ -166,7 +166,7 @@ static int await(struct child *child, pid_t pid)
 	return child->signal ? EXIT_SIGNAL + child->signal : WEXITSTATUS(status);
 }
 
-int child_run(struct child *child)
+int foreground_run(struct foreground *child)
 {
 	FILE *streams[STREAMS] = { 0 };
 	struct sigaction before[COUNT(watched)];
@@ -193,7 +193,7 @@ int child_run(struct child *child)
 	return code;
 }
 
-void child_release(struct child *child)
+void foreground_release(struct foreground *child)
 {
 	free(child->out);
 	free(child->err);

@@ -1,6 +1,6 @@
 /* Running another program, without a shell, and waiting for it. */
-#ifndef CLI_CHILD_H
-#define CLI_CHILD_H
+#ifndef CLI_FOREGROUND_H
+#define CLI_FOREGROUND_H
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -8,7 +8,7 @@
 enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
 
 /* Set `argv`. Whatever else is left at zero is inherited. */
-struct child {
+struct foreground {
 	const char *const *argv; /* Ended by NULL. The program is looked up in PATH. */
 	const char *dir;
 	const char *input;       /* All of its stdin. */
@@ -18,7 +18,7 @@ struct child {
 	void (*tick)(void *arg); /* Called ten times a second while it runs. */
 	void *tick_arg;
 
-	int exit_code; /* What child_run() returned. */
+	int exit_code; /* What foreground_run() returned. */
 	char *out, *err;
 	int start_error; /* The errno, if it never started. */
 	int signal;      /* The signal that killed it. */
@@ -29,10 +29,10 @@ struct child {
 
 /* Returns the exit code as a shell would: 128+N after signal N, 126 or 127 if it never started. Prints
  * nothing. */
-int child_run(struct child *child);
+int foreground_run(struct foreground *child);
 
 /* Release `out` and `err`. Fits AUTO(). */
-void child_release(struct child *child);
+void foreground_release(struct foreground *child);
 
 /* Seconds on a clock that never goes back. */
 double steady_seconds(void);
