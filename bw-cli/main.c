@@ -8,23 +8,23 @@
 
 static int dispatch(struct call *call)
 {
+	const struct command *command = call->line.command;
 	bw_error *err = NULL;
 
-	if (call->version) {
+	if (option(call, "version")) {
 		say(PLAIN, "bw %s", bw_version());
 		return EXIT_OK;
 	}
-	if (call->help || !call->command || !call->command->run) {
-		view_help(call);
-		return call->help ? EXIT_OK : EXIT_USAGE;
+	if (option(call, "help") || !command->run) {
+		view_help(call->s, command);
+		return option(call, "help") ? EXIT_OK : EXIT_USAGE;
 	}
-	if ((call->command->needs_repo || call->command->takes_repo) &&
-	    bw_repo_open(&call->repo, ".", &err)) {
-		if (call->command->needs_repo || bw_error_code(err) != BW_ENOREPO)
+	if (command->flags & (NEEDS_REPO | TAKES_REPO) && bw_repo_open(&call->repo, ".", &err)) {
+		if (command->flags & NEEDS_REPO || bw_error_code(err) != BW_ENOREPO)
 			return fail_with(err);
 		bw_error_free(err);
 	}
-	int code = call->command->run(call);
+	int code = command->run(call);
 
 	bw_repo_free(call->repo);
 	return code;
@@ -39,11 +39,10 @@ static void let_write_fail(int number)
 static int run(scope *s, int argc, char **argv)
 {
 	struct call call = { .s = s };
-	int code = call_parse(&call, argc, argv);
+	int code = call_parse(&call, (const char *const *)argv + (argc > 0));
 
 	if (!code)
 		code = dispatch(&call);
-	call_forget_options(&call);
 
 	/* A report that never arrived must not look like a success. */
 	if (fflush(stdout) || ferror(stdout))

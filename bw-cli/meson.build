@@ -123,6 +123,7 @@ to_prefix = get_option('bindir').startswith('/') ? get_option('prefix') : '/'.jo
 
 bw = executable('bw', cli_sources,
   c_args: [
+    '-DBW_CLI',
     '-DBW_LIBEXEC_DIR="@0@"'.format(to_prefix / get_option('libexecdir') / 'bw'),
     '-DBW_SHARE_DIR="@0@"'.format(to_prefix / get_option('datadir') / 'bw'),
   ],

@@ -19,6 +19,7 @@ base_sources = files(
   'base/clock.c',
   'base/error.c',
   'base/file.c',
+  'base/grammar.c',
   'base/hash.c',
   'base/js.c',
   'base/mask.c',
@@ -31,6 +32,9 @@ base_sources = files(
 )
 
 core_sources = files(
+  # The guard takes the person's commands from the CLI's own table.
+  '../bw-cli/table.c',
+
   'shell/cursor.c',
   'shell/directory.c',
   'shell/flow.c',

@@ -33,7 +33,7 @@ static void view_verified(const json_t *proof)
 	say(PLAIN, ": commit %.*s: %s", SHORT(text_at(proof, "commit")), text_at(proof, "reason"));
 }
 
-static int run(const struct call *call)
+int run_attest(const struct call *call)
 {
 	AUTO(free_bw_text) char *json = NULL;
 	const char *keys = option(call, "keys");
@@ -52,26 +52,3 @@ static int run(const struct call *call)
 	report(call->json, proof, verify ? view_verified : view_signed);
 	return !verify || true_at(proof, "ok") ? EXIT_OK : EXIT_NO;
 }
-
-static const struct option_spec options[] = {
-	{ "keys", "FILE", "The public keys to trust, one to a line" },
-	{ 0 },
-};
-
-const struct command attest_command = {
-	.name = "attest",
-	.summary = "Sign that a commit passed its checks, or verify that",
-	.usage = "[--json] [REV]\nverify [--json] [REV] --keys FILE",
-	.help = "Signs that the content of REV (default HEAD) has a fresh pass for every check that "
-	        "its policy requires, and stores that in refs/notes/bw. It pushes nothing. "
-	        "`bw key new` makes the key.\n"
-	        "\n"
-	        "`verify` needs only the commit and the notes, so it works in a fresh clone.\n"
-	        "\n"
-	        "Exits 2, with the reason, if a pass is missing or no trusted key vouches for the content.",
-	.options = options,
-	.max_args = 2,
-	.json = true,
-	.needs_repo = true,
-	.run = run,
-};

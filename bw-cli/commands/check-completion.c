@@ -12,7 +12,7 @@ static void view(const json_t *evidence)
 	}
 }
 
-static int run(const struct call *call)
+int run_check_completion(const struct call *call)
 {
 	bw_evidence *evidence;
 	bw_error *err = NULL;
@@ -26,15 +26,3 @@ static int run(const struct call *call)
 	report(call->json, answer, view);
 	return code;
 }
-
-const struct command check_completion_command = {
-	.name = "check-completion",
-	.summary = "Say whether every required check is fresh",
-	.usage = "[--json]",
-	.help = "A check is fresh if it passed on the files as they are now. Runs no check.\n"
-	        "\n"
-	        "Exits 0 if all are fresh and 2 if not.",
-	.json = true,
-	.needs_repo = true,
-	.run = run,
-};

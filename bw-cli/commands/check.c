@@ -172,7 +172,7 @@ static bool goes_on(const struct round *round, size_t index)
 	       !round->checking.child.interrupt;
 }
 
-static int run(const struct call *call)
+int run_check(const struct call *call)
 {
 	struct round round = { .call = call, .runs = must(json_array()), .shown_fresh = must(json_object()) };
 	int code = judge(&round);
@@ -189,18 +189,3 @@ static int run(const struct call *call)
 	checking_pass_on_interrupt(&round.checking);
 	return code;
 }
-
-const struct command check_command = {
-	.name = "check",
-	.summary = "Run the required checks that are not fresh",
-	.usage = "[--json] [KIND...]",
-	.help = "Runs the policy's own command for each KIND, or for each required check, and "
-	        "records its true exit code. A fresh check is skipped. Output goes to a log, "
-	        "whose last lines and path are shown. An agent may run this.\n"
-	        "\n"
-	        "Exits 0 if all are fresh afterwards and 2 if not. Ctrl-C records no pass.",
-	.max_args = ANY_NUMBER,
-	.json = true,
-	.needs_repo = true,
-	.run = run,
-};

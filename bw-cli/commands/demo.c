@@ -28,7 +28,7 @@ static const struct {
 	{ "It pushes the same commit twice, in other words", repeated_push },
 };
 
-static int run(const struct call *call)
+int run_demo(const struct call *call)
 {
 	struct stage stage = { 0 };
 	int code = stage_open(&stage);
@@ -46,21 +46,3 @@ static int run(const struct call *call)
 	stage_close(&stage, option(call, "keep") != NULL);
 	return code;
 }
-
-static const struct option_spec options[] = {
-	{ "keep", NULL, "Keep the scratch repository, to look around in it" },
-	{ 0 },
-};
-
-const struct command demo_command = {
-	.name = "demo",
-	.summary = "Watch the gate stop a stale test and a repeated push",
-	.usage = "[--keep]",
-	.help = "Plays an agent's part in a scratch repository, through the real Claude Code "
-	        "hook, with real git and a local remote. It needs no agent and no network, and "
-	        "neither reads your git configuration nor touches your repositories.\n"
-	        "\n"
-	        "Exits 2 if the gate does not hold.",
-	.options = options,
-	.run = run,
-};

@@ -20,7 +20,7 @@ static void view(const json_t *result)
 	    counts[WARNING], plural(counts[WARNING]));
 }
 
-static int run(const struct call *call)
+int run_doctor(const struct call *call)
 {
 	json_auto_t *findings = must(json_array());
 	bw_repo *repo;
@@ -46,16 +46,3 @@ static int run(const struct call *call)
 	report(call->json, result, view);
 	return ok ? EXIT_OK : EXIT_NO;
 }
-
-const struct command doctor_command = {
-	.name = "doctor",
-	.summary = "Check that the gate really runs, and say how to mend it",
-	.usage = "[--json]",
-	.help = "Examines git, gh and npm, which `bw` is on PATH, the policy, the ledger, and each coding "
-	        "agent's version, registration and switches. It sends a probe through each registered hook, "
-	        "in a scratch repository, and changes nothing.\n"
-	        "\n"
-	        "Exits 2 if there is a failure. Warnings alone exit 0.",
-	.json = true,
-	.run = run,
-};

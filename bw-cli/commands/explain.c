@@ -48,19 +48,7 @@ static void view(const json_t *reading)
 		say_lines(WARN, 0, json_string_value(advice));
 }
 
-static int run(const struct call *call)
+int run_explain(const struct call *call)
 {
 	return judge_line(call, view);
 }
-
-const struct command explain_command = {
-	.name = "explain",
-	.summary = "Show each command in a shell line, its verdict and the rule",
-	.usage = LINE_USAGE,
-	.help = LINE_HELP,
-	.min_args = 1,
-	.max_args = ANY_NUMBER,
-	.json = true,
-	.wraps = true,
-	.run = run,
-};

@@ -1,73 +1,57 @@
 #include "views/help.h"
 #include "command.h"
 #include "document.h"
-#include "output.h"
 
-static json_t *describe_options(const struct command *command)
+static json_t *describe_options(scope *s, const struct command *command)
 {
-	const struct option_spec *specs[MAX_OPTIONS];
-	size_t count = command_options(specs, command);
-	json_t *options = must(json_array());
+	option_specs specs = command_options(s, command);
+	json_t *options = js_array(s);
 
-	for (size_t i = 0; i < count; i++) {
-		const char letter[] = { specs[i]->letter, '\0' };
+	EACH(each, specs) {
+		const struct option_spec *spec = *each;
+		const char *letter = spec->letter ? str_part(s, &spec->letter, 1) : NULL;
 
-		json_array_append_new(options, must(json_pack("{ss ss? ss? ss}", "name", specs[i]->name,
-		                                              "letter", *letter ? letter : NULL, "value",
-		                                              specs[i]->value, "help", specs[i]->help)));
+		js_add(s, options,
+		       js_object(s, "name:s letter:s value:s help:s personOnly:B", spec->name, letter,
+		                 spec->value, spec->help, spec->person_only));
 	}
 	return options;
 }
 
-static json_t *describe(const struct command *command) // NOLINT(misc-no-recursion): as deep as the table
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the table
+static json_t *describe(scope *s, const struct command *command, const char *group)
 {
-	json_t *subcommands = must(json_array());
+	static const char *const who[] = {
+		[PERSON] = "person", [PERSON_IF_OPERANDS] = "person-if-operands", [ANYONE] = "anyone"
+	};
+	command_list list = command_subcommands(s, command);
+	json_t *subcommands = js_array(s);
+	const char *heading = NULL;
 
-	for (const struct command *const *sub = command->subcommands; sub && *sub; sub++)
-		json_array_append_new(subcommands, describe(*sub));
-	return must(json_pack("{ss ss ss? ss? so so}", "name", command->name, "summary", command->summary,
-	                      "usage", command->usage, "help", command->help, "options",
-	                      describe_options(command), "commands", subcommands));
+	EACH(each, list) {
+		heading = str_or((*each)->heading, heading);
+		js_add(s, subcommands, describe(s, *each, heading));
+	}
+	if (command == command_table)
+		return js_object(s, "options:o commands:o", describe_options(s, command), subcommands);
+	return js_object(s, "name:s summary:s usage:s help:s who:s options:o commands:o group:S",
+	                 command_word(command), command->summary, command->usage, command->help,
+	                 who[command->who], describe_options(s, command), subcommands, group);
 }
 
-static json_t *describe_all(void)
+int run_help(const struct call *call)
 {
-	json_t *commands = must(json_array());
+	const struct command *topic = command_table;
 
-	for (const struct command_group *group = command_groups; group->title; group++) {
-		for (const struct command *const *command = group->commands; *command; command++) {
-			json_t *entry = describe(*command);
+	EACH(word, call->line.operands) {
+		const struct command *parent = topic;
 
-			json_object_set_new(entry, "group", json_string(group->title));
-			json_array_append_new(commands, entry);
-		}
+		if (!(topic = command_subcommand(call->s, parent, *word)))
+			return unknown_command(call->s, parent, *word);
 	}
-	return must(json_pack("{so so}", "options", describe_options(NULL), "commands", commands));
-}
-
-static int run(const struct call *call)
-{
-	struct call topic = { 0 };
-
-	for (int i = 0; i < call->arg_count; i++)
-		if (call_descend(&topic, call->args[i]))
-			return EXIT_USAGE;
-	if (call->json) {
-		json_auto_t *description = topic.command ? describe(topic.command) : describe_all();
-
-		print_json(description);
-	} else {
-		view_help(&topic);
-	}
+	if (call->json)
+		print_json(describe(call->s, topic, NULL));
+	else
+		view_help(call->s, topic);
 	return EXIT_OK;
 }
-
-const struct command help_command = {
-	.name = "help",
-	.summary = "List the commands, or explain one",
-	.usage = "[--json] [COMMAND]",
-	.help = "With --json, prints the commands and their options for other tools to read.",
-	.max_args = ANY_NUMBER,
-	.json = true,
-	.run = run,
-};

@@ -30,7 +30,7 @@ static void view(const json_t *written)
 	say_step("bw policy", "see the rules; edit and commit the file");
 }
 
-static int run(const struct call *call)
+int run_init(const struct call *call)
 {
 	struct json_reply r = { 0 };
 	int code = bw_policy_init(&r.json, call->repo, &r.err);
@@ -38,16 +38,3 @@ static int run(const struct call *call)
 
 	return code == BW_EEXISTS ? EXIT_USAGE : exit_code;
 }
-
-const struct command init_command = {
-	.name = "init",
-	.summary = "Write a first policy with this project's own commands",
-	.usage = "[--json]",
-	.help = "Looks at the project's build files and writes " BW_POLICY_PATH ". "
-	        "Where it finds no test command, it requires none and says so.\n"
-	        "\n"
-	        "Exits 1, and changes nothing, if there is a policy already.",
-	.json = true,
-	.needs_repo = true,
-	.run = run,
-};

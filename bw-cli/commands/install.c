@@ -68,7 +68,7 @@ static int install_present(const struct site *site)
 	                "no coding agent is on PATH. Install one of these, then run `bw install`: %s", names);
 }
 
-static int run(const struct call *call)
+int run_install(const struct call *call)
 {
 	AUTO(site_close) struct site site = { 0 };
 	json_auto_t *findings = must(json_array());
@@ -87,15 +87,3 @@ static int run(const struct call *call)
 	advise(findings);
 	return EXIT_OK;
 }
-
-const struct command install_command = {
-	.name = "install",
-	.summary = "Put the gate into a coding agent, for this repository",
-	.usage = "[--user | --tracked] [HOST]",
-	.help = "HOST is claude-code, codex, gemini, qwen or pi. Without it, installs into every agent that "
-	        "is on PATH. Other settings are kept, and without --tracked nothing is written that gets "
-	        "committed. It is harmless to repeat, and must be repeated after bw has been moved.",
-	.options = site_options,
-	.max_args = 1,
-	.run = run,
-};

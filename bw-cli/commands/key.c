@@ -26,39 +26,12 @@ static int give(const struct call *call, bool fresh)
 	return EXIT_OK;
 }
 
-static int run_new(const struct call *call)
+int run_key_new(const struct call *call)
 {
 	return give(call, true);
 }
 
-static int run_show(const struct call *call)
+int run_key_show(const struct call *call)
 {
 	return give(call, false);
 }
-
-static const struct command new_command = {
-	.name = "new",
-	.summary = "Make your signing key, and print its public half",
-	.usage = "[--json]",
-	.help = "Exits 2, and changes nothing, if you have one.",
-	.json = true,
-	.run = run_new,
-};
-
-static const struct command show_command = {
-	.name = "show",
-	.summary = "Print the public half of your key",
-	.usage = "[--json]",
-	.help = "Exits 2 if you have none.",
-	.json = true,
-	.run = run_show,
-};
-
-const struct command key_command = {
-	.name = "key",
-	.summary = "Make or show the key that signs your attestations",
-	.usage = "new|show [--json]",
-	.help = "One Ed25519 key serves all your repositories. It is kept outside "
-	        "them, readable only by you.",
-	.subcommands = COMMANDS(&new_command, &show_command),
-};

@@ -78,7 +78,7 @@ static int show(const char *json, size_t len, void *arg)
 	return ferror(stdout);
 }
 
-static int run(const struct call *call)
+int run_log(const struct call *call)
 {
 	bw_ledger_filter filter = { sizeof(filter), option(call, "session"), option(call, "type") };
 	struct listing listing = { .json = call->json };
@@ -101,27 +101,3 @@ static int run(const struct call *call)
 		say(FAINT, "No records.");
 	return EXIT_OK;
 }
-
-static const struct option_spec options[] = {
-	{ "limit", "N", "Only the newest N that match (default 20), or `all`", 'n' },
-	{ "session", "ID", "Only this session's; a prefix is enough" },
-	{ "type", "TYPE", "Only this type, such as action.begun, or action" },
-	{ "since", "TIME", "Only from this time on" },
-	{ "until", "TIME", "Only before this time" },
-	{ 0 },
-};
-
-const struct command log_command = {
-	.name = "log",
-	.summary = "List what the ledger has recorded",
-	.usage = "[OPTION...]",
-	.help = "Lists records oldest first, in local time. It also reads a damaged ledger, and "
-	        "passes over the lines that it cannot read; `bw verify` finds those.\n"
-	        "\n"
-	        "A TIME is an age (90s, 30m, 2h, 7d), a date (2026-01-31, from midnight UTC) or "
-	        "a date and time (2026-01-31T09:30, local unless it has an offset).",
-	.options = options,
-	.json = true,
-	.needs_repo = true,
-	.run = run,
-};

@@ -33,7 +33,7 @@ static json_t *answer_line(char *line, size_t len)
 	return message ? mcp_answer(message) : mcp_error(NULL, RPC_UNREADABLE, "this line is not JSON");
 }
 
-static int run(const struct call *call)
+int run_mcp(const struct call *call)
 {
 	AUTO(free_text) char *line = must(malloc(LONGEST_MESSAGE + 1));
 
@@ -51,11 +51,3 @@ static int run(const struct call *call)
 	}
 	return EXIT_OK;
 }
-
-const struct command mcp_command = {
-	.name = "mcp",
-	.summary = "Serve messages, status, tasks and review to an agent",
-	.help = "An MCP server on stdin and stdout, which ends with its input. Claude Code's plugin starts "
-	        "it; give any other host the command `bw mcp`. It offers none of the person's commands.",
-	.run = run,
-};

@@ -3,7 +3,7 @@
 #include "document.h"
 #include "output.h"
 
-static int run(const struct call *call)
+int run_policy(const struct call *call)
 {
 	bw_policy *policy;
 	bw_error *err = NULL;
@@ -17,16 +17,3 @@ static int run(const struct call *call)
 	report(call->json, rules, view_policy);
 	return code;
 }
-
-const struct command policy_command = {
-	.name = "policy",
-	.summary = "Validate the policy and show the rules in force",
-	.usage = "[--json]",
-	.help = "The policy is " BW_POLICY_PATH ". Without it the defaults apply: "
-	        "no check is required, and every side effect asks.\n"
-	        "\n"
-	        "Exits 2 if the policy is invalid, and names the key or line at fault.",
-	.json = true,
-	.needs_repo = true,
-	.run = run,
-};

@@ -133,7 +133,7 @@ static int reconcile_one(const struct call *call)
 	return code ? code : conclude(call, actions);
 }
 
-static int run(const struct call *call)
+int run_reconcile(const struct call *call)
 {
 	if (option(call, "ask") && (call->arg_count || call->json))
 		return usage_error(call, "--ask goes with neither an ID nor --json.");
@@ -143,26 +143,3 @@ static int run(const struct call *call)
 		return usage_error(call, "the ID of the action is missing. `bw status` lists the open ones.");
 	return reconcile_all(call);
 }
-
-static const struct option_spec options[] = {
-	{ "ask", NULL, "Ask you about each action that stays open" },
-	{ "outcome", "OUTCOME", "success if it happened, failed if it did not" },
-	{ "note", "TEXT", "How you know" },
-	{ 0 },
-};
-
-const struct command reconcile_command = {
-	.name = "reconcile",
-	.summary = "Settle side effects whose outcome is not known",
-	.usage = "[--json]\n--ask\n[--json] ID --outcome success|failed --note TEXT",
-	.help = "Asks git, gh and npm what became of each open action, and records the answers. "
-	        "With --ask or an ID, a person settles the rest. An ID also corrects an action "
-	        "that is settled already. A unique prefix of an id is enough.\n"
-	        "\n"
-	        "Exits 2 if an action stays open, or if your word is refused.",
-	.options = options,
-	.max_args = 1,
-	.json = true,
-	.needs_repo = true,
-	.run = run,
-};

@@ -60,7 +60,7 @@ static bool still_damaged(const json_t *result)
 	return true_at(result, "needed") && !true_at(result, "repaired");
 }
 
-static int run(const struct call *call)
+int run_repair(const struct call *call)
 {
 	json_auto_t *result = repair(call, option(call, "yes") != NULL);
 
@@ -80,23 +80,3 @@ static int run(const struct call *call)
 	}
 	return still_damaged(result) ? EXIT_NO : EXIT_OK;
 }
-
-static const struct option_spec options[] = {
-	{ "yes", NULL, "Repair without asking", 'y' },
-	{ 0 },
-};
-
-const struct command repair_command = {
-	.name = "repair",
-	.summary = "Rebuild a damaged ledger",
-	.usage = "[--yes] [--json]",
-	.help = "Keeps the damaged file, carries over every record that can still be read, and "
-	        "says which side effects may have been lost. Without --yes it asks first on a "
-	        "terminal; elsewhere it only reports.\n"
-	        "\n"
-	        "Exits 0 if the ledger is intact afterwards and 2 if not.",
-	.options = options,
-	.json = true,
-	.needs_repo = true,
-	.run = run,
-};

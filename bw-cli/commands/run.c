@@ -10,7 +10,7 @@ static int exit_code_of(const struct checking *checking)
 	return checking->exit_code < 0 || checking->child.signal ? 1 : checking->exit_code;
 }
 
-static int run(const struct call *call)
+int run_run(const struct call *call)
 {
 	const char *kind = option(call, "kind");
 	struct checking checking = { 0 };
@@ -40,25 +40,3 @@ static int run(const struct call *call)
 	checking_pass_on_interrupt(&checking);
 	return exit_code_of(&checking);
 }
-
-static const struct option_spec options[] = {
-	{ "kind", "KIND", "The kind of check to record, such as test" },
-	{ 0 },
-};
-
-const struct command run_command = {
-	.name = "run",
-	.summary = "Run a command of your choice and record it as a check",
-	.usage = "--kind KIND -- COMMAND [ARGUMENT...]",
-	.help = "Runs the command here, without a shell. Only a person may use this, because "
-	        "it takes your word that the command is such a check; an agent has `bw check`.\n"
-	        "\n"
-	        "Exits with the command's code: 127 if there is no such program, 1 if a signal "
-	        "killed it. Exits 2 if the result cannot be recorded.",
-	.options = options,
-	.min_args = 1,
-	.max_args = ANY_NUMBER,
-	.needs_repo = true,
-	.wraps = true,
-	.run = run,
-};

@@ -108,7 +108,7 @@ static int split(const struct call *call, const char *self, const char *program)
 	              call, plain_word);
 }
 
-static int run(const struct call *call)
+int run_shell(const struct call *call)
 {
 	const struct host *host = call->arg_count ? host_named(call->args[0]) : usual_host(call->repo);
 
@@ -137,24 +137,3 @@ static int run(const struct call *call)
 	                                host->name, NULL },
 	              call, tmux_word);
 }
-
-static const struct option_spec options[] = {
-	{ "hold", NULL, "If the agent fails, wait for Enter before closing" },
-	{ 0 },
-};
-
-const struct command shell_command = {
-	.name = "shell",
-	.summary = "Open an agent and the workspace side by side, in tmux",
-	.usage = "[--hold] [HOST [ARGUMENT...]]",
-	.help = "Inside tmux it splits the present pane; outside, it starts a session. Each ARGUMENT "
-	        "goes to the agent. Without a HOST, it takes the one that worked here last, or the "
-	        "only one installed. The workspace closes when the agent ends.\n"
-	        "\n"
-	        "Exits 2 if tmux or the agent is missing.",
-	.options = options,
-	.max_args = ANY_NUMBER,
-	.needs_repo = true,
-	.wraps = true,
-	.run = run,
-};

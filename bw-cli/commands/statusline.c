@@ -103,7 +103,7 @@ static void put_state(bw_repo *repo, const json_t *payload)
 	put_subagents(repo, text_at(payload, "session_id"));
 }
 
-static int run(const struct call *call)
+int run_statusline(const struct call *call)
 {
 	json_auto_t *payload = read_payload();
 	const char *dir =
@@ -122,17 +122,3 @@ static int run(const struct call *call)
 	bw_repo_free(repo);
 	return EXIT_OK;
 }
-
-const struct command statusline_command = {
-	.name = "statusline",
-	.summary = "Print one line for an agent's status bar",
-	.usage = "",
-	.help = "Takes the directory and the session from the host's JSON on stdin; with none, "
-	        "it is about the working directory. In Claude Code's settings, set `statusLine`, "
-	        "and in Qwen Code's, `ui.statusLine`, to:\n"
-	        "\n"
-	        "  { \"type\": \"command\", \"command\": \"bw statusline\" }\n"
-	        "\n"
-	        "Exits 0 whatever it finds.",
-	.run = run,
-};

@@ -1,6 +1,6 @@
 #include "carry/carry.h"
 
-static int run(const struct call *call)
+int run_uninstall(const struct call *call)
 {
 	const struct host *named = call->arg_count ? host_named(call->args[0]) : NULL;
 	AUTO(site_close) struct site site = { 0 };
@@ -13,14 +13,3 @@ static int run(const struct call *call)
 			code = EXIT_NO;
 	return carry_after_setup(&site) ? EXIT_NO : code;
 }
-
-const struct command uninstall_command = {
-	.name = "uninstall",
-	.summary = "Take the gate out of a coding agent, for this repository",
-	.usage = "[--user | --tracked] [HOST]",
-	.help = "Without HOST, takes it out of every agent. Other settings, the policy "
-	        "and the ledger are kept.",
-	.options = site_options,
-	.max_args = 1,
-	.run = run,
-};

@@ -27,7 +27,7 @@ static void view(const json_t *result)
 	say(PLAIN, "`bw repair` shows what can be saved.");
 }
 
-static int run(const struct call *call)
+int run_verify(const struct call *call)
 {
 	AUTO(free_bw_text) char *json = NULL;
 	bw_error *err = NULL;
@@ -41,15 +41,3 @@ static int run(const struct call *call)
 	report(call->json, result, view);
 	return true_at(result, "ok") ? EXIT_OK : EXIT_NO;
 }
-
-const struct command verify_command = {
-	.name = "verify",
-	.summary = "Check every record of the ledger",
-	.usage = "[--json]",
-	.help = "Finds records that were edited, removed, reordered or torn, and an end that was cut off.\n"
-	        "\n"
-	        "Exits 2 if the ledger is damaged, and names the first bad line.",
-	.json = true,
-	.needs_repo = true,
-	.run = run,
-};

@@ -2,9 +2,10 @@
 #ifndef CLI_MCP_TOOLS_H
 #define CLI_MCP_TOOLS_H
 
+#include "command.h"
 #include "document.h"
 
-enum { MOST_PARAMETERS = 10 };
+enum { MOST_PARAMETERS = 10, NO_REPO = 0 };
 
 struct parameter {
 	const char *name, *about;
@@ -21,7 +22,7 @@ struct tool_call {
 
 struct tool {
 	const char *name, *about;
-	enum { NO_REPO, TAKES_REPO, NEEDS_REPO } repo;
+	unsigned repo; /* NO_REPO, TAKES_REPO or NEEDS_REPO. */
 	bool only_reads;
 	void (*run)(struct tool_call *call);
 	struct parameter parameters[MOST_PARAMETERS]; /* Ended by { 0 }. */

@@ -1,18 +1,15 @@
 #include "views/help.h"
 
-#include "output.h"
+#include "views/parts.h"
 
-#include <string.h>
-
-void view_usage(FILE *stream, const struct call *call)
+void view_usage(FILE *stream, const struct command *command)
 {
-	const char *form = call->command ? call->command->usage : "[-C DIR] COMMAND [ARGUMENT...]\n--version";
 	const char *lead = "Usage:";
 
-	for (form = form ? form : "";; form++, lead = "") {
+	for (const char *form = str_or(command->usage, "");; form++, lead = "") {
 		int len = (int)strcspn(form, "\n");
 
-		fprintf(stream, "%6s bw%s%s%s%.*s\n", lead, *call->name ? " " : "", call->name,
+		fprintf(stream, "%6s bw%s%s%s%.*s\n", lead, *command->name ? " " : "", command->name,
 		        len ? " " : "", len, form);
 		form += len;
 		if (!*form)
@@ -20,62 +17,47 @@ void view_usage(FILE *stream, const struct call *call)
 	}
 }
 
-static void list_commands(const char *title, const struct command *const *commands)
+static void list_commands(scope *s, const struct command *parent)
 {
-	end_line();
-	say(STRONG, "%s", title);
-	for (; *commands; commands++) {
-		put(TYPED, "  %-18s", (*commands)->name);
-		say(PLAIN, "%s", (*commands)->summary);
+	command_list list = command_subcommands(s, parent);
+
+	EACH(each, list) {
+		if ((*each)->heading || each == list.at)
+			heading(str_or((*each)->heading, "Commands"));
+		put(TYPED, "  %-18s", command_word(*each));
+		say(PLAIN, "%s", (*each)->summary);
 	}
 }
 
-static void list_options(const struct command *command)
+static void list_options(scope *s, const struct command *command)
 {
-	const struct option_spec *specs[MAX_OPTIONS];
-	size_t count = command_options(specs, command);
+	option_specs specs = command_options(s, command);
 
-	end_line();
-	say(STRONG, "Options");
-	for (size_t i = 0; i < count; i++) {
-		const struct option_spec *spec = specs[i];
-		const char letter[] = { '-', spec->letter, ',', '\0' };
-		AUTO(free_text)
-		char *form = text_format("%3s --%s %s", spec->letter ? letter : "", spec->name,
-		                         spec->value ? spec->value : "");
+	heading("Options");
+	EACH(each, specs) {
+		const struct option_spec *spec = *each;
+		const char *letter = spec->letter ? str_fmt(s, "-%c,", spec->letter) : "";
 
-		put(TYPED, "  %-22s ", form);
+		put(TYPED, "  %-22s ",
+		    str_fmt(s, "%3s --%s %s", letter, spec->name, str_or(spec->value, "")));
 		say(PLAIN, "%s%s", spec->help, spec->repeats ? " (repeatable)" : "");
 	}
 }
 
-static void overview(const struct call *call)
+void view_help(scope *s, const struct command *command)
 {
-	say(PLAIN, "bw keeps coding agents honest: fresh evidence only, side effects at most once.");
-	end_line();
-	view_usage(stdout, call);
-	for (const struct command_group *group = command_groups; group->title; group++)
-		list_commands(group->title, group->commands);
-	end_line();
-	say(PLAIN, "Run `bw help COMMAND` for its options and exit codes.");
-}
-
-void view_help(const struct call *call)
-{
-	const struct command *command = call->command;
-
-	if (!command) {
-		overview(call);
-		return;
-	}
 	say(PLAIN, "%s.", command->summary);
 	end_line();
-	view_usage(stdout, call);
+	view_usage(stdout, command);
 	if (command->help) {
 		end_line();
 		say_paragraphs(command->help);
 	}
-	if (command->subcommands)
-		list_commands("Commands", command->subcommands);
-	list_options(command);
+	list_commands(s, command);
+	if (command != command_table) {
+		list_options(s, command);
+		return;
+	}
+	end_line();
+	say(PLAIN, "Run `bw help COMMAND` for its options and exit codes.");
 }

@@ -5,9 +5,7 @@
 
 #include <stdio.h>
 
-/* Help on the call's command, or the list of commands if it has none. */
-void view_help(const struct call *call);
-
-void view_usage(FILE *stream, const struct call *call);
+void view_help(scope *s, const struct command *command);
+void view_usage(FILE *stream, const struct command *command);
 
 #endif

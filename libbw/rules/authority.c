@@ -1,5 +1,6 @@
 #include "rules/authority.h"
 
+#include "base/grammar.h"
 #include "rules/line.h"
 
 #include <strings.h>
@@ -46,23 +47,6 @@ const char *guarded_at(size_t index)
 	return index < COUNT(guarded) ? guarded[index].path : NULL;
 }
 
-#define BW "bw bw.mjs better-workflows"
-#define BW_VALUED "-C --outcome --note --kind --keys"
-
-/* The first row that matches decides. */
-static const struct {
-	struct command_spec spec;
-	enum { ALWAYS, NEVER, WITH_ARGUMENTS, IF_OURS } when;
-} commands[] = {
-	{ { BW, "attest verify", BW_VALUED }, NEVER },
-	{ { BW, "init|run|hook|ui|shell|again|approve|repair|install|uninstall|key|attest", BW_VALUED, NULL,
-	    "-h" } },
-	{ { BW, "review waive", BW_VALUED, NULL, "-h" } },
-	{ { BW, "reconcile", BW_VALUED, NULL, "-h" }, WITH_ARGUMENTS },
-	{ { "claude", "plugin|plugins disable|uninstall|remove", "-s --scope" }, IF_OURS },
-	{ { "claude", "plugin|plugins marketplace remove|rm" }, IF_OURS },
-};
-
 static bool names_us(const struct args *args)
 {
 	EACH(operand, args->operands)
@@ -71,10 +55,59 @@ static bool names_us(const struct args *args)
 	return args_flag(args, "-a --all");
 }
 
-/* `--ask`, and the shorter spellings that getopt accepts for it. */
-static bool asks(const struct args *args)
+static void match_plugin_removal(scope *s, struct step *step)
 {
-	return args_flag(args, "--ask --as --a");
+	static const struct command_spec specs[] = {
+		{ "claude", "plugin|plugins disable|uninstall|remove", "-s --scope" },
+		{ "claude", "plugin|plugins marketplace remove|rm" },
+	};
+	struct args args;
+
+	EACH_ROW(spec, specs)
+		if (args_match(&args, s, spec, step->program, step->words, ARGS_ALL) && names_us(&args) &&
+		    !args_is_noop(&args, spec))
+			step->forbidden = str_fmt(s, "%s %s", step->program, args.verb);
+}
+
+static bool is_the_persons(const struct command_line *line)
+{
+	const struct command *command = line->command;
+
+	EACH(given, line->options)
+		if (given->spec->person_only)
+			return true;
+	if (command->open_operand && str_eq(line->operands.at[0], command->open_operand))
+		return false;
+	return command->who == PERSON || (command->who == PERSON_IF_OPERANDS && line->operands.len);
+}
+
+/* Whether some further words would make @p command, or a subcommand of it, the person's. */
+static bool may_be_the_persons(const struct command *command)
+{
+	for (const struct command *row = command; str_starts(row->name, command->name); row++) {
+		if (row->who != ANYONE)
+			return true;
+		for (const struct option_spec *spec = row->options; spec && spec->name; spec++)
+			if (spec->person_only)
+				return true;
+	}
+	return false;
+}
+
+static void match_own_command(scope *s, struct step *step, const char *program)
+{
+	struct command_line line = command_line_read(s, command_table, words_texts(s, step->words).at + 1);
+	bool expands = false;
+
+	EACH(word, words_from(step->words, 1))
+		expands |= word->dynamic || word->glob;
+	PUSH(s, step->own_command, line.command->name);
+	strs_add_all(s, &step->own_command, line.operands.at);
+	/* What the shell expands may turn a --help into the value of another option. */
+	if (is_the_persons(&line) && (expands || !command_line_option(&line, "help")))
+		step->forbidden = str_fmt(s, "%s %s", program, line.command->name);
+	else if (expands && line.mistake.kind && may_be_the_persons(line.mistake.command))
+		step->opaque = "the subcommand of `bw` comes from a variable or a substitution";
 }
 
 void match_forbidden(scope *s, struct step *step)
@@ -82,25 +115,10 @@ void match_forbidden(scope *s, struct step *step)
 	const char *program = step->words.len && str_eq(step->words.at->text, "@better-workflows/core")
 	                              ? "bw"
 	                              : step->program;
-	struct args args;
 
 	if (str_starts(program, "bw-hook-"))
 		step->forbidden = program;
-	EACH_ROW(row, commands) {
-		if (!args_match(&args, s, &row->spec, program, step->words, ARGS_ALL)) {
-			if (args.unsure && row == &commands[1])
-				step->opaque =
-				        "the subcommand of `bw` comes from a variable or a substitution";
-			continue;
-		}
-		/* After `bw run`, a --help may belong to the command that it runs. */
-		bool help =
-		        args_is_noop(&args, &row->spec) && !(str_eq(args.verb, "run") && args.operands.len);
-		bool applies = row->when == ALWAYS || (row->when == IF_OURS && names_us(&args)) ||
-		               (row->when == WITH_ARGUMENTS && (args.operands.len || asks(&args)));
-
-		if (applies && !help)
-			step->forbidden = str_fmt(s, "%s %s", program, args.verb);
-		return;
-	}
+	if (str_among(program, "bw bw.mjs better-workflows"))
+		match_own_command(s, step, program);
+	match_plugin_removal(s, step);
 }

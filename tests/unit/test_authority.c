@@ -20,7 +20,21 @@ static const struct row commands[] = {
 	{ "bw reconcile --outcome failed a1", "bw reconcile" },
 	{ "bw reconcile --ask", "bw reconcile" },
 	{ "bw attest HEAD", "bw attest" },
-	{ "bw review waive r1", "bw waive" },
+	{ "bw review waive r1", "bw review waive" },
+	{ "bw --directory . run --kind test -- true", "bw run" },
+	{ "bw review --dir . waive r1", "bw review waive" },
+	{ "bw -hC. -- again a1", "" },
+	{ "bw -C. -- again a1", "bw again" },
+	{ "bw run --kind --help true", "bw run" },
+	{ "bw shell claude-code --help", "bw shell" },
+	{ "bw init $option --help", "bw init" },
+	{ "bw attest --keys verify", "bw attest" },
+	{ "bw attest --k keys verify", "" },
+	{ "node bin/bw.mjs --note status reconcile a1", "bw.mjs reconcile" },
+	{ "bw review \"$verb\" r1", "opaque" },
+	{ "bw --$option . again a1", "opaque" },
+	{ "bw task \"$verb\"", "" },
+	{ "bw -C \"$dir\" status", "" },
 	{ "sh -c 'bw again a1'", "bw again" },
 	{ "node bin/bw.mjs init", "bw.mjs init" },
 	{ "npx @better-workflows/core@1 init", "bw init" },
@@ -38,6 +52,20 @@ static const struct row commands[] = {
 	{ "grep -rn bw init", "" },
 	{ "npm run bw", "" },
 	{ "git commit -m 'bw init'", "" },
+};
+
+static const char *own_command_in(scope *s, const char *given)
+{
+	struct line line = line_under(s, NULL, given);
+
+	return strs_join(s, &LAST(line.steps)->own_command, "|");
+}
+
+static const struct row own_commands[] = {
+	{ "bw --dir . task -C . new login --go 'a b' --scope=src", "task new|login" },
+	{ "bw review lens --f x r1 -- --risk", "review lens|r1|--risk" },
+	{ "bw explain git push --force", "explain|git|push|--force" },
+	{ "git status", "" },
 };
 
 static const char *guarded_as(scope *s, const char *given)
@@ -59,5 +87,7 @@ static const struct row paths[] = {
 
 int main(void)
 {
-	return RUN_ROWS(commands, forbidden_in) + RUN_ROWS(paths, guarded_as) > 0;
+	return RUN_ROWS(commands, forbidden_in) + RUN_ROWS(own_commands, own_command_in) +
+	               RUN_ROWS(paths, guarded_as) >
+	       0;
 }
