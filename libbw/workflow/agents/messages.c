@@ -17,21 +17,21 @@ enum {
 	SHORTEST_PREFIX = 8
 };
 
-static const char *folder(scope *s)
+static const char *sessions_dir(scope *s)
 {
 	const char *inbox = inbox_path(s, "");
 
 	return inbox ? path_parent(s, inbox) : NULL;
 }
 
-static int lock(file **held, scope *s)
+static int lock_sessions(file **held, scope *s)
 {
-	return work_lock(held, s, folder(s), "sessions.flock");
+	return work_lock(held, s, sessions_dir(s), "sessions.flock");
 }
 
 static const char *presence_path(scope *s, const char *session)
 {
-	return str_fmt(s, "%s/%s.json", folder(s), hash_name(s, LIST(session)));
+	return str_fmt(s, "%s/%s.json", sessions_dir(s), hash_name(s, LIST(session)));
 }
 
 static json_t *read_json(scope *s, const char *path)
@@ -56,7 +56,7 @@ static bool is_live(scope *s, const json_t *presence)
 	return js_str(presence, "session") && clock_now() - js_int(presence, "since") < UNSEEN_LIFE;
 }
 
-static void forget(scope *s, const char *session)
+static void remove_session_files(scope *s, const char *session)
 {
 	file_remove(presence_path(s, session));
 	file_remove(inbox_path(s, session));
@@ -65,17 +65,17 @@ static void forget(scope *s, const char *session)
 /* With the lock held, @p tidy also removes what dead sessions left. */
 static json_t *live_sessions(scope *s, bool tidy)
 {
-	strs names = folder(s) ? dir_list(s, folder(s)) : (strs){ 0 };
+	strs names = sessions_dir(s) ? dir_list(s, sessions_dir(s)) : (strs){ 0 };
 	json_t *live = js_array(s);
 
 	EACH(name, names) {
 		json_t *presence =
-		        str_ends(*name, ".json") ? read_json(s, path_join(s, folder(s), *name)) : NULL;
+		        str_ends(*name, ".json") ? read_json(s, path_join(s, sessions_dir(s), *name)) : NULL;
 
 		if (is_live(s, presence))
 			js_add(s, live, presence);
 		else if (tidy && js_str(presence, "session"))
-			forget(s, js_str(presence, "session"));
+			remove_session_files(s, js_str(presence, "session"));
 	}
 	return live;
 }
@@ -87,7 +87,7 @@ int presence_begin(scope *s, const json_t *session)
 	file *held;
 
 	js_take(s, presence, session, "session host root pid");
-	TRY(lock(&held, s));
+	TRY(lock_sessions(&held, s));
 	live_sessions(s, true);
 
 	int code = write_json(s, presence_path(s, js_str(session, "session")), presence);
@@ -100,8 +100,8 @@ int presence_end(scope *s, const char *session)
 {
 	file *held;
 
-	TRY(lock(&held, s));
-	forget(s, session);
+	TRY(lock_sessions(&held, s));
+	remove_session_files(s, session);
 	scope_release(s, held);
 	return 0;
 }
@@ -147,7 +147,7 @@ int bw_session_id(char **json, bw_repo *repo, bw_error **err)
 	ANSWER_ANYWHERE(json, repo, err, own_id(&out, w));
 }
 
-static int list(json_t **out, work *w)
+static int list_live_sessions(json_t **out, work *w)
 {
 	const json_t *live = live_sessions(w->s, false);
 	strs ids = { 0 };
@@ -161,15 +161,15 @@ static int list(json_t **out, work *w)
 
 int bw_session_list(char **json, bw_error **err)
 {
-	ANSWER_ANYWHERE(json, NULL, err, list(&out, w));
+	ANSWER_ANYWHERE(json, NULL, err, list_live_sessions(&out, w));
 }
 
-static int post(scope *s, const char *session, json_t *message)
+static int inbox_append(scope *s, const char *session, json_t *message)
 {
 	json_t *waiting = js_array(s);
 	file *held;
 
-	TRY(lock(&held, s));
+	TRY(lock_sessions(&held, s));
 	if (!is_live(s, read_json(s, presence_path(s, session))))
 		return fail(s, BW_ENOTFOUND,
 		            "no live session has the id %s, and nothing is queued for later; "
@@ -189,7 +189,7 @@ static int post(scope *s, const char *session, json_t *message)
 
 int inbox_note(scope *s, const char *session, const char *text)
 {
-	return post(s, session, js_object(s, "note:s", text));
+	return inbox_append(s, session, js_object(s, "note:s", text));
 }
 
 static int complete_id(const char **id, scope *s)
@@ -216,7 +216,8 @@ static int send_text(json_t **out, work *w, const char *from, const char *to, co
 	TRY(complete_id(&to, w->s));
 	from = from ? from : session_of_caller(w->s);
 	*out = js_object(w->s, "accepted:b to:s", true, to);
-	return post(w->s, to, js_object(w->s, "from:S text:s", from ? str_clip(w->s, from, 80) : NULL, text));
+	return inbox_append(w->s, to,
+	                    js_object(w->s, "from:S text:s", from ? str_clip(w->s, from, 80) : NULL, text));
 }
 
 int bw_session_send(char **json, const char *from, const char *to, const char *text, bw_error **err)
@@ -225,7 +226,7 @@ int bw_session_send(char **json, const char *from, const char *to, const char *t
 }
 
 /* Every line is quoted, so that none can pass for the person's words or for ours. */
-static const char *presented(scope *s, const json_t *message)
+static const char *quote_message(scope *s, const json_t *message)
 {
 	const char *from = js_str(message, "from"), *text = str_or(js_str(message, "text"), "");
 	buf quoted = { 0 };
@@ -254,12 +255,12 @@ int inbox_take(strs *into, scope *s, const char *session)
 
 	if (!path || !path_exists(path))
 		return 0;
-	TRY(lock(&held, s));
+	TRY(lock_sessions(&held, s));
 
 	const json_t *waiting = read_json(s, path);
 
 	EACH_JSON(message, waiting) {
-		const char *text = presented(s, message);
+		const char *text = quote_message(s, message);
 
 		size += strlen(text);
 		if (taken.len && size > ONE_ANSWER)

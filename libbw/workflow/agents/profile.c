@@ -14,7 +14,7 @@ struct profile_store {
 	json_t *doc;
 };
 
-static int load(struct profile_store *out, scope *s, const char *path)
+static int load_store(struct profile_store *out, scope *s, const char *path)
 {
 	buf text = { 0 };
 	int code = path ? file_read(&text, s, path, 1 << 20) : BW_ENOTFOUND;
@@ -35,7 +35,7 @@ static int load(struct profile_store *out, scope *s, const char *path)
 
 static int load_user(struct profile_store *out, work *w)
 {
-	TRY(load(out, w->s, path_in_config(w->s, "bw/profiles.json")));
+	TRY(load_store(out, w->s, path_in_config(w->s, "bw/profiles.json")));
 	if (js_get(out->doc, "profiles") && !json_is_object(js_get(out->doc, "profiles")))
 		return fail(w->s, BW_EINVAL, "\"profiles\" in %s is not an object; fix it", out->path);
 	js_object_at(w->s, js_object_at(w->s, out->doc, "profiles"), "default");
@@ -44,7 +44,7 @@ static int load_user(struct profile_store *out, work *w)
 
 static int load_repository(struct profile_store *out, work *w)
 {
-	return load(out, w->s, w->state ? path_join(w->s, w->state, "profile.json") : NULL);
+	return load_store(out, w->s, w->state ? path_join(w->s, w->state, "profile.json") : NULL);
 }
 
 /* With @p host, what is set for it alone comes first. */
@@ -55,13 +55,13 @@ static const char *setting_of(const json_t *profile, const char *host, const cha
 	return str_or(js_str(js_get(own, role), key), js_str(js_get(js_get(profile, "roles"), role), key));
 }
 
-static json_t *roles_of(scope *s, const json_t *leader, const json_t *workers, const char *host)
+static json_t *roles_of(scope *s, const json_t *orchestrator, const json_t *workers, const char *host)
 {
 	json_t *roles = js_object(s, "");
 	strs names = strs_split(s, ROLES, " ");
 
 	EACH(name, names) {
-		const json_t *profile = name == names.at ? leader : workers;
+		const json_t *profile = name == names.at ? orchestrator : workers;
 		const char *effort = setting_of(profile, host, *name, "effort");
 
 		js_put(s, roles, *name,
@@ -71,28 +71,28 @@ static json_t *roles_of(scope *s, const json_t *leader, const json_t *workers, c
 	return roles;
 }
 
-static bool reads(scope *s, const json_t *profile, const char *key, const char *words)
+static bool setting_is_among(scope *s, const json_t *profile, const char *key, const char *words)
 {
 	return str_among(str_lower(s, str_or(js_str(profile, key), "")), words);
 }
 
-static json_t *profile_report_of(scope *s, const json_t *leader, const json_t *workers)
+static json_t *profile_report_of(scope *s, const json_t *orchestrator, const json_t *workers)
 {
-	json_t *roles = roles_of(s, leader, workers, NULL), *hosts = js_object(s, ""), *own;
-	const json_t *const halves[] = { leader, workers };
+	json_t *roles = roles_of(s, orchestrator, workers, NULL), *hosts = js_object(s, ""), *own;
+	const json_t *const halves[] = { orchestrator, workers };
 	const char *host;
 
 	EACH_ROW(half, halves)
 		json_object_foreach(js_get(*half, "hosts"), host, own) {
-			json_t *differing = roles_of(s, leader, workers, host);
+			json_t *differing = roles_of(s, orchestrator, workers, host);
 
 			if (!json_equal(differing, roles))
 				js_put(s, hosts, host, differing);
 		}
 	return js_object(s, "persona:s routing:b roles:o hosts:o",
-	                 reads(s, leader, "persona", "mentor") ? "mentor" : "neutral",
-	                 !json_is_false(js_get(leader, "routing")) &&
-	                         !reads(s, leader, "routing", "off false"),
+	                 setting_is_among(s, orchestrator, "persona", "mentor") ? "mentor" : "neutral",
+	                 !json_is_false(js_get(orchestrator, "routing")) &&
+	                         !setting_is_among(s, orchestrator, "routing", "off false"),
 	                 roles, hosts);
 }
 
@@ -120,8 +120,8 @@ static bool is_carried(work *w, const json_t *profile)
 }
 
 /* { name, origin } for "orchestrator" or "workers". A choice of a profile that is gone is passed over. */
-static json_t *chosen(scope *s, json_t *report, const json_t *user, const json_t *repository,
-                      const char *half)
+static json_t *choice_for(scope *s, json_t *report, const json_t *user, const json_t *repository,
+                          const char *half)
 {
 	const json_t *const stores[] = { repository, user };
 
@@ -139,12 +139,12 @@ static json_t *chosen(scope *s, json_t *report, const json_t *user, const json_t
 
 static json_t *in_force(scope *s, json_t *report, const json_t *user, const json_t *repository)
 {
-	json_t *leader = chosen(s, report, user, repository, "orchestrator"),
-	       *workers = chosen(s, report, user, repository, "workers");
+	json_t *orchestrator = choice_for(s, report, user, repository, "orchestrator"),
+	       *workers = choice_for(s, report, user, repository, "workers");
 	const json_t *profiles = js_get(user, "profiles");
 
-	js_put(s, report, "chosen", js_object(s, "orchestrator:o workers:o", leader, workers));
-	return profile_report_of(s, js_get(profiles, js_str(leader, "name")),
+	js_put(s, report, "chosen", js_object(s, "orchestrator:o workers:o", orchestrator, workers));
+	return profile_report_of(s, js_get(profiles, js_str(orchestrator, "name")),
 	                         js_get(profiles, js_str(workers, "name")));
 }
 
@@ -177,15 +177,13 @@ int bw_profile_list(char **json, bw_repo *repo, bw_error **err)
 	ANSWER_ANYWHERE(json, repo, err, profile_report(&out, w));
 }
 
-static int begin(struct profile_store *user, work *w)
+static int lock_and_load_user(struct profile_store *user, work *w)
 {
-	file *lock;
-
-	TRY(work_lock(&lock, w->s, path_in_config(w->s, "bw"), "profiles.flock"));
+	TRY(work_lock(NULL, w->s, path_in_config(w->s, "bw"), "profiles.flock"));
 	return load_user(user, w);
 }
 
-static int conclude(json_t **out, work *w, const struct profile_store *store)
+static int save_and_report(json_t **out, work *w, const struct profile_store *store)
 {
 	const char *text = str_fmt(w->s, "%s\n", js_dump(w->s, store->doc));
 
@@ -194,7 +192,7 @@ static int conclude(json_t **out, work *w, const struct profile_store *store)
 	return profile_report(out, w);
 }
 
-static int find(json_t **out, scope *s, const struct profile_store *user, const char *name)
+static int find_profile(json_t **out, scope *s, const struct profile_store *user, const char *name)
 {
 	strs names = { 0 };
 	const char *each;
@@ -208,53 +206,53 @@ static int find(json_t **out, scope *s, const struct profile_store *user, const 
 	                      text_brief(s, str_or(name, ""), 80), text_suggest(s, str_or(name, ""), &names));
 }
 
-static int create(json_t **out, work *w, const char *name, const char *from)
+static int create_profile(json_t **out, work *w, const char *name, const char *from)
 {
 	json_t *model = js_object(w->s, "");
 	struct profile_store user;
 
 	TRY(work_name(w->s, name, "a profile"));
-	TRY(begin(&user, w));
+	TRY(lock_and_load_user(&user, w));
 	if (js_get(js_get(user.doc, "profiles"), name))
 		return fail(w->s, BW_EEXISTS, "the profile %s exists; change it with `bw profile set`", name);
 	if (from)
-		TRY(find(&model, w->s, &user, from));
+		TRY(find_profile(&model, w->s, &user, from));
 	js_put(w->s, js_get(user.doc, "profiles"), name, model);
-	return conclude(out, w, &user);
+	return save_and_report(out, w, &user);
 }
 
 int bw_profile_new(char **json, bw_repo *repo, const char *name, const char *from, bw_error **err)
 {
-	ANSWER_ANYWHERE(json, repo, err, create(&out, w, name, from));
+	ANSWER_ANYWHERE(json, repo, err, create_profile(&out, w, name, from));
 }
 
-static int set(json_t **out, work *w, const char *name, const char *const *settings)
+static int change_profile(json_t **out, work *w, const char *name, const char *const *settings)
 {
 	struct profile_store user;
 	json_t *profile;
 
-	TRY(begin(&user, w));
-	TRY(find(&profile, w->s, &user, name));
+	TRY(lock_and_load_user(&user, w));
+	TRY(find_profile(&profile, w->s, &user, name));
 	for (; settings && *settings; settings++)
 		TRY(profile_apply(w->s, profile, *settings));
-	return conclude(out, w, &user);
+	return save_and_report(out, w, &user);
 }
 
 int bw_profile_set(char **json, bw_repo *repo, const char *name, const char *const *settings, bw_error **err)
 {
-	ANSWER_ANYWHERE(json, repo, err, set(&out, w, name, settings));
+	ANSWER_ANYWHERE(json, repo, err, change_profile(&out, w, name, settings));
 }
 
-static int use(json_t **out, work *w, const char *name, unsigned flags)
+static int switch_profile(json_t **out, work *w, const char *name, unsigned flags)
 {
 	struct profile_store store;
 	json_t *profile;
 
 	if (flags & ~(unsigned)(BW_PROFILE_ORCHESTRATOR | BW_PROFILE_WORKERS | BW_PROFILE_USER))
 		return fail(w->s, BW_EINVAL, "a flag is set that libbw %s does not know", BW_VERSION);
-	TRY(begin(&store, w));
+	TRY(lock_and_load_user(&store, w));
 	if (name)
-		TRY(find(&profile, w->s, &store, name));
+		TRY(find_profile(&profile, w->s, &store, name));
 	if (w->repo && !(flags & BW_PROFILE_USER))
 		TRY(load_repository(&store, w));
 
@@ -264,12 +262,12 @@ static int use(json_t **out, work *w, const char *name, unsigned flags)
 		profile_put(w->s, choice, "orchestrator", str_or(name, ""));
 	if ((flags & BW_PROFILE_WORKERS) || !(flags & BW_PROFILE_ORCHESTRATOR))
 		profile_put(w->s, choice, "workers", str_or(name, ""));
-	return conclude(out, w, &store);
+	return save_and_report(out, w, &store);
 }
 
 int bw_profile_use(char **json, bw_repo *repo, const char *name, unsigned flags, bw_error **err)
 {
-	ANSWER_ANYWHERE(json, repo, err, use(&out, w, name, flags));
+	ANSWER_ANYWHERE(json, repo, err, switch_profile(&out, w, name, flags));
 }
 
 static int note_carried(work *w, const char *text)
@@ -291,7 +289,7 @@ static int carry_in_force(json_t **out, work *w, bw_profile_carrier *carry, void
 		return fail(s, BW_EINVAL, "give a repository and a function");
 	/* One who has never had a profile gets no file for it. */
 	if (profiles && path_exists(profiles))
-		TRY(begin(&user, w));
+		TRY(lock_and_load_user(&user, w));
 	TRY(profile_report(out, w));
 
 	const char *routes = routes_of(s, js_get(*out, "inForce"));
@@ -314,14 +312,14 @@ int bw_profile_carry(char **json, bw_repo *repo, bw_profile_carrier *carry, void
 	ANSWER_ANYWHERE(json, repo, err, carry_in_force(&out, w, carry, arg));
 }
 
-static int erase(json_t **out, work *w, const char *name)
+static int delete_profile(json_t **out, work *w, const char *name)
 {
 	struct profile_store stores[2];
 	json_t *profile;
 
-	TRY(begin(&stores[0], w));
+	TRY(lock_and_load_user(&stores[0], w));
 	TRY(load_repository(&stores[1], w));
-	TRY(find(&profile, w->s, &stores[0], name));
+	TRY(find_profile(&profile, w->s, &stores[0], name));
 	if (str_eq(name, "default"))
 		return fail(w->s, BW_EREFUSED, "the profile default always exists");
 	EACH_ROW(store, stores)
@@ -330,10 +328,10 @@ static int erase(json_t **out, work *w, const char *name)
 			return fail(w->s, BW_EREFUSED, "%s is in use %s; switch to another profile first",
 			            name, store == stores ? "for this user" : "in this repository");
 	json_object_del(js_get(stores[0].doc, "profiles"), name);
-	return conclude(out, w, &stores[0]);
+	return save_and_report(out, w, &stores[0]);
 }
 
 int bw_profile_delete(char **json, bw_repo *repo, const char *name, bw_error **err)
 {
-	ANSWER_ANYWHERE(json, repo, err, erase(&out, w, name));
+	ANSWER_ANYWHERE(json, repo, err, delete_profile(&out, w, name));
 }

@@ -8,7 +8,7 @@ struct bounds {
 	strs allowed, barred;
 };
 
-static struct bounds scope_of(work *w, const char *role)
+static struct bounds bounds_of(work *w, const char *role)
 {
 	const struct document *doc = str_eq(role, "implement") ? document_active(w) : NULL;
 
@@ -16,7 +16,7 @@ static struct bounds scope_of(work *w, const char *role)
 }
 
 /* Where both lists cover a path, the one that names it more closely decides. */
-static bool permits(const struct bounds *bounds, const char *path)
+static bool may_write(const struct bounds *bounds, const char *path)
 {
 	EACH(allowed, bounds->allowed) {
 		bool holds = work_covers(&(strs){ allowed, 1 }, path);
@@ -30,7 +30,7 @@ static bool permits(const struct bounds *bounds, const char *path)
 	return false;
 }
 
-static const char *limit_of(scope *s, const char *role, const struct bounds *bounds)
+static const char *describe_limit(scope *s, const char *role, const struct bounds *bounds)
 {
 	if (!str_eq(role, "implement"))
 		return str_fmt(s, "the %s agent may not change files", role);
@@ -45,10 +45,10 @@ static const char *limit_of(scope *s, const char *role, const struct bounds *bou
 
 const char *role_brief(work *w, const char *role)
 {
-	struct bounds bounds = scope_of(w, role);
+	struct bounds bounds = bounds_of(w, role);
 
 	return str_fmt(w->s, "Enforced: %s. It may not push, merge, release or publish.",
-	               limit_of(w->s, role, &bounds));
+	               describe_limit(w->s, role, &bounds));
 }
 
 /* A command is its full name, then its operands: ["review lens", ID, LENS]. */
@@ -87,7 +87,7 @@ const char *role_refusal(work *w, const char *role, const json_t *call)
 {
 	scope *s = w->s;
 	strs paths = js_strs(s, js_get(call, "paths")), actions = js_strs(s, js_get(call, "actions"));
-	struct bounds bounds = paths.len ? scope_of(w, role) : (struct bounds){ 0 };
+	struct bounds bounds = paths.len ? bounds_of(w, role) : (struct bounds){ 0 };
 
 	if (actions.len)
 		return str_fmt(s,
@@ -108,22 +108,23 @@ const char *role_refusal(work *w, const char *role, const json_t *call)
 		const char *inside = path_inside(path_real(s, *path), w->root);
 
 		/* A shell command may keep scratch files outside the worktree. */
-		if (inside ? !permits(&bounds, inside) : js_is(call, "edit"))
+		if (inside ? !may_write(&bounds, inside) : js_is(call, "edit"))
 			return str_fmt(s, "%s cannot be written: %s. Report what should change to the parent",
-			               text_brief(s, str_or(inside, *path), 200), limit_of(s, role, &bounds));
+			               text_brief(s, str_or(inside, *path), 200),
+			               describe_limit(s, role, &bounds));
 	}
 	return NULL;
 }
 
 const char *role_breach(work *w, const char *role, const char *agent, const char *from, const char *to)
 {
-	struct bounds bounds = scope_of(w, role);
+	struct bounds bounds = bounds_of(w, role);
 	strs changed = { 0 }, beyond = { 0 };
 
 	if (from && to)
 		objects_changed(&changed, w, from, to);
 	EACH(path, changed)
-		if (!permits(&bounds, *path))
+		if (!may_write(&bounds, *path))
 			PUSH(w->s, beyond, *path);
 	if (!beyond.len)
 		return NULL;
@@ -132,5 +133,5 @@ const char *role_breach(work *w, const char *role, const char *agent, const char
 	        "While subagent %s ran, %s changed, although %s. Unless that was other work going on "
 	        "at the same time, look at it with `bw changes --patch`, and undo it or tell the person.",
 	        text_brief(w->s, str_or(agent, ""), 40), text_some(w->s, &beyond),
-	        limit_of(w->s, role, &bounds));
+	        describe_limit(w->s, role, &bounds));
 }

@@ -4,19 +4,19 @@
 #include "workflow/agents/messages.h"
 #include "workflow/core/objects.h"
 
-struct view {
+struct session_changes {
 	const json_t *sessions, *chosen;
 	bool patches;
 	json_t *files, *agents;
 	strs notes;
 };
 
-static bool is_same(const json_t *a, const json_t *b)
+static bool is_same_session(const json_t *a, const json_t *b)
 {
 	return js_says(a, "id", js_str(b, "id")) && js_says(a, "host", js_str(b, "host"));
 }
 
-static int choose(struct view *v, work *w, const char *given)
+static int choose_session(struct session_changes *v, work *w, const char *given)
 {
 	const char *own = given ? NULL : session_of_caller(w->s);
 
@@ -29,7 +29,7 @@ static int choose(struct view *v, work *w, const char *given)
 		if (given ? !str_starts(js_str(session, "id"), given)
 		          : !js_says(session, "worktree", bw_repo_worktree(w->repo)))
 			continue;
-		if (given && v->chosen && !is_same(v->chosen, session))
+		if (given && v->chosen && !is_same_session(v->chosen, session))
 			return fail(w->s, BW_EINVAL, "several sessions start with %s; type more of the id",
 			            text_brief(w->s, given, 60));
 		if (js_is(session, "wrote") || !js_is(v->chosen, "wrote"))
@@ -66,7 +66,8 @@ static json_t *changed_set(work *w, const char *from, const char *to)
 	return set;
 }
 
-static void credit(work *w, json_t *files, const json_t *agent, const char *from, const char *now)
+static void attribute_to_subagent(work *w, json_t *files, const json_t *agent, const char *from,
+                                  const char *now)
 {
 	const char *began = js_str(agent, "tree"), *ended = js_str(agent, "endTree");
 	const json_t *during = changed_set(w, began, str_or(ended, now)),
@@ -110,10 +111,10 @@ static json_t *brought_in(work *w, const json_t *session)
 }
 
 /* Times are ISO 8601 in UTC, so they compare as text. */
-static const json_t *rival_of(const struct view *v, const json_t *session)
+static const json_t *concurrent_writer(const struct session_changes *v, const json_t *session)
 {
 	EACH_JSON(other, v->sessions)
-		if (!is_same(other, session) && js_is(other, "wrote") &&
+		if (!is_same_session(other, session) && js_is(other, "wrote") &&
 		    js_says(other, "worktree", js_str(session, "worktree")) &&
 		    strcmp(str_or(js_str(other,
 		                         js_is(other, "over") && !js_get(other, "ended") ? "at" : "ended"),
@@ -123,17 +124,17 @@ static const json_t *rival_of(const struct view *v, const json_t *session)
 	return NULL;
 }
 
-static void attribute(const struct view *v, work *w, const json_t *session, json_t *files, const char *from,
-                      const char *now)
+static void attribute_files(const struct session_changes *v, work *w, const json_t *session, json_t *files,
+                            const char *from, const char *now)
 {
 	scope *s = w->s;
-	const json_t *rival = rival_of(v, session), *older = brought_in(w, session);
+	const json_t *other_writer = concurrent_writer(v, session), *older = brought_in(w, session);
 	const json_t *later =
 	        js_is(session, "over") ? changed_set(w, js_str(session, "lastTree"), now) : NULL;
-	const char *doubt =
-	        rival ? str_fmt(s, "session %.8s also wrote in this worktree", js_str(rival, "id"))
-	        : js_is(session, "wrote") ? NULL
-	                                  : "the session ran nothing that writes";
+	const char *doubt = other_writer              ? str_fmt(s, "session %.8s also wrote in this worktree",
+	                                                        js_str(other_writer, "id"))
+	                    : js_is(session, "wrote") ? NULL
+	                                              : "the session ran nothing that writes";
 
 	EACH_JSON(item, files)
 		js_set(s, item, "worktree:s agent:s unclear:s", js_str(session, "worktree"), NULL,
@@ -142,12 +143,12 @@ static void attribute(const struct view *v, work *w, const json_t *session, json
 		               ? "it came with commits that are older than the session"
 		               : doubt);
 	EACH_JSON(entry, v->sessions)
-		EACH_JSON(agent, is_same(entry, session) ? js_get(entry, "agents") : NULL)
+		EACH_JSON(agent, is_same_session(entry, session) ? js_get(entry, "agents") : NULL)
 			if (str_eq(str_or(js_str(agent, "worktree"), ""), js_str(session, "worktree")))
-				credit(w, files, agent, from, now);
+				attribute_to_subagent(w, files, agent, from, now);
 }
 
-static int add_worktree(struct view *v, work *outer, const json_t *session)
+static int add_worktree(struct session_changes *v, work *outer, const json_t *session)
 {
 	const char *from = js_str(session, "tree"), *now;
 	json_t *files;
@@ -170,13 +171,13 @@ static int add_worktree(struct view *v, work *outer, const json_t *session)
 		              "The session has ended, and whatever others changed since is included.");
 	TRY(work_tree(&now, w, NULL));
 	TRY(objects_files(&files, w, from, now, v->patches));
-	attribute(v, w, session, files, from, now);
+	attribute_files(v, w, session, files, from, now);
 	EACH_JSON(item, files)
 		js_add(w->s, v->files, item);
 	return 0;
 }
 
-static json_t *total(scope *s, const json_t *files, const char *agent, bool all)
+static json_t *sum_changes(scope *s, const json_t *files, const char *agent, bool all)
 {
 	int64_t count = 0, added = 0, removed = 0;
 
@@ -186,16 +187,16 @@ static json_t *total(scope *s, const json_t *files, const char *agent, bool all)
 	return js_object(s, "id:s files:I added:I removed:I", agent, count, added, removed);
 }
 
-static void add_author(scope *s, const struct view *v, const json_t *agent)
+static void add_author(scope *s, const struct session_changes *v, const json_t *agent)
 {
-	json_t *sum = total(s, v->files, js_str(agent, "agent"), false);
+	json_t *sum = sum_changes(s, v->files, js_str(agent, "agent"), false);
 
 	js_set(s, sum, "type:s", js_str(agent, "agentType"));
 	if (js_int(sum, "files"))
 		js_add(s, v->agents, sum);
 }
 
-static int note_ignored(struct view *v, work *w)
+static int note_ignored(struct session_changes *v, work *w)
 {
 	json_t *policy;
 
@@ -210,20 +211,20 @@ static int note_ignored(struct view *v, work *w)
 	return 0;
 }
 
-static int changes(json_t **out, work *w, const char *id, bool patches)
+static int report_changes(json_t **out, work *w, const char *id, bool patches)
 {
 	scope *s = w->s;
-	struct view v = { .patches = patches, js_array(s), js_array(s) };
+	struct session_changes v = { .patches = patches, js_array(s), js_array(s) };
 	json_t *sessions;
 
 	TRY(objects_open(w));
 	TRY(work_sessions(&sessions, w));
 	v.sessions = sessions;
-	TRY(choose(&v, w, id));
+	TRY(choose_session(&v, w, id));
 	if (!v.chosen)
 		PUSH(s, v.notes, "No agent session has been recorded in this worktree.");
 	EACH_JSON(session, v.chosen ? sessions : NULL) {
-		int code = is_same(session, v.chosen) ? add_worktree(&v, w, session) : 0;
+		int code = is_same_session(session, v.chosen) ? add_worktree(&v, w, session) : 0;
 
 		if (code == BW_ENOTFOUND)
 			PUSH(s, v.notes,
@@ -237,15 +238,15 @@ static int changes(json_t **out, work *w, const char *id, bool patches)
 	TRY(note_ignored(&v, w));
 	add_author(s, &v, NULL);
 	EACH_JSON(session, v.chosen ? sessions : NULL)
-		EACH_JSON(agent, is_same(session, v.chosen) ? js_get(session, "agents") : NULL)
+		EACH_JSON(agent, is_same_session(session, v.chosen) ? js_get(session, "agents") : NULL)
 			add_author(s, &v, agent);
 	*out = js_object(s, "session:s host:s", js_str(v.chosen, "id"), js_str(v.chosen, "host"));
-	js_take(s, *out, total(s, v.files, NULL, true), "added removed");
+	js_take(s, *out, sum_changes(s, v.files, NULL, true), "added removed");
 	js_set(s, *out, "notes:l files:o agents:o", &v.notes, v.files, v.agents);
 	return 0;
 }
 
 int bw_changes(char **json, bw_repo *repo, const char *session, int patch, bw_error **err)
 {
-	ANSWER(json, repo, err, changes(&out, w, session, patch));
+	ANSWER(json, repo, err, report_changes(&out, w, session, patch));
 }

@@ -38,7 +38,7 @@ static const char *state_of(const json_t *sessions, const json_t *session)
 	return js_get(session, "ended") ? "completed" : "lost";
 }
 
-static int agents(json_t **out, work *w)
+static int report_agents(json_t **out, work *w)
 {
 	scope *s = w->s;
 	json_t *sessions, *by_name = js_object(s, ""), *list = js_array(s);
@@ -69,5 +69,5 @@ static int agents(json_t **out, work *w)
 
 int bw_agents(char **json, bw_repo *repo, bw_error **err)
 {
-	ANSWER(json, repo, err, agents(&out, w));
+	ANSWER(json, repo, err, report_agents(&out, w));
 }

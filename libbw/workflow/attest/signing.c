@@ -14,12 +14,12 @@ struct key {
 	        secret[crypto_sign_SECRETKEYBYTES];
 };
 
-static void wipe(void *key)
+static void wipe_key(void *key)
 {
 	sodium_memzero(key, sizeof(struct key));
 }
 
-static const char *encode(scope *s, const void *bytes, size_t len)
+static const char *to_base64(scope *s, const void *bytes, size_t len)
 {
 	size_t size = sodium_base64_encoded_len(len, sodium_base64_VARIANT_ORIGINAL);
 
@@ -27,7 +27,7 @@ static const char *encode(scope *s, const void *bytes, size_t len)
 }
 
 /* Empty if it is not base64. */
-static buf decode(scope *s, const char *text)
+static buf from_base64(scope *s, const char *text)
 {
 	size_t len = text ? strlen(text) : 0;
 	buf bytes = { scope_alloc(s, len + 1) };
@@ -40,12 +40,12 @@ static buf decode(scope *s, const char *text)
 
 static int key_load(struct key **out, const char **path, scope *s)
 {
-	struct key *key = *out = scope_hold(s, sizeof(*key), wipe);
+	struct key *key = *out = scope_hold(s, sizeof(*key), wipe_key);
 
 	*path = path_in_config(s, KEYS "/" KEY_FILE);
 	if (!*path || !path_exists(*path))
 		return fail(s, BW_ENOTFOUND, "you have no signing key; `bw key new` makes one");
-	buf seed = decode(s, file_read_line(s, *path));
+	buf seed = from_base64(s, file_read_line(s, *path));
 
 	if (seed.len != sizeof(key->seed) || sodium_init() < 0)
 		return fail(s, BW_EIO, "%s is not a key that bw made; move it away and run `bw key new`",
@@ -59,7 +59,7 @@ static int show_key(json_t **out, work *w)
 	const char *path;
 
 	TRY(key_load(&key, &path, w->s));
-	*out = js_object(w->s, "public:s path:s", encode(w->s, key->public, sizeof(key->public)), path);
+	*out = js_object(w->s, "public:s path:s", to_base64(w->s, key->public, sizeof(key->public)), path);
 	return 0;
 }
 
@@ -71,11 +71,10 @@ int bw_key_show(char **json, bw_error **err)
 static int make_key(json_t **out, work *w)
 {
 	scope *s = w->s;
-	struct key *key = scope_hold(s, sizeof(*key), wipe);
+	struct key *key = scope_hold(s, sizeof(*key), wipe_key);
 	const char *dir = path_in_config(s, KEYS);
-	file *lock;
 
-	TRY(work_lock(&lock, s, dir, "keys.flock"));
+	TRY(work_lock(NULL, s, dir, "keys.flock"));
 
 	const char *path = path_join(s, dir, KEY_FILE);
 
@@ -88,7 +87,7 @@ static int make_key(json_t **out, work *w)
 		return fail(s, BW_EIO, "libsodium cannot start");
 	randombytes_buf(key->seed, sizeof(key->seed));
 
-	const char *text = str_fmt(s, "%s\n", encode(s, key->seed, sizeof(key->seed)));
+	const char *text = str_fmt(s, "%s\n", to_base64(s, key->seed, sizeof(key->seed)));
 
 	TRY(file_replace(s, path, text, strlen(text), FILE_SYNC));
 	return show_key(out, w);
@@ -119,12 +118,12 @@ int signing_seal(json_t **out, const char **public, scope *s, const json_t *stat
 
 	TRY(key_load(&key, &path, s));
 	crypto_sign_detached(signature, NULL, (const unsigned char *)form.at, form.len, key->secret);
-	*public = encode(s, key->public, sizeof(key->public));
+	*public = to_base64(s, key->public, sizeof(key->public));
 	js_add(s, signatures,
 	       js_object(s, "keyid:s sig:s", hash_bytes(s, key->public, sizeof(key->public)),
-	                 encode(s, signature, sizeof(signature))));
+	                 to_base64(s, signature, sizeof(signature))));
 	*out = js_object(s, "payloadType:s payload:s signatures:o", PAYLOAD_TYPE,
-	                 encode(s, payload, strlen(payload)), signatures);
+	                 to_base64(s, payload, strlen(payload)), signatures);
 	return 0;
 }
 
@@ -145,7 +144,7 @@ int signing_trusted(strs *out, scope *s, const char *path)
 		at += len + (str_starts(at + len, "\r\n") ? 2 : !!at[len]);
 		if (!words.len || *words.at[0] == '#')
 			continue;
-		if (decode(s, words.at[0]).len != crypto_sign_PUBLICKEYBYTES)
+		if (from_base64(s, words.at[0]).len != crypto_sign_PUBLICKEYBYTES)
 			return fail(s, BW_EINVAL,
 			            "line %zu of %s is not a public key as `bw key show` prints "
 			            "it; start a comment with #",
@@ -157,23 +156,24 @@ int signing_trusted(strs *out, scope *s, const char *path)
 
 const char *signing_peek(scope *s, const json_t *envelope)
 {
-	return decode(s, js_str(envelope, "payload")).at;
+	return from_base64(s, js_str(envelope, "payload")).at;
 }
 
 json_t *signing_open(const char **signer, scope *s, const json_t *envelope, const strs *trusted)
 {
-	buf payload = decode(s, js_str(envelope, "payload")), form = signed_form(s, payload.at, payload.len);
+	buf payload = from_base64(s, js_str(envelope, "payload")),
+	    form = signed_form(s, payload.at, payload.len);
 
 	if (!js_says(envelope, "payloadType", PAYLOAD_TYPE) || sodium_init() < 0)
 		return NULL;
 	EACH_JSON(entry, js_get(envelope, "signatures")) {
-		buf signature = decode(s, js_str(entry, "sig"));
+		buf signature = from_base64(s, js_str(entry, "sig"));
 
 		EACH(key, *trusted) {
 			if (signature.len != crypto_sign_BYTES ||
 			    crypto_sign_verify_detached((const unsigned char *)signature.at,
 			                                (const unsigned char *)form.at, form.len,
-			                                (const unsigned char *)decode(s, *key).at) != 0)
+			                                (const unsigned char *)from_base64(s, *key).at) != 0)
 				continue;
 			*signer = *key;
 			return js_parse(s, payload.at, payload.len, JSON_REJECT_DUPLICATES, NULL);

@@ -58,9 +58,8 @@ static int add_to_note(work *w, const git_oid *commit, const char *line)
 	git_signature **author = OWNED(s, git_signature);
 	git_config **config = OWNED(s, git_config);
 	git_oid written;
-	file *lock;
 
-	TRY(work_lock(&lock, s, w->state, "notes.flock"));
+	TRY(work_lock(NULL, s, w->state, "notes.flock"));
 
 	strs lines = note_lines(w, commit);
 
@@ -82,7 +81,7 @@ static int add_to_note(work *w, const git_oid *commit, const char *line)
 	                     "set how the notes merge");
 }
 
-static int gather(json_t **predicate, work *w, const struct subject *subject)
+static int build_predicate(json_t **predicate, work *w, const struct subject *subject)
 {
 	scope *s = w->s;
 	json_t *policy, *evidence, *reviews, *receipt = NULL;
@@ -95,14 +94,14 @@ static int gather(json_t **predicate, work *w, const struct subject *subject)
 		            subject->commit);
 	TRY(work_evidence(&evidence, w, NULL, subject->commit));
 
-	strs lacks = evidence_lacks(s, evidence);
+	strs unmet = evidence_unmet(s, evidence);
 
-	if (lacks.len)
+	if (unmet.len)
 		return fail(
 		        s, BW_EREFUSED,
 		        "the content of commit %.12s is not proved: %s. The checks must run with that commit "
 		        "checked out and nothing uncommitted",
-		        subject->commit, strs_join(s, &lacks, "; "));
+		        subject->commit, strs_join(s, &unmet, "; "));
 	TRY(reviews_read(&reviews, w));
 	const json_t *review = json_array_get(reviews_of_tree(s, reviews, js_str(evidence, "tree")), 0);
 
@@ -113,7 +112,7 @@ static int gather(json_t **predicate, work *w, const struct subject *subject)
 	return 0;
 }
 
-static int attest(json_t **out, work *w, const char *revision)
+static int attest_commit(json_t **out, work *w, const char *revision)
 {
 	scope *s = w->s;
 	json_t *subjects = js_array(s), *predicate, *envelope;
@@ -121,7 +120,7 @@ static int attest(json_t **out, work *w, const char *revision)
 	const char *public;
 
 	TRY(subject_of(&subject, w, revision));
-	TRY(gather(&predicate, w, &subject));
+	TRY(build_predicate(&predicate, w, &subject));
 	js_add(s, subjects,
 	       js_object(s, "name:s digest:o", subject.commit,
 	                 js_object(s, "gitTree:s gitCommit:s", subject.tree, subject.commit)));
@@ -137,11 +136,11 @@ static int attest(json_t **out, work *w, const char *revision)
 
 int bw_attest(char **json, bw_repo *repo, const char *revision, bw_error **err)
 {
-	ANSWER(json, repo, err, attest(&out, w, revision));
+	ANSWER(json, repo, err, attest_commit(&out, w, revision));
 }
 
 /* NULL if the statement vouches for the subject. */
-static const char *objection(scope *s, const json_t *statement, const struct subject *subject)
+static const char *why_not_accepted(scope *s, const json_t *statement, const struct subject *subject)
 {
 	const json_t *predicate = js_get(statement, "predicate");
 	const json_t *digest = js_get(json_array_get(js_get(statement, "subject"), 0), "digest");
@@ -180,7 +179,7 @@ static void weigh_note(json_t *answer, work *w, const git_oid *commit, const str
 			continue;
 		const json_t *statement = signing_open(&signer, s, envelope, trusted);
 		const char *why =
-		        statement ? objection(s, statement, subject)
+		        statement ? why_not_accepted(s, statement, subject)
 		                  : "no trusted key signed its attestation, or that was changed afterwards";
 
 		if (git_oid_equal(commit, subject->id) && (statement || !signed_one))
@@ -194,7 +193,7 @@ static void weigh_note(json_t *answer, work *w, const git_oid *commit, const str
 	}
 }
 
-static int verify(json_t **out, work *w, const char *revision, const char *keys)
+static int verify_commit(json_t **out, work *w, const char *revision, const char *keys)
 {
 	scope *s = w->s;
 	struct subject subject = { 0 };
@@ -231,5 +230,5 @@ static int verify(json_t **out, work *w, const char *revision, const char *keys)
 
 int bw_attest_verify(char **json, bw_repo *repo, const char *revision, const char *keys, bw_error **err)
 {
-	ANSWER(json, repo, err, verify(&out, w, revision, keys));
+	ANSWER(json, repo, err, verify_commit(&out, w, revision, keys));
 }

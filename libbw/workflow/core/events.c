@@ -30,7 +30,7 @@ struct hook_answer {
 	strs context, notices;
 };
 
-static void tell(struct hook_answer *a, strs *whom, const char *text)
+static void add_text(struct hook_answer *a, strs *whom, const char *text)
 {
 	if (text)
 		PUSH(a->w->s, *whom, text);
@@ -42,7 +42,7 @@ static int tell_tdd(struct hook_answer *a)
 
 	TRY(tdd_settings(&tdd, a->w));
 	if (!js_says(tdd, "mode", "off") || js_str(tdd, "warning"))
-		tell(a, &a->context, tdd_sentence(a->w->s, tdd));
+		add_text(a, &a->context, tdd_sentence(a->w->s, tdd));
 	return 0;
 }
 
@@ -57,20 +57,20 @@ static int brief_session(struct hook_answer *a)
 	json_t *profiles = NULL, *policy, *resume;
 
 	if (profile_report(&profiles, w) < 0)
-		tell(a, &a->notices, str_copy(w->s, w->s->message));
+		add_text(a, &a->notices, str_copy(w->s, w->s->message));
 	if (json_is_false(js_get(profiles, "carried")))
-		tell(a, &a->notices, not_carried);
+		add_text(a, &a->notices, not_carried);
 	TRY(work_policy(&policy, w));
 
 	const json_t *profile = js_get(profiles, "inForce");
 
 	if (!js_says(policy, "source", "default") && !json_is_false(js_get(profile, "routing")))
-		tell(a, &a->context, routing);
+		add_text(a, &a->context, routing);
 	if (js_says(profile, "persona", "mentor"))
-		tell(a, &a->context, mentor);
+		add_text(a, &a->context, mentor);
 	if (!document_active(w) || task_resume(&resume, w, NULL) < 0)
 		return tell_tdd(a);
-	tell(a, &a->context, js_str(resume, "text"));
+	add_text(a, &a->context, js_str(resume, "text"));
 	return 0;
 }
 
@@ -80,7 +80,7 @@ static int session_start(struct hook_answer *a)
 	bool reachable = a->session && presence_begin(a->w->s, a->question) == 0;
 
 	if (brief_session(a) < 0)
-		tell(a, &a->notices, str_copy(a->w->s, a->w->s->message));
+		add_text(a, &a->notices, str_copy(a->w->s, a->w->s->message));
 	if (reachable)
 		hand_over_mail(a);
 	return 0;
@@ -102,7 +102,7 @@ static int before_tool(struct hook_answer *a)
 static int agent_start(struct hook_answer *a)
 {
 	if (a->role)
-		tell(a, &a->context, role_brief(a->w, a->role));
+		add_text(a, &a->context, role_brief(a->w, a->role));
 	return str_among(a->role, "map review") ? 0 : tell_tdd(a);
 }
 
@@ -113,14 +113,14 @@ static int agent_stop(struct hook_answer *a)
 	                                           js_str(q, "tree"))
 	                             : NULL;
 
-	tell(a, &a->notices, breach);
+	add_text(a, &a->notices, breach);
 	/* An answer to this event would go to the subagent, so the parent hears at its own next hook. */
 	if (breach && a->session)
 		inbox_note(a->w->s, a->session, breach);
 	return 0;
 }
 
-static int stop(struct hook_answer *a)
+static int check_at_stop(struct hook_answer *a)
 {
 	scope *s = a->w->s;
 	json_t *sessions, *tdd;
@@ -132,11 +132,11 @@ static int stop(struct hook_answer *a)
 		    clock_parse(&since, js_str(session, "at")))
 			since -= SECOND; /* The clock that stamps files is coarser than ours. */
 	TRY(tdd_status(&tdd, a->w, a->session, js_str(a->question, "tree"), NULL));
-	tell(a, &a->notices, task_hand_ticks(a->w, since));
-	tell(a, &a->notices, js_str(tdd, "warning"));
+	add_text(a, &a->notices, task_hand_ticks(a->w, since));
+	add_text(a, &a->notices, js_str(tdd, "warning"));
 	EACH_JSON(exemption, js_get(tdd, "exemptions"))
-		tell(a, &a->notices,
-		     str_fmt(s, "the agent took an exception from TDD: %s", js_str(exemption, "why")));
+		add_text(a, &a->notices,
+		         str_fmt(s, "the agent took an exception from TDD: %s", js_str(exemption, "why")));
 
 	strs untested = js_strs(s, js_get(tdd, "untested"));
 	const char *finding = untested.len ? str_fmt(s, "%s changed with no failing test (RED) before it",
@@ -150,7 +150,7 @@ static int stop(struct hook_answer *a)
 		                     "come first, say why with `bw tdd exempt --why TEXT`.",
 		                     finding);
 	else if (finding)
-		tell(a, &a->notices, str_fmt(s, "TDD is on, and %s.", finding));
+		add_text(a, &a->notices, str_fmt(s, "TDD is on, and %s.", finding));
 	return 0;
 }
 
@@ -164,7 +164,7 @@ static const struct {
 	{ "before-tool", before_tool },
 	{ "agent-start", agent_start },
 	{ "agent-stop", agent_stop },
-	{ "stop", stop },
+	{ "stop", check_at_stop },
 };
 
 static int advise(json_t **out, scope *s, const char *text)

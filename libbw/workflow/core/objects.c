@@ -223,14 +223,15 @@ static void add_files(json_t *files, scope *s, git_diff *diff, bool patches)
 	}
 }
 
-struct sieve {
+struct delta_filter {
 	git_odb *odb;
 	bool kept; /* Which files pass. */
 };
 
-static int sift(const git_diff *diff, const git_diff_delta *delta, const char *pathspec, void *arg)
+static int skip_unwanted_delta(const git_diff *diff, const git_diff_delta *delta, const char *pathspec,
+                               void *arg)
 {
-	const struct sieve *sieve = arg;
+	const struct delta_filter *sieve = arg;
 	const git_diff_file *side = delta->status == GIT_DELTA_DELETED ? &delta->old_file : &delta->new_file;
 
 	(void)diff, (void)pathspec;
@@ -251,9 +252,9 @@ int objects_files(json_t **out, work *w, const char *from, const char *to, bool 
 		git_odb **odb = OWNED(w->s, git_odb);
 
 		TRY(objects_check(w, git_repository_odb(odb, w->trees), "read the snapshots"));
-		TRY(diff_of(&diff, w, from, to, sift, &(struct sieve){ *odb, false }));
+		TRY(diff_of(&diff, w, from, to, skip_unwanted_delta, &(struct delta_filter){ *odb, false }));
 		add_files(*out, w->s, diff, patches);
-		TRY(diff_of(&diff, w, from, to, sift, &(struct sieve){ *odb, true }));
+		TRY(diff_of(&diff, w, from, to, skip_unwanted_delta, &(struct delta_filter){ *odb, true }));
 		git_diff_find_similar(diff, &renames);
 	}
 	add_files(*out, w->s, diff, patches);

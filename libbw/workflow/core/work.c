@@ -18,34 +18,34 @@ struct core_result {
 	bw_verdict *verdict;
 };
 
-static void drop_reply(void *held)
+static void drop_result(void *held)
 {
-	struct core_result *reply = held;
+	struct core_result *result = held;
 
-	bw_free(reply->text);
-	bw_error_free(reply->error);
-	bw_repo_free(reply->repo);
-	bw_policy_free(reply->policy);
-	bw_evidence_free(reply->evidence);
-	bw_verdict_free(reply->verdict);
+	bw_free(result->text);
+	bw_error_free(result->error);
+	bw_repo_free(result->repo);
+	bw_policy_free(result->policy);
+	bw_evidence_free(result->evidence);
+	bw_verdict_free(result->verdict);
 }
 
-static struct core_result *reply_new(scope *s)
+static struct core_result *result_new(scope *s)
 {
-	return scope_hold(s, sizeof(struct core_result), drop_reply);
+	return scope_hold(s, sizeof(struct core_result), drop_result);
 }
 
-static int checked(scope *s, const struct core_result *reply, int code)
+static int adopt_error(scope *s, const struct core_result *result, int code)
 {
 	if (code == BW_ENOMEM)
 		scope_out_of_memory(s);
-	return code < 0 ? fail(s, code, "%s", bw_error_message(reply->error)) : 0;
+	return code < 0 ? fail(s, code, "%s", bw_error_message(result->error)) : 0;
 }
 
-static int parsed(json_t **out, scope *s, struct core_result *reply, const char *json)
+static int parse_and_release(json_t **out, scope *s, struct core_result *result, const char *json)
 {
 	*out = js_parse(s, json, strlen(json), 0, NULL);
-	scope_release(s, reply);
+	scope_release(s, result);
 	if (!*out)
 		scope_out_of_memory(s);
 	return 0;
@@ -61,9 +61,9 @@ work *work_new(scope *s, bw_repo *repo)
 
 int work_open(work **out, scope *s, const char *dir)
 {
-	struct core_result *r = reply_new(s);
+	struct core_result *r = result_new(s);
 
-	TRY(checked(s, r, bw_repo_open(&r->repo, dir, &r->error)));
+	TRY(adopt_error(s, r, bw_repo_open(&r->repo, dir, &r->error)));
 	*out = work_new(s, r->repo);
 	return 0;
 }
@@ -77,56 +77,56 @@ int work_answer(char **json, work *w, int code, json_t *const *out, bw_error **e
 
 int work_tree(const char **id, work *w, const char *revision)
 {
-	struct core_result *r = reply_new(w->s);
+	struct core_result *r = result_new(w->s);
 
-	TRY(checked(w->s, r, bw_repo_tree(&r->text, w->repo, revision, &r->error)));
+	TRY(adopt_error(w->s, r, bw_repo_tree(&r->text, w->repo, revision, &r->error)));
 	*id = r->text;
 	return 0;
 }
 
 int work_policy(json_t **out, work *w)
 {
-	struct core_result *r = reply_new(w->s);
+	struct core_result *r = result_new(w->s);
 
-	TRY(checked(w->s, r, bw_policy_open(&r->policy, w->repo, &r->error)));
-	return parsed(out, w->s, r, bw_policy_json(r->policy));
+	TRY(adopt_error(w->s, r, bw_policy_open(&r->policy, w->repo, &r->error)));
+	return parse_and_release(out, w->s, r, bw_policy_json(r->policy));
 }
 
 int work_parse_policy(json_t **out, work *w, const char *text, size_t len)
 {
-	struct core_result *r = reply_new(w->s);
+	struct core_result *r = result_new(w->s);
 
-	TRY(checked(w->s, r, bw_policy_parse(&r->policy, text, len, &r->error)));
-	return parsed(out, w->s, r, bw_policy_json(r->policy));
+	TRY(adopt_error(w->s, r, bw_policy_parse(&r->policy, text, len, &r->error)));
+	return parse_and_release(out, w->s, r, bw_policy_json(r->policy));
 }
 
 int work_evidence(json_t **out, work *w, const char *const *kinds, const char *revision)
 {
-	struct core_result *r = reply_new(w->s);
+	struct core_result *r = result_new(w->s);
 
-	TRY(checked(w->s, r, bw_evidence_open_at(&r->evidence, w->repo, kinds, revision, &r->error)));
-	return parsed(out, w->s, r, bw_evidence_json(r->evidence));
+	TRY(adopt_error(w->s, r, bw_evidence_open_at(&r->evidence, w->repo, kinds, revision, &r->error)));
+	return parse_and_release(out, w->s, r, bw_evidence_json(r->evidence));
 }
 
-strs evidence_lacks(scope *s, const json_t *evidence)
+strs evidence_unmet(scope *s, const json_t *evidence)
 {
-	strs lacks = { 0 };
+	strs unmet = { 0 };
 
 	if (js_str(evidence, "reason"))
-		PUSH(s, lacks, js_str(evidence, "reason"));
+		PUSH(s, unmet, js_str(evidence, "reason"));
 	EACH_JSON(result, js_get(evidence, "results")) {
 		strs changed = js_strs(s, js_get(result, "changed"));
 		const char *next = js_str(result, "next");
 
 		if (!js_says(result, "status", "fresh"))
-			PUSH(s, lacks,
+			PUSH(s, unmet,
 			     str_fmt(s, "%s is %s%s%s", js_str(result, "kind"), js_str(result, "status"),
 			             changed.len ? str_fmt(s, " (%s changed)", text_some(s, &changed)) : "",
 			             next ? str_fmt(s, ": run `%s`", text_brief(s, next, 200))
 			                  : str_fmt(s, ": run the project's %s command",
 			                            js_str(result, "kind"))));
 	}
-	return lacks;
+	return unmet;
 }
 
 json_t *evidence_passes(scope *s, const json_t *evidence)
@@ -147,19 +147,19 @@ json_t *evidence_passes(scope *s, const json_t *evidence)
 
 int work_sessions(json_t **out, work *w)
 {
-	struct core_result *r = reply_new(w->s);
+	struct core_result *r = result_new(w->s);
 
-	TRY(checked(w->s, r, bw_repo_sessions(&r->text, w->repo, &r->error)));
-	return parsed(out, w->s, r, r->text);
+	TRY(adopt_error(w->s, r, bw_repo_sessions(&r->text, w->repo, &r->error)));
+	return parse_and_release(out, w->s, r, r->text);
 }
 
 strs work_checks_of(work *w, const char *line)
 {
-	struct core_result *r = reply_new(w->s);
+	struct core_result *r = result_new(w->s);
 	json_t *reading = NULL;
 
-	if (checked(w->s, r, bw_gate_explain(&r->verdict, w->root, line, strlen(line), &r->error)) == 0)
-		parsed(&reading, w->s, r, bw_verdict_json(r->verdict));
+	if (adopt_error(w->s, r, bw_gate_explain(&r->verdict, w->root, line, strlen(line), &r->error)) == 0)
+		parse_and_release(&reading, w->s, r, bw_verdict_json(r->verdict));
 	return js_strs(w->s, js_get(reading, "checks"));
 }
 
@@ -175,11 +175,11 @@ static int keep_record(const char *json, size_t len, void *records)
 
 int work_records(json_t **out, work *w, const char *type, size_t last)
 {
-	struct core_result *r = reply_new(w->s);
+	struct core_result *r = result_new(w->s);
 	bw_ledger_filter filter = { sizeof(filter), .type = type, .last = last };
 
 	*out = js_array(w->s);
-	TRY(checked(w->s, r, bw_ledger_read(w->repo, &filter, keep_record, (void *)out, &r->error)));
+	TRY(adopt_error(w->s, r, bw_ledger_read(w->repo, &filter, keep_record, (void *)out, &r->error)));
 	if (!*out)
 		scope_out_of_memory(w->s);
 	return 0;
@@ -187,13 +187,16 @@ int work_records(json_t **out, work *w, const char *type, size_t last)
 
 int work_record(work *w, const char *type, const json_t *data)
 {
-	struct core_result *r = reply_new(w->s);
+	struct core_result *r = result_new(w->s);
 
-	return checked(w->s, r, bw_ledger_append(w->repo, type, js_dump(w->s, data), &r->error));
+	return adopt_error(w->s, r, bw_ledger_append(w->repo, type, js_dump(w->s, data), &r->error));
 }
 
 int work_lock(file **out, scope *s, const char *dir, const char *name)
 {
+	file *held;
+
+	out = out ? out : &held;
 	if (!dir)
 		return fail(s, BW_EIO, "HOME is not set, so there is no place for this user's files");
 	TRY(dir_make(s, dir, 0700));

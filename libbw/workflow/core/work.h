@@ -38,7 +38,7 @@ int work_parse_policy(json_t **out, work *w, const char *text, size_t len);
 /** As bw_evidence_open_at(). */
 int work_evidence(json_t **out, work *w, const char *const *kinds, const char *revision);
 /** A sentence for each result of work_evidence() that is not fresh, and for its own `reason`. */
-strs evidence_lacks(scope *s, const json_t *evidence);
+strs evidence_unmet(scope *s, const json_t *evidence);
 /** [{ kind, command, at }] of those that are. */
 json_t *evidence_passes(scope *s, const json_t *evidence);
 int work_sessions(json_t **out, work *w);
@@ -49,7 +49,7 @@ strs work_checks_of(work *w, const char *line);
 int work_records(json_t **out, work *w, const char *type, size_t last);
 int work_record(work *w, const char *type, const json_t *data);
 
-/** Hold the lock file @p name in @p dir until the scope ends or releases it. */
+/** Hold the lock file @p name in @p dir until the scope ends or releases @p out, which may be NULL. */
 int work_lock(file **out, scope *s, const char *dir, const char *name);
 /** One line of text from a person or an agent: no control characters, no space around it. */
 int work_line(const char **out, scope *s, const char *text, const char *what);

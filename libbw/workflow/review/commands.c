@@ -9,21 +9,19 @@
 
 enum { LARGEST_PATCH = 256 << 20, KEPT_DAYS = 30 };
 
-static const char *folder(work *w)
+static const char *reviews_dir(work *w)
 {
 	return path_join(w->s, w->state, "reviews");
 }
 
 static const char *patch_path(work *w, const json_t *review)
 {
-	return str_fmt(w->s, "%s/%s.patch", folder(w), path_base(js_str(review, "id")));
+	return str_fmt(w->s, "%s/%s.patch", reviews_dir(w), path_base(js_str(review, "id")));
 }
 
-static int lock(work *w)
+static int lock_reviews(work *w)
 {
-	file *held;
-
-	return work_lock(&held, w->s, folder(w), "reviews.flock");
+	return work_lock(NULL, w->s, reviews_dir(w), "reviews.flock");
 }
 
 struct base {
@@ -62,7 +60,7 @@ static int choose_base(struct base *out, work *w, const char *given, const char 
 }
 
 /* Frozen objects serve only open reviews, and a closed one's diff is kept for a month. */
-static void tidy(work *w, const json_t *reviews)
+static void prune_closed(work *w, const json_t *reviews)
 {
 	bool any_open = false;
 	int64_t at;
@@ -74,10 +72,10 @@ static void tidy(work *w, const json_t *reviews)
 			file_remove(patch_path(w, review));
 	}
 	if (!any_open)
-		file_remove(path_join(w->s, folder(w), "objects"));
+		file_remove(path_join(w->s, reviews_dir(w), "objects"));
 }
 
-static int freeze(json_t *review, work *w, json_t *files)
+static int freeze_candidate(json_t *review, work *w, json_t *files)
 {
 	json_t *evidence;
 	buf patch = { 0 };
@@ -122,7 +120,7 @@ static const char *highest_risk(const json_t *reviews, const char *tree, const c
 	return risk;
 }
 
-static int start(json_t **out, work *w, const char *given, const char *risk)
+static int start_review(json_t **out, work *w, const char *given, const char *risk)
 {
 	scope *s = w->s;
 	json_t *policy, *files, *reviews;
@@ -145,7 +143,7 @@ static int start(json_t **out, work *w, const char *given, const char *risk)
 		            "earlier commit with --base",
 		            text_brief(s, str_or(given, "HEAD"), 80));
 
-	TRY(lock(w));
+	TRY(lock_reviews(w));
 	TRY(reviews_read(&reviews, w));
 
 	strs high = js_strs(s, js_get(js_get(policy, "review"), "highRisk"));
@@ -156,8 +154,8 @@ static int start(json_t **out, work *w, const char *given, const char *risk)
 	       (int64_t)json_array_size(files), bw_repo_worktree(w->repo));
 	id = same_review(s, reviews, review);
 	if (!id) {
-		tidy(w, reviews);
-		TRY(freeze(review, w, files));
+		prune_closed(w, reviews);
+		TRY(freeze_candidate(review, w, files));
 	}
 	TRY(review_find(out, w, str_or(id, js_str(review, "id"))));
 	EACH_JSON(item, files)
@@ -168,10 +166,10 @@ static int start(json_t **out, work *w, const char *given, const char *risk)
 
 int bw_review_start(char **json, bw_repo *repo, const char *base, const char *risk, bw_error **err)
 {
-	ANSWER(json, repo, err, start(&out, w, base, risk));
+	ANSWER(json, repo, err, start_review(&out, w, base, risk));
 }
 
-static int diff(json_t **out, work *w, const char *id)
+static int read_diff(json_t **out, work *w, const char *id)
 {
 	json_t *review;
 	buf patch = { 0 };
@@ -189,7 +187,7 @@ static int diff(json_t **out, work *w, const char *id)
 
 int bw_review_diff(char **json, bw_repo *repo, const char *id, bw_error **err)
 {
-	ANSWER(json, repo, err, diff(&out, w, id));
+	ANSWER(json, repo, err, read_diff(&out, w, id));
 }
 
 int bw_review_show(char **json, bw_repo *repo, const char *id, bw_error **err)
@@ -197,7 +195,7 @@ int bw_review_show(char **json, bw_repo *repo, const char *id, bw_error **err)
 	ANSWER(json, repo, err, review_find(&out, w, id));
 }
 
-static int list(json_t **out, work *w)
+static int list_reviews(json_t **out, work *w)
 {
 	json_t *reviews;
 
@@ -208,29 +206,29 @@ static int list(json_t **out, work *w)
 
 int bw_review_list(char **json, bw_repo *repo, bw_error **err)
 {
-	ANSWER(json, repo, err, list(&out, w));
+	ANSWER(json, repo, err, list_reviews(&out, w));
 }
 
 static int find_locked(json_t **out, work *w, const char *id)
 {
-	TRY(lock(w));
+	TRY(lock_reviews(w));
 	return review_find(out, w, id);
 }
 
-static int not_now(work *w, const json_t *review)
+static int refuse_in_this_state(work *w, const json_t *review)
 {
 	return fail(w->s, BW_EREFUSED, "%s is %s. %s", js_str(review, "id"), js_str(review, "state"),
 	            str_or(js_str(review, "next"), "`bw review start` begins a new one."));
 }
 
-static int step(json_t **review, work *w, const char *type, json_t *data)
+static int record_step(json_t **review, work *w, const char *type, json_t *data)
 {
 	js_take(w->s, data, *review, "id");
 	TRY(work_record(w, type, data));
 	return review_find(review, w, js_str(data, "id"));
 }
 
-static int submit(json_t **out, work *w, const char *id, const char *lens, const char *text, size_t len)
+static int submit_lens(json_t **out, work *w, const char *id, const char *lens, const char *text, size_t len)
 {
 	scope *s = w->s;
 	json_t *findings;
@@ -242,20 +240,20 @@ static int submit(json_t **out, work *w, const char *id, const char *lens, const
 
 	lens = str_lower(s, str_or(lens, ""));
 	if (!js_says(*out, "state", "reviewing"))
-		return not_now(w, *out);
+		return refuse_in_this_state(w, *out);
 	if (!strs_has(&lenses, lens))
 		return fail(s, BW_EREFUSED, "%s has no lens \"%s\"; it has %s", js_str(*out, "id"),
 		            text_brief(s, lens, 40), lenses.len ? strs_join(s, &lenses, ", ") : "none");
 	if (!strs_has(&pending, lens))
 		return fail(s, BW_EREFUSED, "the lens %s has already reported, and each runs once. %s", lens,
 		            js_str(*out, "next"));
-	return step(out, w, "review.lens", js_object(s, "lens:s findings:o", lens, findings));
+	return record_step(out, w, "review.lens", js_object(s, "lens:s findings:o", lens, findings));
 }
 
 int bw_review_lens(char **json, bw_repo *repo, const char *id, const char *lens, const char *findings,
                    size_t len, bw_error **err)
 {
-	ANSWER(json, repo, err, submit(&out, w, id, lens, findings, len));
+	ANSWER(json, repo, err, submit_lens(&out, w, id, lens, findings, len));
 }
 
 /* Elsewhere, unrelated files would be taken for the correction. */
@@ -271,7 +269,7 @@ static int in_its_worktree(work *w, const json_t *review)
 	            js_str(review, "id"));
 }
 
-static int weigh_correction(json_t **review, work *w)
+static int judge_correction(json_t **review, work *w)
 {
 	scope *s = w->s;
 	json_t *evidence, *files;
@@ -280,7 +278,7 @@ static int weigh_correction(json_t **review, work *w)
 	TRY(work_evidence(&evidence, w, NULL, NULL));
 
 	const char *tree = js_str(evidence, "tree");
-	strs lacks = evidence_lacks(s, evidence);
+	strs unmet = evidence_unmet(s, evidence);
 
 	if (objects_files(&files, w, js_str(*review, "tree"), tree, false) < 0)
 		return fail(s, BW_EREFUSED,
@@ -305,18 +303,18 @@ static int weigh_correction(json_t **review, work *w)
 
 	bool within = lines <= js_int(*review, "budget");
 
-	if (within && lacks.len)
+	if (within && unmet.len)
 		return fail(s, BW_EREFUSED,
 		            "the checks must be fresh after the correction: %s. Then finish again",
-		            strs_join(s, &lacks, "; "));
+		            strs_join(s, &unmet, "; "));
 	if (!within && lines == js_int(*review, "correction"))
 		return 0;
-	return step(review, w, "review.judged",
-	            js_object(s, "state:s receipt:S correction:I", within ? "approved" : "escalated",
-	                      within ? tree : NULL, lines));
+	return record_step(review, w, "review.judged",
+	                   js_object(s, "state:s receipt:S correction:I", within ? "approved" : "escalated",
+	                             within ? tree : NULL, lines));
 }
 
-static int finish(json_t **out, work *w, const char *id)
+static int finish_review(json_t **out, work *w, const char *id)
 {
 	TRY(find_locked(out, w, id));
 
@@ -324,38 +322,38 @@ static int finish(json_t **out, work *w, const char *id)
 	strs pending = js_strs(w->s, js_get(*out, "pending"));
 
 	if (js_says(*out, "state", "abandoned"))
-		return not_now(w, *out);
+		return refuse_in_this_state(w, *out);
 	if (!review_is_open(*out))
 		return 0;
 	if (pending.len)
 		return fail(w->s, BW_EREFUSED, "%s still waits for: %s. %s", js_str(*out, "id"),
 		            strs_join(w->s, &pending, ", "), js_str(*out, "next"));
 	if (js_says(*out, "state", "reviewing"))
-		return step(out, w, "review.judged",
-		            js_object(w->s, "state:s receipt:S", verdict,
-		                      str_eq(verdict, "approved") ? js_str(*out, "tree") : NULL));
-	return str_eq(verdict, "escalated") ? 0 : weigh_correction(out, w);
+		return record_step(out, w, "review.judged",
+		                   js_object(w->s, "state:s receipt:S", verdict,
+		                             str_eq(verdict, "approved") ? js_str(*out, "tree") : NULL));
+	return str_eq(verdict, "escalated") ? 0 : judge_correction(out, w);
 }
 
 int bw_review_finish(char **json, bw_repo *repo, const char *id, bw_error **err)
 {
-	ANSWER(json, repo, err, finish(&out, w, id));
+	ANSWER(json, repo, err, finish_review(&out, w, id));
 }
 
-static int abandon(json_t **out, work *w, const char *id)
+static int abandon_review(json_t **out, work *w, const char *id)
 {
 	TRY(find_locked(out, w, id));
 	if (js_says(*out, "state", "abandoned"))
 		return 0;
-	return step(out, w, "review.judged", js_object(w->s, "state:s receipt:s", "abandoned", NULL));
+	return record_step(out, w, "review.judged", js_object(w->s, "state:s receipt:s", "abandoned", NULL));
 }
 
 int bw_review_abandon(char **json, bw_repo *repo, const char *id, bw_error **err)
 {
-	ANSWER(json, repo, err, abandon(&out, w, id));
+	ANSWER(json, repo, err, abandon_review(&out, w, id));
 }
 
-static int waive(json_t **out, work *w, const char *id, const char *note)
+static int waive_review(json_t **out, work *w, const char *id, const char *note)
 {
 	TRY(work_line(&note, w->s, note, "the note"));
 	TRY(find_locked(out, w, id));
@@ -363,16 +361,16 @@ static int waive(json_t **out, work *w, const char *id, const char *note)
 	const char *tree = js_str(*out, "tree");
 
 	if (!review_is_open(*out))
-		return not_now(w, *out);
+		return refuse_in_this_state(w, *out);
 	if (!js_says(*out, "state", "reviewing")) {
 		TRY(in_its_worktree(w, *out));
 		TRY(work_tree(&tree, w, NULL));
 	}
-	return step(out, w, "review.judged",
-	            js_object(w->s, "state:s receipt:s note:s", "waived", tree, note));
+	return record_step(out, w, "review.judged",
+	                   js_object(w->s, "state:s receipt:s note:s", "waived", tree, note));
 }
 
 int bw_review_waive(char **json, bw_repo *repo, const char *id, const char *note, bw_error **err)
 {
-	ANSWER(json, repo, err, waive(&out, w, id, note));
+	ANSWER(json, repo, err, waive_review(&out, w, id, note));
 }

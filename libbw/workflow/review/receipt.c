@@ -3,7 +3,7 @@
 #include "workflow/core/objects.h"
 #include "workflow/review/review.h"
 
-struct cover {
+struct receipt_search {
 	work *w;
 	const json_t *reviews;
 	VEC(git_oid) tips;     /* What the remote is known to have. */
@@ -11,7 +11,7 @@ struct cover {
 	json_t *tried;
 };
 
-static int find_tips(struct cover *c, const char *glob)
+static int find_tips(struct receipt_search *c, const char *glob)
 {
 	git_reference_iterator **refs = OWNED(c->w->s, git_reference_iterator);
 	const char *name;
@@ -25,7 +25,7 @@ static int find_tips(struct cover *c, const char *glob)
 	return 0;
 }
 
-static bool is_tip(const struct cover *c, const git_oid *id)
+static bool is_tip(const struct receipt_search *c, const git_oid *id)
 {
 	EACH(tip, c->tips)
 		if (git_oid_equal(tip, id))
@@ -33,7 +33,7 @@ static bool is_tip(const struct cover *c, const git_oid *id)
 	return false;
 }
 
-static bool remote_has(const struct cover *c, const char *commit)
+static bool remote_has(const struct receipt_search *c, const char *commit)
 {
 	git_oid id;
 
@@ -42,7 +42,7 @@ static bool remote_has(const struct cover *c, const char *commit)
 }
 
 /* Reviews may follow one another, each starting where the last one's receipt ends. */
-static bool covered(const struct cover *c, const char *tree)
+static bool receipts_cover(const struct receipt_search *c, const char *tree)
 {
 	if (!tree || js_get(c->tried, tree))
 		return false;
@@ -54,13 +54,13 @@ static bool covered(const struct cover *c, const char *tree)
 
 	EACH_JSON(review, vouching)
 		if (!js_str(review, "base") || remote_has(c, js_str(review, "base")) ||
-		    covered(c, js_str(review, "baseTree")))
+		    receipts_cover(c, js_str(review, "baseTree")))
 			return true;
 	return false;
 }
 
 /* The newest commit of this history that the remote has, or NULL. */
-static const char *last_shared(const struct cover *c, git_commit *commit)
+static const char *last_shared(const struct receipt_search *c, git_commit *commit)
 {
 	scope *s = c->w->s;
 	VEC(git_oid) all = { 0 };
@@ -82,7 +82,7 @@ static const char *last_shared(const struct cover *c, git_commit *commit)
 	return NULL;
 }
 
-static const char *unfinished(const struct cover *c, const char *tree)
+static const char *describe_open_review(const struct receipt_search *c, const char *tree)
 {
 	scope *s = c->w->s;
 
@@ -93,7 +93,7 @@ static const char *unfinished(const struct cover *c, const char *tree)
 	return NULL;
 }
 
-static int check_one(const char **refusal, struct cover *c, const char *revision, bool pushes)
+static int check_one(const char **refusal, struct receipt_search *c, const char *revision, bool pushes)
 {
 	scope *s = c->w->s;
 	const char *tree, *base = NULL, *base_tree = NULL;
@@ -109,9 +109,9 @@ static int check_one(const char **refusal, struct cover *c, const char *revision
 		TRY(work_tree(&base_tree, c->w, base));
 	c->delivered = pushes ? base_tree : NULL;
 	c->tried = js_object(s, "");
-	if (covered(c, tree))
+	if (receipts_cover(c, tree))
 		return 0;
-	const char *open = unfinished(c, tree);
+	const char *open = describe_open_review(c, tree);
 
 	if (open)
 		*refusal = str_fmt(s, "the policy requires a review, and %s", open);
@@ -138,7 +138,7 @@ int receipt_check(const char **refusal, work *w, const json_t *delivery)
 	strs commits = js_strs(s, js_get(delivery, "commits"));
 	bool pushes = js_says(delivery, "kind", "git-push"),
 	     pulls = str_starts(js_str(delivery, "kind"), "gh-pr-");
-	struct cover c = { w };
+	struct receipt_search c = { w };
 	json_t *reviews;
 
 	*refusal = NULL;

@@ -59,7 +59,8 @@ static void add_lens(scope *s, json_t *review, const json_t *data)
 }
 
 /* To abandon a review is a way out, but it does not answer what was found. */
-static const char *reminder(scope *s, const json_t *oldest_first, size_t count, const json_t *review)
+static const char *abandoned_findings_note(scope *s, const json_t *oldest_first, size_t count,
+                                           const json_t *review)
 {
 	for (size_t i = count; i--;) {
 		const json_t *earlier = json_array_get(oldest_first, i);
@@ -105,7 +106,8 @@ int reviews_read(json_t **out, work *w)
 
 		js_set(s, review, "next:s",
 		       review_is_open(review)
-		               ? str_fmt(s, "%s%s", reminder(s, oldest_first, i, review), way_out(s, review))
+		               ? str_fmt(s, "%s%s", abandoned_findings_note(s, oldest_first, i, review),
+		                         way_out(s, review))
 		               : NULL);
 		js_add(s, *out, review);
 	}

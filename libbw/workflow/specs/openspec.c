@@ -165,7 +165,7 @@ static int write_text(scope *s, const char *dir, const char *name, const char *t
 	return file_replace(s, path, text, strlen(text), FILE_SHARED);
 }
 
-static int create(json_t **out, work *w, const char *name)
+static int create_change(json_t **out, work *w, const char *name)
 {
 	scope *s = w->s;
 	struct change change;
@@ -192,7 +192,7 @@ static int create(json_t **out, work *w, const char *name)
 
 int bw_sdd_new(char **json, bw_repo *repo, const char *change, bw_error **err)
 {
-	ANSWER(json, repo, err, create(&out, w, change));
+	ANSWER(json, repo, err, create_change(&out, w, change));
 }
 
 /* One row of a table, from the space-separated @p keys of @p item. */
@@ -287,7 +287,7 @@ static int open_change(struct change *change, json_t **state, work *w, const cha
 
 static strs problems_of(scope *s, const json_t *state, const json_t *evidence, const json_t *tdd)
 {
-	strs problems = evidence_lacks(s, evidence), unproved = unproved_tasks(s, state);
+	strs problems = evidence_unmet(s, evidence), unproved = unproved_tasks(s, state);
 	strs untested = js_strs(s, js_get(tdd, "untested"));
 
 	if (!json_array_size(js_get(state, "tasks")))
@@ -300,7 +300,7 @@ static strs problems_of(scope *s, const json_t *state, const json_t *evidence, c
 	return problems;
 }
 
-static int verify(json_t **out, work *w, const char *name)
+static int verify_change(json_t **out, work *w, const char *name)
 {
 	scope *s = w->s;
 	json_t *evidence, *tdd;
@@ -346,7 +346,7 @@ static int verify(json_t **out, work *w, const char *name)
 
 int bw_sdd_verify(char **json, bw_repo *repo, const char *change, bw_error **err)
 {
-	ANSWER(json, repo, err, verify(&out, w, change));
+	ANSWER(json, repo, err, verify_change(&out, w, change));
 }
 
 static bool is_ready(const json_t *state, const char *phase)
@@ -357,7 +357,7 @@ static bool is_ready(const json_t *state, const char *phase)
 	return false;
 }
 
-static int archive(json_t **out, work *w, const char *name)
+static int archive_change(json_t **out, work *w, const char *name)
 {
 	scope *s = w->s;
 	json_t *evidence, *tdd;
@@ -404,5 +404,5 @@ static int archive(json_t **out, work *w, const char *name)
 
 int bw_sdd_archive(char **json, bw_repo *repo, const char *change, bw_error **err)
 {
-	ANSWER(json, repo, err, archive(&out, w, change));
+	ANSWER(json, repo, err, archive_change(&out, w, change));
 }

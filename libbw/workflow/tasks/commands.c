@@ -5,33 +5,29 @@
 #include "base/mask.h"
 #include "base/text.h"
 
-#define LOCK "tasks.flock"
-
-static int lock(work *w)
+static int lock_documents(file **held, work *w)
 {
-	file *held;
-
-	return work_lock(&held, w->s, w->state, LOCK);
+	return work_lock(held, w->s, w->state, "tasks.flock");
 }
 
 static int open_locked(struct document **out, work *w, const char *name)
 {
 	TRY(document_open(out, w, name));
-	TRY(lock(w));
+	TRY(lock_documents(NULL, w));
 	return document_read(out, w, (*out)->name, (*out)->of_change);
 }
 
-static int publish(json_t **out, work *w, const struct document *doc)
+static int save_and_report(json_t **out, work *w, const struct document *doc)
 {
 	TRY(document_save(w, doc));
 	mirror_save(w, doc);
 	return document_report(out, w, &(struct proofs){ 0 }, doc);
 }
 
-static int conclude(json_t **out, work *w, struct document *doc)
+static int update_progress_and_save(json_t **out, work *w, struct document *doc)
 {
-	edit_follow(w->s, doc);
-	return publish(out, w, doc);
+	edit_progress(w->s, doc);
+	return save_and_report(out, w, doc);
 }
 
 static const char *today(scope *s)
@@ -59,14 +55,15 @@ static int widen_scope(work *w, struct document *doc, const char *const *paths)
 	return 0;
 }
 
-static int create(json_t **out, work *w, const char *name, const char *goal, const char *const *paths)
+static int create_document(json_t **out, work *w, const char *name, const char *goal,
+                           const char *const *paths)
 {
 	scope *s = w->s;
 	struct document doc = { name };
 
 	TRY(work_name(s, name, "a task document"));
 	TRY(work_line(&goal, s, goal, "the goal"));
-	TRY(lock(w));
+	TRY(lock_documents(NULL, w));
 	/* Names that differ only in letter case are one file on some systems. */
 	doc.name = name = str_or(document_named(w, name), name);
 	doc.path = str_fmt(s, TASKS_DIR "/%s.md", name);
@@ -78,16 +75,16 @@ static int create(json_t **out, work *w, const char *name, const char *goal, con
 
 	outline_read(&doc.outline, s, text, strlen(text), false);
 	TRY(widen_scope(w, &doc, paths));
-	return conclude(out, w, &doc);
+	return update_progress_and_save(out, w, &doc);
 }
 
 int bw_task_new(char **json, bw_repo *repo, const char *name, const char *goal, const char *const *paths,
                 bw_error **err)
 {
-	ANSWER(json, repo, err, create(&out, w, name, goal, paths));
+	ANSWER(json, repo, err, create_document(&out, w, name, goal, paths));
 }
 
-static int add(json_t **out, work *w, const char *name, const char *text)
+static int add_task(json_t **out, work *w, const char *name, const char *text)
 {
 	struct document *doc;
 	const char *id;
@@ -95,17 +92,17 @@ static int add(json_t **out, work *w, const char *name, const char *text)
 	TRY(work_line(&text, w->s, text, "a task"));
 	TRY(open_locked(&doc, w, name));
 	TRY(edit_add(&id, w->s, doc, text));
-	TRY(conclude(out, w, doc));
+	TRY(update_progress_and_save(out, w, doc));
 	js_set(w->s, *out, "id:s", id);
 	return 0;
 }
 
 int bw_task_add(char **json, bw_repo *repo, const char *name, const char *text, bw_error **err)
 {
-	ANSWER(json, repo, err, add(&out, w, name, text));
+	ANSWER(json, repo, err, add_task(&out, w, name, text));
 }
 
-static int show(json_t **out, work *w, const char *name)
+static int show_document(json_t **out, work *w, const char *name)
 {
 	struct document *doc;
 
@@ -115,10 +112,10 @@ static int show(json_t **out, work *w, const char *name)
 
 int bw_task_show(char **json, bw_repo *repo, const char *name, bw_error **err)
 {
-	ANSWER(json, repo, err, show(&out, w, name));
+	ANSWER(json, repo, err, show_document(&out, w, name));
 }
 
-static int list(json_t **out, work *w, const strs *names)
+static int list_documents(json_t **out, work *w, const strs *names)
 {
 	json_t *documents = js_array(w->s), *report;
 	struct proofs proofs = { 0 };
@@ -139,7 +136,7 @@ static int list_all(json_t **out, work *w)
 {
 	strs names = document_names(w, 0);
 
-	return list(out, w, &names);
+	return list_documents(out, w, &names);
 }
 
 int bw_task_list(char **json, bw_repo *repo, bw_error **err)
@@ -162,12 +159,12 @@ static int sync_mirrors(json_t **out, work *w, const char *only)
 	EACH(name, names) {
 		file *held;
 
-		TRY(work_lock(&held, w->s, w->state, LOCK));
+		TRY(lock_documents(&held, w));
 		if (document_read(&doc, w, *name, false) == 0)
 			mirror_save(w, doc);
 		scope_release(w->s, held);
 	}
-	return list(out, w, &names);
+	return list_documents(out, w, &names);
 }
 
 int bw_task_sync(char **json, bw_repo *repo, const char *name, bw_error **err)
@@ -176,7 +173,7 @@ int bw_task_sync(char **json, bw_repo *repo, const char *name, bw_error **err)
 }
 
 /* The required checks; where the policy requires none, whichever have passed on these files. */
-static int prove(json_t *record, work *w, const char *id)
+static int add_proof(json_t *record, work *w, const char *id)
 {
 	scope *s = w->s;
 	json_t *evidence, *policy;
@@ -184,12 +181,12 @@ static int prove(json_t *record, work *w, const char *id)
 
 	TRY(work_evidence(&evidence, w, NULL, NULL));
 
-	strs lacks = evidence_lacks(s, evidence);
+	strs unmet = evidence_unmet(s, evidence);
 
-	if (lacks.len)
+	if (unmet.len)
 		return fail(s, BW_EREFUSED,
 		            "%s is not proved: %s. If no check can cover it, say why with --manual", id,
-		            strs_join(s, &lacks, "; "));
+		            strs_join(s, &unmet, "; "));
 	if (!json_array_size(js_get(evidence, "results"))) {
 		TRY(work_policy(&policy, w));
 		EACH_JSON(check, js_get(policy, "checks"))
@@ -222,7 +219,7 @@ static const char *evidence_line(scope *s, const json_t *record)
 	               strs_join(s, &passes, ", "), js_str(record, "tree"));
 }
 
-static int finish(json_t **out, work *w, const char *name, const char *id, const char *manual)
+static int finish_task(json_t **out, work *w, const char *name, const char *id, const char *manual)
 {
 	scope *s = w->s;
 	const struct task *task;
@@ -240,7 +237,7 @@ static int finish(json_t **out, work *w, const char *name, const char *id, const
 	if (manual)
 		js_set(s, record, "manual:s", manual);
 	else
-		TRY(prove(record, w, task->id));
+		TRY(add_proof(record, w, task->id));
 
 	const char *line = evidence_line(s, record);
 
@@ -248,7 +245,7 @@ static int finish(json_t **out, work *w, const char *name, const char *id, const
 		edit_append(s, doc, PART_EVIDENCE, line);
 	/* The proof comes first: one without its tick is harmless, a tick without its proof is not. */
 	TRY(work_record(w, "task.proved", record));
-	TRY(conclude(out, w, doc));
+	TRY(update_progress_and_save(out, w, doc));
 	js_take(s, *out, record, "id");
 	return 0;
 }
@@ -256,16 +253,17 @@ static int finish(json_t **out, work *w, const char *name, const char *id, const
 int bw_task_done(char **json, bw_repo *repo, const char *name, const char *id, const char *manual,
                  bw_error **err)
 {
-	ANSWER(json, repo, err, finish(&out, w, name, id, manual));
+	ANSWER(json, repo, err, finish_task(&out, w, name, id, manual));
 }
 
-struct revision {
+struct plan_change {
 	struct document *doc;
 	strs summary;
 	json_t *reopened;
 };
 
-static int restate(scope *s, struct revision *r, enum part part, const char *text, const char *what)
+static int replace_section(scope *s, struct plan_change *r, enum part part, const char *text,
+                           const char *what)
 {
 	const char *before = r->doc->outline.sections[part].text;
 
@@ -278,32 +276,32 @@ static int restate(scope *s, struct revision *r, enum part part, const char *tex
 	return 0;
 }
 
-static int remark(scope *s, struct revision *r, const char *const *ids, enum standing standing)
+static int reopen_or_drop(scope *s, struct plan_change *r, const char *const *ids, enum task_status status)
 {
 	const struct task *task;
 
 	for (; ids && *ids; ids++) {
 		TRY(document_task(&task, s, r->doc, *ids));
-		if (standing == DROPPED && task->mark.standing == DONE)
+		if (status == DROPPED && task->mark.status == DONE)
 			return fail(
 			        s, BW_EREFUSED,
 			        "%s is finished, and finished work is kept; reopen it first if it must go",
 			        task->id);
-		if (standing == OPEN)
+		if (status == OPEN)
 			js_add(s, r->reopened, task_record(s, r->doc, task));
-		PUSH(s, r->summary, str_fmt(s, "%s %s", standing == OPEN ? "reopened" : "dropped", task->id));
-		TRY(edit_mark(s, r->doc, task->id, standing));
+		PUSH(s, r->summary, str_fmt(s, "%s %s", status == OPEN ? "reopened" : "dropped", task->id));
+		TRY(edit_mark(s, r->doc, task->id, status));
 	}
 	return 0;
 }
 
-static int apply(work *w, struct revision *r, const bw_task_edit *edit)
+static int apply_edits(work *w, struct plan_change *r, const bw_task_edit *edit)
 {
 	scope *s = w->s;
 	const char *text, *id;
 
-	TRY(remark(s, r, edit->reopen, OPEN));
-	TRY(remark(s, r, edit->drop, DROPPED));
+	TRY(reopen_or_drop(s, r, edit->reopen, OPEN));
+	TRY(reopen_or_drop(s, r, edit->drop, DROPPED));
 	for (const char *const *each = edit->add; each && *each; each++) {
 		TRY(work_line(&text, s, *each, "a task"));
 		TRY(edit_add(&id, s, r->doc, text));
@@ -313,22 +311,22 @@ static int apply(work *w, struct revision *r, const bw_task_edit *edit)
 	if (edit->scope && *edit->scope)
 		PUSH(s, r->summary, "widened the scope");
 	/* First, so that a next step that was asked for has the last word. */
-	edit_follow(s, r->doc);
-	TRY(restate(s, r, PART_NEXT, edit->next_step, "the next step"));
-	return restate(s, r, PART_OBJECTIVE, edit->goal, "the goal");
+	edit_progress(s, r->doc);
+	TRY(replace_section(s, r, PART_NEXT, edit->next_step, "the next step"));
+	return replace_section(s, r, PART_OBJECTIVE, edit->goal, "the goal");
 }
 
-static int change(json_t **out, work *w, const char *name, const bw_task_edit *given)
+static int change_plan(json_t **out, work *w, const char *name, const bw_task_edit *given)
 {
 	scope *s = w->s;
-	struct revision r = { .reopened = js_array(s) };
+	struct plan_change r = { .reopened = js_array(s) };
 	bw_task_edit edit;
 	const char *why;
 
 	TRY(scope_read_sized(s, &edit, sizeof(edit), given));
 	TRY(work_line(&why, s, mask_text(s, str_or(edit.why, "")), "the reason"));
 	TRY(open_locked(&r.doc, w, name));
-	TRY(apply(w, &r, &edit));
+	TRY(apply_edits(w, &r, &edit));
 
 	const char *summary = r.summary.len ? str_fmt(s, " (%s)", strs_join(s, &r.summary, "; ")) : "";
 
@@ -338,10 +336,10 @@ static int change(json_t **out, work *w, const char *name, const bw_task_edit *g
 		TRY(work_record(w, "task.reopened", record));
 	TRY(work_record(w, "task.changed",
 	                js_object(s, "path:s why:s edits:l", r.doc->path, why, &r.summary)));
-	return publish(out, w, r.doc);
+	return save_and_report(out, w, r.doc);
 }
 
 int bw_task_change(char **json, bw_repo *repo, const char *name, const bw_task_edit *edit, bw_error **err)
 {
-	ANSWER(json, repo, err, change(&out, w, name, edit));
+	ANSWER(json, repo, err, change_plan(&out, w, name, edit));
 }

@@ -55,7 +55,7 @@ int document_task(const struct task **out, scope *s, const struct document *doc,
 const struct task *document_next(const struct document *doc)
 {
 	EACH(task, doc->outline.tasks)
-		if (task->mark.standing == OPEN)
+		if (task->mark.status == OPEN)
 			return task;
 	return NULL;
 }
@@ -142,18 +142,18 @@ static int unreadable_after(scope *s, const struct document *doc)
 }
 
 /* In the letter case of the word that it replaces, and in the brackets that it already has. */
-static const char *status_text(scope *s, const char *text, const struct mark *mark, enum standing standing)
+static const char *status_text(scope *s, const char *text, const struct mark *mark, enum task_status status)
 {
-	char *status = str_copy(s, mark_text(mark, standing));
+	char *word = str_copy(s, mark_text(mark, status));
 
-	if (mark->style == SIGN && standing == DROPPED && mark->whole.from < mark->at.from)
+	if (mark->style == SIGN && status == DROPPED && mark->whole.from < mark->at.from)
 		return "dropped";
 	if (mark->style > SIGN && isupper((unsigned char)text[mark->at.from]))
-		*status = (char)toupper(*status);
-	return status;
+		*word = (char)toupper(*word);
+	return word;
 }
 
-int edit_mark(scope *s, struct document *doc, const char *id, enum standing standing)
+int edit_mark(scope *s, struct document *doc, const char *id, enum task_status status)
 {
 	const struct task *task;
 
@@ -162,18 +162,18 @@ int edit_mark(scope *s, struct document *doc, const char *id, enum standing stan
 	struct mark mark = task->mark;
 	size_t count = doc->outline.tasks.len;
 
-	if (mark.standing == standing)
+	if (mark.status == status)
 		return 0;
 	if (mark.at.from)
-		splice(s, doc, mark.at, status_text(s, doc->outline.md.text, &mark, standing));
+		splice(s, doc, mark.at, status_text(s, doc->outline.md.text, &mark, status));
 	else if (task->form == FORM_HEADING)
-		insert_after(s, doc, task->line,
-		             str_fmt(s, "- Status: %s\n",
-		                     mark_text(&(struct mark){ .style = ENGLISH }, standing)));
+		insert_after(
+		        s, doc, task->line,
+		        str_fmt(s, "- Status: %s\n", mark_text(&(struct mark){ .style = ENGLISH }, status)));
 	else
-		edit_append(s, doc, PART_PROGRESS, str_fmt(s, "%s%s", mark_text(&mark, standing), task->id));
+		edit_append(s, doc, PART_PROGRESS, str_fmt(s, "%s%s", mark_text(&mark, status), task->id));
 	return doc->outline.tasks.len == count && document_task(&task, s, doc, id) == 0 &&
-	                       task->mark.standing == standing
+	                       task->mark.status == status
 	               ? 0
 	               : unreadable_after(s, doc);
 }
@@ -264,7 +264,7 @@ int edit_add(const char **id, scope *s, struct document *doc, const char *text)
 	else
 		edit_append(s, doc, PART_TASKS, str_fmt(s, "[ ] %s %s", *id, text));
 	return doc->outline.tasks.len == count + 1 && document_task(&added, s, doc, *id) == 0 &&
-	                       added->mark.standing == OPEN
+	                       added->mark.status == OPEN
 	               ? 0
 	               : unreadable_after(s, doc);
 }
@@ -277,7 +277,7 @@ static bool names_a_task(scope *s, const struct document *doc, const char *text)
 	return false;
 }
 
-void edit_follow(scope *s, struct document *doc)
+void edit_progress(scope *s, struct document *doc)
 {
 	const struct section *next = &doc->outline.sections[PART_NEXT],
 	                     *progress = &doc->outline.sections[PART_PROGRESS];
@@ -285,8 +285,8 @@ void edit_follow(scope *s, struct document *doc)
 	size_t done = 0, all = 0;
 
 	EACH(task, doc->outline.tasks) {
-		done += task->mark.standing == DONE;
-		all += task->mark.standing != DROPPED;
+		done += task->mark.status == DONE;
+		all += task->mark.status != DROPPED;
 	}
 	if (next->found &&
 	    (str_eq(next->text, NO_TASK) || str_eq(next->text, ALL_DONE) || names_a_task(s, doc, next->text)))

@@ -15,14 +15,14 @@ struct document {
 int document_task(const struct task **out, scope *s, const struct document *doc, const char *id);
 const struct task *document_next(const struct document *doc);
 
-int edit_mark(scope *s, struct document *doc, const char *id, enum standing standing);
+int edit_mark(scope *s, struct document *doc, const char *id, enum task_status status);
 int edit_add(const char **id, scope *s, struct document *doc, const char *text);
 /** Add a list item to a section, which is made if it is missing. @p item is Markdown. */
 void edit_append(scope *s, struct document *doc, enum part part, const char *item);
 /** Make @p text, which is Markdown, all that a section says. */
 void edit_replace(scope *s, struct document *doc, enum part part, const char *text);
 /** Bring the progress and the next step up to date, where they are still in our own words. */
-void edit_follow(scope *s, struct document *doc);
+void edit_progress(scope *s, struct document *doc);
 /** The text of a new document. */
 const char *edit_first(scope *s, const char *name, const char *goal);
 

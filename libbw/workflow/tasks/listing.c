@@ -4,7 +4,7 @@
 
 enum { DEEPEST = 8 };
 
-static size_t innermost(const struct listing *l)
+static size_t innermost_heading(const struct listing *l)
 {
 	for (size_t level = HEADING_LEVELS; level--;)
 		if (l->open[level])
@@ -14,7 +14,7 @@ static size_t innermost(const struct listing *l)
 
 static struct task *heading_above(const struct listing *l)
 {
-	return innermost(l) ? &l->found.at[innermost(l) - 1].task : NULL;
+	return innermost_heading(l) ? &l->found.at[innermost_heading(l) - 1].task : NULL;
 }
 
 bool listing_in_task(const struct listing *l)
@@ -22,11 +22,11 @@ bool listing_in_task(const struct listing *l)
 	return heading_above(l) && heading_above(l)->id && !isdigit((unsigned char)*heading_above(l)->id);
 }
 
-static void add(struct listing *l, const struct task *task)
+static void add_possible_task(struct listing *l, const struct task *task)
 {
-	size_t parent = heading_above(l) && heading_above(l)->part == task->part ? innermost(l) : 0;
+	size_t parent = heading_above(l) && heading_above(l)->part == task->part ? innermost_heading(l) : 0;
 
-	PUSH(l->s, l->found, (struct candidate){ *task, parent });
+	PUSH(l->s, l->found, (struct possible_task){ *task, parent });
 }
 
 /* Past the specs that a task refers to, as in "[S1, S2]: Words" or "S1-S4 | Words". */
@@ -47,9 +47,9 @@ static struct task task_in(const struct listing *l, const char *plain, size_t li
 	struct task task = { .mark = mark_leading(l->md->text, raw), .line = line, .last_line = last };
 	struct mark shown = mark_leading(plain, seen);
 
-	if (!task.mark.standing && !l->all_boxes) {
+	if (!task.mark.status && !l->all_boxes) {
 		task.mark = mark_beside(l->s, l->md->text, raw);
-		shown = task.mark.standing ? mark_beside(l->s, plain, seen) : task.mark;
+		shown = task.mark.status ? mark_beside(l->s, plain, seen) : task.mark;
 	}
 	task.text = without_marks(l->s, plain, &shown);
 	task.id = id_take(l->s, &task.text);
@@ -65,7 +65,7 @@ static struct task task_of(const struct listing *l, cmark_node *words)
 
 static void leave_room_for_box(const struct listing *l, struct task *task)
 {
-	if (!task->mark.standing)
+	if (!task->mark.status)
 		task->mark.at.from = task->mark.at.to = markdown_content(l->md, task->line);
 }
 
@@ -78,7 +78,7 @@ static struct mark status_line(const struct listing *l, cmark_node *block)
 	for (size_t line = task.line; line <= task.last_line; line++) {
 		struct mark mark = mark_labelled(l->md->text, l->md->lines.at[line]);
 
-		if (mark.standing)
+		if (mark.status)
 			return mark;
 	}
 	return (struct mark){ 0 };
@@ -90,7 +90,7 @@ static struct mark mark_below(const struct listing *l, cmark_node *block)
 	struct mark mark = status_line(l, block);
 
 	EACH_BELOW(item, markdown_is(block, "list") ? block : NULL)
-		mark = mark.standing ? mark : status_line(l, cmark_node_first_child(item));
+		mark = mark.status ? mark : status_line(l, cmark_node_first_child(item));
 	return mark;
 }
 
@@ -107,23 +107,23 @@ static void read_list(struct listing *l, cmark_node *list, enum part part, int d
 		size_t before = l->found.len;
 
 		EACH_BELOW(block, item)
-			if (!task.mark.standing && *task.text && block != words && !l->all_boxes)
+			if (!task.mark.status && *task.text && block != words && !l->all_boxes)
 				task.mark = mark_below(l, block);
 
 		bool boxed = task.mark.style == BOX,
-		     marked = task.mark.standing && (boxed || task.id || !inside);
+		     marked = task.mark.status && (boxed || task.id || !inside);
 		bool aside = !task.id && !marked && part_named(l->s, task.text, true) == PART_ASIDE;
 
 		task.part = part;
 		task.last_line = markdown_last_line(l->md, item);
 		if (marked)
-			add(l, &task);
+			add_possible_task(l, &task);
 		EACH_BELOW(block, l->all_boxes || (!marked && !aside) ? item : NULL)
 			if (markdown_is(block, "list"))
 				read_list(l, block, part, depth + 1, inside || task.id);
 		if (l->found.len == before && !inside && (task.id || (counted && *task.text))) {
 			leave_room_for_box(l, &task);
-			add(l, &task);
+			add_possible_task(l, &task);
 		}
 	}
 }
@@ -145,8 +145,8 @@ static void read_lines(struct listing *l, cmark_node *paragraph)
 		task.form = FORM_LINE;
 		task.part = PART_TASKS;
 		leave_room_for_box(l, &task);
-		if (set_off || task.mark.style == BOX || (task.id && task.mark.standing))
-			add(l, &task);
+		if (set_off || task.mark.style == BOX || (task.id && task.mark.status))
+			add_possible_task(l, &task);
 		else if (l->found.len > before)
 			LAST(l->found).task.last_line = line;
 	}
@@ -179,7 +179,7 @@ static void read_row(struct listing *l, cmark_node *row, const table_columns *co
 	}
 	task.id = task.id ? task.id : id_take(l->s, &task.text);
 	if (task.id || *task.text)
-		add(l, &task);
+		add_possible_task(l, &task);
 }
 
 /* What the first row holds says more than the header: a column "Task" may hold only ids. */
@@ -190,7 +190,7 @@ static enum column column_of(scope *s, cmark_node *name, cmark_node *sample)
 
 	if (named == COLUMN_ID || named == COLUMN_STATUS)
 		return named;
-	if (!cmark_node_first_child(name) && mark_in(text, (struct span){ 0, strlen(text) }, false).standing)
+	if (!cmark_node_first_child(name) && mark_in(text, (struct span){ 0, strlen(text) }, false).status)
 		return COLUMN_STATUS;
 	return !cmark_node_previous(name) && id_take(s, &rest) && !*rest ? COLUMN_ID : named;
 }
@@ -234,9 +234,9 @@ void listing_heading(struct listing *l, cmark_node *heading, enum part part)
 
 	task.form = FORM_HEADING;
 	task.part = part;
-	if (l->all_boxes || !(task.id || task.mark.standing || (part == PART_TASKS && !listing_in_task(l))))
+	if (l->all_boxes || !(task.id || task.mark.status || (part == PART_TASKS && !listing_in_task(l))))
 		return;
-	add(l, &task);
+	add_possible_task(l, &task);
 	l->open[cmark_node_get_heading_level(heading)] = l->found.len;
 }
 
@@ -245,7 +245,7 @@ void listing_block(struct listing *l, cmark_node *block, enum part part)
 	struct task *heading = heading_above(l);
 	bool inside = listing_in_task(l) && heading->part == part;
 
-	if (heading && !heading->mark.standing && heading->part == part)
+	if (heading && !heading->mark.status && heading->part == part)
 		heading->mark = mark_below(l, block);
 	if (markdown_is(block, "list"))
 		read_list(l, block, part, 0, inside);

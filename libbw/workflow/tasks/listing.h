@@ -28,7 +28,7 @@ struct listing {
 	scope *s;
 	const struct markdown *md;
 	bool all_boxes; /* Every box is a task, as OpenSpec counts them. */
-	VEC(struct candidate) found;
+	VEC(struct possible_task) found;
 	size_t open[HEADING_LEVELS]; /* For each level, one more than the index of its open heading. */
 };
 
@@ -43,7 +43,7 @@ bool listing_in_task(const struct listing *l);
 /* listing_filter.c */
 
 /** Something that reads like a task. */
-struct candidate {
+struct possible_task {
 	struct task task;
 	size_t parent;                       /* One more than the index of the heading above it, or 0. */
 	bool has_any, has_marked, has_named; /* What stands below a heading. */

@@ -4,36 +4,36 @@
 
 #include <ctype.h>
 
-static struct candidate *parent_of(const struct listing *l, const struct candidate *c)
+static struct possible_task *parent_of(const struct listing *l, const struct possible_task *c)
 {
 	return c->parent ? &l->found.at[c->parent - 1] : NULL;
 }
 
-static void tell_headings(const struct listing *l, const struct candidate *c)
+static void tell_headings(const struct listing *l, const struct possible_task *c)
 {
 	const struct task *task = &c->task;
 
-	for (struct candidate *above = parent_of(l, c); above; above = parent_of(l, above)) {
-		above->has_any |= task->id || task->mark.standing;
-		above->has_marked |= task->mark.standing != UNMARKED;
-		above->has_named |= task->id && task->mark.standing;
+	for (struct possible_task *above = parent_of(l, c); above; above = parent_of(l, above)) {
+		above->has_any |= task->id || task->mark.status;
+		above->has_marked |= task->mark.status != UNMARKED;
+		above->has_named |= task->id && task->mark.status;
 	}
 }
 
-static bool is_group(const struct candidate *c)
+static bool is_group(const struct possible_task *c)
 {
 	const char *id = c->task.id;
 
 	if (c->task.form != FORM_HEADING)
 		return false;
-	if (c->task.mark.standing)
+	if (c->task.mark.status)
 		return !id && c->has_named;
 	return !id || c->has_marked || (c->has_any && isdigit((unsigned char)*id));
 }
 
-static bool stands_alone(const struct listing *l, const struct candidate *c)
+static bool stands_alone(const struct listing *l, const struct possible_task *c)
 {
-	for (const struct candidate *above = parent_of(l, c); above; above = parent_of(l, above))
+	for (const struct possible_task *above = parent_of(l, c); above; above = parent_of(l, above))
 		if (!is_group(above))
 			return false;
 	return !is_group(c);
@@ -79,16 +79,16 @@ static const char *stem_of(scope *s, const struct task *task)
 
 static bool is_stray(const struct task *task)
 {
-	return (task->part == PART_OTHER || task->part == PART_PROGRESS) && task->mark.standing &&
+	return (task->part == PART_OTHER || task->part == PART_PROGRESS) && task->mark.status &&
 	       (task->mark.style == BOX || task->id);
 }
 
-static int weight(const struct task *task)
+static int precedence_of(const struct task *task)
 {
-	return !task ? 0 : task->part == PART_TASKS ? 2 + !!task->mark.standing : is_stray(task);
+	return !task ? 0 : task->part == PART_TASKS ? 2 + !!task->mark.status : is_stray(task);
 }
 
-static void survey(struct survey *v, scope *s, const struct task *task)
+static void survey_add(struct survey *v, scope *s, const struct task *task)
 {
 	if (task->part == PART_TASKS) {
 		v->listed = true;
@@ -98,13 +98,13 @@ static void survey(struct survey *v, scope *s, const struct task *task)
 		return;
 	if (task->part == PART_TASKS)
 		index_put(&v->stems, stem_of(s, task), task);
-	if (task->part == PART_PROGRESS && task->mark.standing)
+	if (task->part == PART_PROGRESS && task->mark.status)
 		index_put(&v->progress, task->id, task);
-	if (weight(task) > weight(index_get(&v->first, task->id)))
+	if (precedence_of(task) > precedence_of(index_get(&v->first, task->id)))
 		index_put(&v->first, task->id, task);
 }
 
-static bool counts(const struct survey *v, scope *s, const struct task *task)
+static bool is_real_task(const struct survey *v, scope *s, const struct task *task)
 {
 	const struct task *first = index_get(&v->first, task->id);
 
@@ -113,7 +113,7 @@ static bool counts(const struct survey *v, scope *s, const struct task *task)
 	if (first && (first->form != task->form || first->part != task->part))
 		return false;
 	if (task->part == PART_TASKS)
-		return task->id || task->mark.standing || task->form != FORM_ROW || !v->beside_tables;
+		return task->id || task->mark.status || task->form != FORM_ROW || !v->beside_tables;
 	/* Outside the list, only a task that continues its numbering joins it. */
 	return is_stray(task) &&
 	       (!v->listed || (task->part == PART_OTHER && index_get(&v->stems, stem_of(s, task))));
@@ -131,17 +131,17 @@ tasks listing_choose(struct listing *l)
 		if (stands_alone(l, c))
 			PUSH(s, all, c->task);
 	EACH(task, all)
-		survey(&v, s, task);
+		survey_add(&v, s, task);
 	EACH(each, all) {
-		if (l->all_boxes ? each->mark.style != BOX : !counts(&v, s, each))
+		if (l->all_boxes ? each->mark.style != BOX : !is_real_task(&v, s, each))
 			continue;
 		struct task task = *each;
 
 		task.numbered = !task.id;
 		task.id = task.id ? task.id : str_fmt(s, "%zu", chosen.len + 1);
-		if (!task.mark.standing && index_get(&v.progress, task.id))
+		if (!task.mark.status && index_get(&v.progress, task.id))
 			task.mark = index_get(&v.progress, task.id)->mark;
-		task.mark.standing = task.mark.standing ? task.mark.standing : OPEN;
+		task.mark.status = task.mark.status ? task.mark.status : OPEN;
 		PUSH(s, chosen, task);
 	}
 	return chosen;

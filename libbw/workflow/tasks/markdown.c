@@ -47,7 +47,7 @@ static size_t next_filled(const struct markdown *md, size_t line)
 	return line;
 }
 
-static bool starts(const struct markdown *md, size_t line, const char *text)
+static bool line_starts_with(const struct markdown *md, size_t line, const char *text)
 {
 	return line < md->lines.len && str_starts(md->text + md->lines.at[line].from, text);
 }
@@ -57,8 +57,9 @@ static size_t after_front_matter(const struct markdown *md)
 	size_t first = next_filled(md, 0);
 
 	for (size_t line = first + 1;
-	     starts(md, first, "---") && line < md->lines.len && !starts(md, line, "## "); line++)
-		if (starts(md, line, "---"))
+	     line_starts_with(md, first, "---") && line < md->lines.len && !line_starts_with(md, line, "## ");
+	     line++)
+		if (line_starts_with(md, line, "---"))
 			return line + 1;
 	return 0;
 }
@@ -68,8 +69,9 @@ static bool splits_table(const struct markdown *md, size_t next)
 {
 	size_t after = next_filled(md, next + 1);
 
-	return md->parsed.len && starts(md, LAST(md->parsed), "|") && starts(md, next, "|") &&
-	       !(starts(md, after, "|") && made_of(md, after, "|-: \t"));
+	return md->parsed.len && line_starts_with(md, LAST(md->parsed), "|") &&
+	       line_starts_with(md, next, "|") &&
+	       !(line_starts_with(md, after, "|") && made_of(md, after, "|-: \t"));
 }
 
 void markdown_read(struct markdown *out, scope *s, const char *bytes, size_t len)

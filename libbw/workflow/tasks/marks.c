@@ -11,7 +11,7 @@
 enum { LONGEST_STATUS = 24 };
 
 static const struct {
-	enum standing standing;
+	enum task_status status;
 	int style;
 	const char *words;
 } statuses[] = {
@@ -30,7 +30,7 @@ static const struct {
 	{ DROPPED, SPANISH, "descartada|descartado" },
 };
 
-static size_t separator(const char *text, bool prose)
+static size_t separator_length(const char *text, bool prose)
 {
 	static const char *const marks[] = { " — ", " – ", " - ", " -- ", " · " };
 
@@ -48,7 +48,7 @@ spans fields_of(scope *s, const char *text, struct span line, bool prose)
 	for (size_t at = from; at < line.to;) {
 		const char *code =
 		        prose && text[at] == '`' ? memchr(text + at + 1, '`', line.to - at - 1) : NULL;
-		size_t len = separator(text + at, prose);
+		size_t len = separator_length(text + at, prose);
 
 		if (len) {
 			PUSH(s, fields, (struct span){ from, at });
@@ -71,7 +71,7 @@ static struct mark word_at(const char *text, size_t from, size_t to)
 		struct span at = { from, from + (from < to ? leading_word(text + from, row->words) : 0) };
 
 		if (at.to > from && at.to <= to)
-			return (struct mark){ row->standing, row->style, at, at };
+			return (struct mark){ row->status, row->style, at, at };
 	}
 	return (struct mark){ 0 };
 }
@@ -84,10 +84,10 @@ static struct mark status_at(const char *text, size_t from, size_t to)
 	                                      : (struct mark){ 0 };
 
 	word.at.from = word.whole.from = from;
-	return word.standing ? word : mark;
+	return word.status ? word : mark;
 }
 
-static struct mark bracketed(const char *text, size_t from, size_t to)
+static struct mark mark_in_brackets(const char *text, size_t from, size_t to)
 {
 	size_t room = from >= to ? 0 : to - from < LONGEST_STATUS ? to - from : LONGEST_STATUS;
 	const char *close = room && strchr("[(", text[from])
@@ -116,16 +116,16 @@ struct mark mark_leading(const char *text, struct span line)
 {
 	size_t from = line.from + strspn(text + line.from, "*_");
 
-	return text[from] == '[' ? bracketed(text, from, line.to) : (struct mark){ 0 };
+	return text[from] == '[' ? mark_in_brackets(text, from, line.to) : (struct mark){ 0 };
 }
 
 struct mark mark_in(const char *text, struct span field, bool known)
 {
 	size_t from = past_decoration(text, field.from), to = field.to;
-	struct mark mark = text[from] == '[' ? bracketed(text, from, to) : status_at(text, from, to);
+	struct mark mark = text[from] == '[' ? mark_in_brackets(text, from, to) : status_at(text, from, to);
 	size_t rest = mark.whole.to + strspn(text + mark.whole.to, DECORATION ".");
 
-	if (mark.standing && (known || rest >= to || strchr("(:,;", text[rest])))
+	if (mark.status && (known || rest >= to || strchr("(:,;", text[rest])))
 		return mark;
 	if (!known)
 		return (struct mark){ 0 };
@@ -166,7 +166,7 @@ struct mark mark_labelled(const char *text, struct span line)
 		code ^= text[at] == '`';
 		if (!value || follows_word(text, line.from, at))
 			continue;
-		while (end < line.to && !strchr("\r\n;)", text[end]) && !separator(text + end, true) &&
+		while (end < line.to && !strchr("\r\n;)", text[end]) && !separator_length(text + end, true) &&
 		       !str_starts(text + end, " (") && !str_starts(text + end, ". ") &&
 		       !str_starts(text + end, ", "))
 			end++;
@@ -191,8 +191,8 @@ static struct mark mark_within(const char *text, struct span line)
 	for (size_t at = first_word + 1; at < line.to; at++) {
 		if (text[at - 1] != ' ')
 			continue;
-		mark = text[at] & 0x80 ? status_at(text, at, line.to) : bracketed(text, at, line.to);
-		if (mark.standing && (at == second_word || past_decoration(text, mark.whole.to) >= line.to))
+		mark = text[at] & 0x80 ? status_at(text, at, line.to) : mark_in_brackets(text, at, line.to);
+		if (mark.status && (at == second_word || past_decoration(text, mark.whole.to) >= line.to))
 			return mark;
 	}
 	const char *colon =
@@ -209,12 +209,12 @@ struct mark mark_beside(scope *s, const char *text, struct span line)
 	struct mark mark = mark_labelled(text, line);
 
 	/* A line that is only a status speaks of some other line. */
-	if (mark.standing && mark.whole.from == past_decoration(text, line.from))
+	if (mark.status && mark.whole.from == past_decoration(text, line.from))
 		return (struct mark){ 0 };
-	for (size_t i = fields.len; !mark.standing && i-- > 1;)
+	for (size_t i = fields.len; !mark.status && i-- > 1;)
 		mark = mark_in(text, fields.at[i], false);
-	mark = mark.standing ? mark : mark_within(text, fields.at[0]);
-	return mark.standing || fields.len == 1 ? mark : mark_within(text, line);
+	mark = mark.status ? mark : mark_within(text, fields.at[0]);
+	return mark.status || fields.len == 1 ? mark : mark_within(text, line);
 }
 
 const char *without_marks(scope *s, const char *text, const struct mark *mark)
@@ -225,7 +225,7 @@ const char *without_marks(scope *s, const char *text, const struct mark *mark)
 	EACH(field, fields) {
 		size_t start = field->from + strspn(text + field->from, " ");
 		size_t from = field == fields.at ? 0 : field[-1].to;
-		bool holds = mark->standing && mark->whole.from >= field->from && mark->whole.to <= field->to;
+		bool holds = mark->status && mark->whole.from >= field->from && mark->whole.to <= field->to;
 		bool introduces = holds && text[mark->whole.to] == ':';
 
 		if (from &&
@@ -241,7 +241,7 @@ const char *without_marks(scope *s, const char *text, const struct mark *mark)
 	return str_trim(s, buf_text(&kept));
 }
 
-const char *mark_text(const struct mark *mark, enum standing standing)
+const char *mark_text(const struct mark *mark, enum task_status status)
 {
 	static const char *const texts[][4] = {
 		[NO_MARK] = { "", "[ ] ", "[x] ", "[-] " },
@@ -251,5 +251,5 @@ const char *mark_text(const struct mark *mark, enum standing standing)
 		[SPANISH] = { "", "pendiente", "hecho", "descartada" },
 	};
 
-	return texts[mark->style][standing];
+	return texts[mark->style][status];
 }

@@ -4,10 +4,10 @@
 
 #include "workflow/tasks/markdown.h"
 
-enum standing { UNMARKED, OPEN, DONE, DROPPED };
+enum task_status { UNMARKED, OPEN, DONE, DROPPED };
 
 struct mark {
-	enum standing standing;
+	enum task_status status;
 	enum { NO_MARK, BOX, SIGN, ENGLISH, SPANISH } style;
 	struct span at;    /* What an edit replaces. */
 	struct span whole; /* With its brackets or its label. */
@@ -27,6 +27,6 @@ struct mark mark_labelled(const char *text, struct span line);
 struct mark mark_beside(scope *s, const char *text, struct span line);
 /** @p text without @p mark, and without fields such as `route: inline`, which change as work goes on. */
 const char *without_marks(scope *s, const char *text, const struct mark *mark);
-const char *mark_text(const struct mark *mark, enum standing standing);
+const char *mark_text(const struct mark *mark, enum task_status status);
 
 #endif

@@ -17,7 +17,7 @@ const char *mirror_digest(scope *s, const struct document *doc)
 }
 
 /* In Engram's own order, so that the agent's memory tools look in the same project. */
-static const char *project(work *w)
+static const char *engram_project(work *w)
 {
 	scope *s = w->s;
 	const char *config = str_or(file_read_line(s, path_join(s, w->root, ".engram/config.json")), "");
@@ -66,13 +66,13 @@ static bool reads_back(work *w, const char *saved, const char *content)
 }
 
 /* NULL, or why the mirror is still pending. */
-static const char *save(work *w, const struct document *doc)
+static const char *save_in_engram(work *w, const struct document *doc)
 {
 	scope *s = w->s;
 	const char *content = str_trim(s, str_fmt(s, "File: %s\n\n%s", doc->path, doc->outline.md.bytes));
 	const char *topic = str_fmt(s, "odd/%s/tasks", doc->name);
 	struct child engram = { LIST("engram", "save", topic, content, "--type", "architecture", "--project",
-		                     project(w), "--scope", "project", "--topic", topic),
+		                     engram_project(w), "--scope", "project", "--topic", topic),
 		                w->root, .timeout_ms = TIMEOUT };
 
 	if (strlen(content) > ALWAYS_CUT)
@@ -94,5 +94,5 @@ void mirror_save(work *w, const struct document *doc)
 	if (!doc->of_change && path_finds_program(w->s, "/", "engram"))
 		work_record(w, "task.mirrored",
 		            js_object(w->s, "path:s digest:s problem:S", doc->path, mirror_digest(w->s, doc),
-		                      save(w, doc)));
+		                      save_in_engram(w, doc)));
 }

@@ -90,11 +90,11 @@ int document_report(json_t **out, work *w, struct proofs *proofs, const struct d
 
 	TRY(proofs_load(proofs, w));
 	EACH(task, outline->tasks) {
-		bool done = task->mark.standing == DONE;
+		bool done = task->mark.status == DONE;
 		const json_t *record =
 		        done ? js_get(proofs->by_task, js_str(task_record(s, doc, task), "task")) : NULL;
 
-		if (task->mark.standing == DROPPED)
+		if (task->mark.status == DROPPED)
 			continue;
 		TRY(proof_of(&proof, w, proofs, record));
 		complete &= str_among(proof, "fresh manual");

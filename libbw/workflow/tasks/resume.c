@@ -14,7 +14,7 @@ static strs ids_where(scope *s, const json_t *report, const char *proof, bool do
 	return ids;
 }
 
-static void describe(scope *s, strs *lines, strs *stale, const json_t *report)
+static void describe_document(scope *s, strs *lines, strs *stale, const json_t *report)
 {
 	strs open = ids_where(s, report, "none", false), unproved = ids_where(s, report, "none", true);
 	strs old = ids_where(s, report, "stale", true);
@@ -47,8 +47,8 @@ int task_resume(json_t **out, work *w, const char *name)
 	if (doc) {
 		TRY(document_report(&report, w, &(struct proofs){ 0 }, doc));
 		TRY(work_evidence(&evidence, w, NULL, NULL));
-		stale = evidence_lacks(s, evidence);
-		describe(s, &lines, &stale, report);
+		stale = evidence_unmet(s, evidence);
+		describe_document(s, &lines, &stale, report);
 	} else {
 		PUSH(s, lines, "No task document has an open task.");
 	}

@@ -41,7 +41,7 @@ size_t leading_word(const char *text, const char *words)
 }
 
 /* In lower case, and without acute accents, whether or not they are composed. */
-static const char *folded(scope *s, const char *text)
+static const char *fold_case_and_accents(scope *s, const char *text)
 {
 	static const char accented[] = "\xA1\xA9\xAD\xB3\xBA", bare[] = "aeiou";
 	buf out = { 0 };
@@ -59,7 +59,7 @@ static const char *folded(scope *s, const char *text)
 
 enum part part_named(scope *s, const char *heading, bool exactly)
 {
-	const char *name = folded(s, heading);
+	const char *name = fold_case_and_accents(s, heading);
 
 	/* Past any number or emoji. */
 	while (*name && !isalpha((unsigned char)*name))
@@ -77,7 +77,7 @@ enum part part_named(scope *s, const char *heading, bool exactly)
 
 enum column column_named(scope *s, const char *heading)
 {
-	const char *name = folded(s, heading);
+	const char *name = fold_case_and_accents(s, heading);
 
 	if (str_among(name, "status state done done? estado hecho ✓ ✔ ✅"))
 		return COLUMN_STATUS;

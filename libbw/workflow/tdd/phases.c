@@ -33,7 +33,7 @@ static bool is_source(scope *s, const char *path)
 	       !str_starts(path, "docs/") && !str_starts(path, "openspec/") && !str_eq(path, BW_POLICY_PATH);
 }
 
-static int compare(struct difference *out, const struct cycle *c, const char *from, const char *to)
+static int classify_changes(struct difference *out, const struct cycle *c, const char *from, const char *to)
 {
 	strs paths;
 	int code = objects_changed(&paths, c->w, from, to);
@@ -66,10 +66,10 @@ static int on_pass(struct cycle *c, const char *tree, const json_t *record)
 {
 	struct difference since, kept = { .tests = true };
 
-	TRY(compare(&since, c, c->tree, tree));
+	TRY(classify_changes(&since, c, c->tree, tree));
 	/* Taking the failing test away again is no GREEN. */
 	if (c->red && c->new_test && since.tests)
-		TRY(compare(&kept, c, c->before_red, tree));
+		TRY(classify_changes(&kept, c, c->before_red, tree));
 	if (c->red && since.source.len && kept.tests) {
 		add_phase(c, "green", record);
 		c->green = true;
@@ -95,7 +95,7 @@ static int on_failure(struct cycle *c, const char *tree, const json_t *record)
 {
 	struct difference since;
 
-	TRY(compare(&since, c, c->tree, tree));
+	TRY(classify_changes(&since, c, c->tree, tree));
 
 	bool proves_test = since.source.len;
 
@@ -134,7 +134,7 @@ static int find_untested(strs *out, const struct cycle *c, const char *tree)
 {
 	struct difference overall;
 
-	TRY(compare(&overall, c, c->start, tree));
+	TRY(classify_changes(&overall, c, c->start, tree));
 	EACH(path, overall.source)
 		if (js_get(c->untested, *path) && !json_array_size(c->exemptions))
 			PUSH(c->w->s, *out, *path);
@@ -159,7 +159,7 @@ static int start_afresh(struct cycle *c, const char *tree, const char *at)
 	return 0;
 }
 
-static int fold(struct cycle *c, const json_t *record, const char *runner, const char *session)
+static int apply_record(struct cycle *c, const json_t *record, const char *runner, const char *session)
 {
 	const json_t *data = js_get(record, "data");
 	const char *type = js_str(record, "type");
@@ -180,8 +180,8 @@ static int fold(struct cycle *c, const json_t *record, const char *runner, const
 	return 0;
 }
 
-static int follow(struct cycle *c, const json_t *settings, const char *session, const char *tree,
-                  strs *untested)
+static int derive_phases(struct cycle *c, const json_t *settings, const char *session, const char *tree,
+                         strs *untested)
 {
 	json_t *records;
 
@@ -193,7 +193,7 @@ static int follow(struct cycle *c, const json_t *settings, const char *session, 
 		c->start = NULL;
 	c->tree = c->start;
 	EACH_JSON(record, records)
-		TRY(fold(c, record, js_str(settings, "runner"), session));
+		TRY(apply_record(c, record, js_str(settings, "runner"), session));
 	TRY(on_pass(c, tree, NULL));
 	return find_untested(untested, c, tree);
 }
@@ -213,7 +213,7 @@ int tdd_status(json_t **out, work *w, const char *session, const char *tree, con
 		           .since = since,
 		           .let_go = js_object(s, "") };
 
-	if (!js_says(*out, "mode", "off") && follow(&c, *out, session, tree, &untested) < 0)
+	if (!js_says(*out, "mode", "off") && derive_phases(&c, *out, session, tree, &untested) < 0)
 		js_set(s, *out, "warning:s", str_fmt(s, "the phases cannot be worked out: %s", s->message));
 	EACH_JSON(run, c.runs)
 		PUSH(s, phases, js_str(run, "phase"));
@@ -228,7 +228,7 @@ int bw_tdd_status(char **json, bw_repo *repo, bw_error **err)
 	ANSWER(json, repo, err, tdd_status(&out, w, NULL, NULL, NULL));
 }
 
-static int exempt(json_t **out, work *w, const char *why)
+static int record_exemption(json_t **out, work *w, const char *why)
 {
 	const char *worktree = bw_repo_worktree(w->repo);
 
@@ -240,5 +240,5 @@ static int exempt(json_t **out, work *w, const char *why)
 
 int bw_tdd_exempt(char **json, bw_repo *repo, const char *why, bw_error **err)
 {
-	ANSWER(json, repo, err, exempt(&out, w, why));
+	ANSWER(json, repo, err, record_exemption(&out, w, why));
 }
