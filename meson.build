@@ -26,6 +26,14 @@ endif
 yaml = dependency('yaml-0.1')
 curses = dependency('ncursesw')
 
+# Each host has a folder of this name in bw-hooks.
+hosts = ['claude', 'codex', 'gemini', 'qwen', 'pi']
+
+hooks_dir = get_option('libexecdir') / 'bw'
+plugins_dir = get_option('datadir') / 'bw'
+# Meson leaves a directory absolute only when it lies outside the prefix.
+movable = not (hooks_dir.startswith('/') or plugins_dir.startswith('/') or get_option('libdir').startswith('/'))
+
 subdir('libbw')
 subdir('bw-hooks')
 subdir('bw-cli')

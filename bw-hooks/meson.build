@@ -1,8 +1,3 @@
-hooks_dir = get_option('libexecdir') / 'bw'
-plugins_dir = get_option('datadir') / 'bw'
-# Meson leaves a directory absolute only when it lies outside the prefix.
-movable = not hooks_dir.startswith('/') and not plugins_dir.startswith('/')
-
 hooks_to_prefix = darwin ? '@loader_path' : '$ORIGIN'
 foreach part : hooks_dir.split('/')
   hooks_to_prefix = hooks_to_prefix / '..'
@@ -13,16 +8,11 @@ hook_common = static_library('bw-hook-common',
     'common/answer.c',
     'common/failure.c',
     'common/hook.c',
-    'common/installed.c',
     'common/payload.c',
     'common/tool.c',
     'common/transcript.c',
     'common/usage.c',
   ),
-  c_args: [
-    '-DBW_HOOKS_DIR="@0@"'.format(hooks_dir),
-    '-DBW_PLUGINS_DIR="@0@"'.format(movable ? plugins_dir : get_option('prefix') / plugins_dir),
-  ],
   dependencies: [libbw_dep, jansson])
 
 # One definition of each agent and skill serves every host.
@@ -32,11 +22,9 @@ subdir('reviewers')
 
 # Each host adds its sources here, and installs its own plugin files.
 hook_sources = {}
-subdir('claude')
-subdir('codex')
-subdir('gemini')
-subdir('pi')
-subdir('qwen')
+foreach host : hosts
+  subdir(host)
+endforeach
 
 hooks = {}
 foreach name, sources : hook_sources

@@ -21,6 +21,7 @@ base_sources = files(
   'base/file.c',
   'base/grammar.c',
   'base/hash.c',
+  'base/host.c',
   'base/js.c',
   'base/mask.c',
   'base/patch.c',
@@ -30,6 +31,17 @@ base_sources = files(
   'base/str.c',
   'base/text.c',
 )
+
+# The hosts' descriptors are data, and are linked in so that every user of the library guards their files.
+host_rows = ''
+foreach host : hosts
+  base_sources += files('../bw-hooks' / host / 'descriptor.c')
+  host_rows += ' EACH(@0@)'.format(host)
+endforeach
+base_sources += configure_file(input: 'base/hosts.c.in', output: 'hosts.c',
+  configuration: {'HOSTS': host_rows, 'LIB': get_option('libdir'),
+    'HOOKS': movable ? hooks_dir : get_option('prefix') / hooks_dir,
+    'SHARE': movable ? plugins_dir : get_option('prefix') / plugins_dir})
 
 core_sources = files(
   # The guard takes the person's commands from the CLI's own table.
@@ -57,6 +69,7 @@ core_sources = files(
   'rules/custom.c',
   'rules/decide.c',
   'rules/fresh.c',
+  'rules/guarded_paths.c',
   'rules/line.c',
   'rules/mutations.c',
   'rules/proof.c',

@@ -46,7 +46,11 @@ static void translate_common(bw_event *event, const json_t *payload)
 		return;
 	if (!event->tool_name)
 		hook_fail("the payload has no tool_name");
-	event->guarded = hook_installed();
+	/* The library guards the hooks of its own prefix, and this one may lie elsewhere. */
+	static char *own[2];
+
+	if (bw_program_path(own, NULL) == 0)
+		event->guarded = (const char *const *)own;
 }
 
 int hook_main(const struct hook_host *host, int argc, char **argv)

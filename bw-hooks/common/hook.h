@@ -169,9 +169,4 @@ void hook_read_usage(struct hook *hook, const char *transcript, const struct hoo
 /* Take the hand-off from @path in the first record of the type "user" whose text holds @needle. */
 void hook_read_hand_off(struct hook *hook, const char *transcript, const char *needle, const char *path);
 
-/* installed.c */
-
-/* The installed folders of the hooks and of the hosts' plugins, ended by NULL. */
-const char *const *hook_installed(void);
-
 #endif

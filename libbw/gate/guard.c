@@ -2,24 +2,9 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "gate/reading.h"
-#include "rules/authority.h"
-
-#include <stdlib.h>
+#include "rules/guarded_paths.h"
 
 enum { MOST_LOOKED_UP = 2000 };
-
-static bool hits(const char *path, const char *guarded, bool removes)
-{
-	return path_inside(path, guarded) || (removes && path_inside(guarded, path) && path_exists(guarded));
-}
-
-static const char *holds_guarded(scope *s, const char *path, const char *top)
-{
-	for (size_t i = 0; top && guarded_at(i); i++)
-		if (hits(path, path_join(s, top, guarded_at(i)), true))
-			return guarded_name(guarded_at(i));
-	return NULL;
-}
 
 static const char *what_is_at(const struct gate *g, const char *path, bool removes)
 {
@@ -29,18 +14,15 @@ static const char *what_is_at(const struct gate *g, const char *path, bool remov
 	EACH(site, g->sites) {
 		const char *source = (*site)->policy->source;
 
-		if (!what && hits(real, (*site)->repo->state_dir, removes))
+		if (!what && guarded_is_hit(real, (*site)->repo->state_dir, removes))
 			what = "bw's ledger";
-		if (!what && *source == '/' && hits(real, path_real(s, source), removes))
+		if (!what && *source == '/' && guarded_is_hit(real, path_real(s, source), removes))
 			what = "the policy";
 	}
 	for (const char *const *own = g->event.guarded; !what && own && *own; own++)
-		if (hits(real, path_real(s, *own), removes))
+		if (guarded_is_hit(real, path_real(s, *own), removes))
 			what = "a part of bw's hooks";
-	if (!what && removes)
-		what = str_or(holds_guarded(s, real, g->home->repo->root),
-		              holds_guarded(s, real, getenv("HOME")));
-	return what;
+	return what ? what : guarded_place(s, real, removes, g->home->repo->root);
 }
 
 static void refuse_write(scope *s, facts *known, const char *path, const char *what)

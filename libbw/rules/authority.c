@@ -1,51 +1,7 @@
-#include "rules/authority.h"
-
+/* The commands that are the person's to run, not the agent's. */
 #include "base/grammar.h"
+#include "base/host.h"
 #include "rules/line.h"
-
-#include <strings.h>
-
-/* Each matches anywhere in a path, as whole components, with all that lies below it. */
-static const struct {
-	const char *path, *what;
-} guarded[] = {
-	{ ".better-workflows", "the policy" },
-	{ ".git/better-workflows", "bw's ledger" },
-	{ ".claude/settings.json", "where hooks are registered" },
-	{ ".claude/settings.local.json", "where hooks are registered" },
-	{ ".claude/plugins/installed_plugins.json", "where hooks are registered" },
-	{ ".claude/plugins/known_marketplaces.json", "where hooks are registered" },
-	{ ".claude/plugins/cache/libbw", "bw's plugin" },
-	{ ".claude/libbw-profiles", "bw's plugin" },
-	{ ".codex/hooks.json", "where hooks are registered" },
-	{ ".codex/config.toml", "where hooks are registered" },
-	{ ".gemini/settings.json", "where hooks are registered" },
-	{ ".qwen/settings.json", "where hooks are registered" },
-	{ ".pi/extensions/bw.ts", "bw's extension" },
-	{ ".pi/agent/extensions/bw.ts", "bw's extension" },
-	{ ".pi/settings.json", "where extensions are switched off" },
-	{ ".pi/agent/settings.json", "where extensions are switched off" },
-	{ ".config/bw/keys", "the person's signing key" },
-};
-
-const char *guarded_name(const char *path)
-{
-	for (const char *part = path; part; part = strchr(part, '/'), part += part != NULL)
-		EACH_ROW(row, guarded) {
-			size_t len = strlen(row->path);
-
-			/* The usual file system of macOS ignores letter case. */
-			if (*part == '.' && strncasecmp(part, row->path, len) == 0 &&
-			    (!part[len] || part[len] == '/'))
-				return row->what;
-		}
-	return NULL;
-}
-
-const char *guarded_at(size_t index)
-{
-	return index < COUNT(guarded) ? guarded[index].path : NULL;
-}
 
 static bool names_us(const struct args *args)
 {
@@ -57,16 +13,16 @@ static bool names_us(const struct args *args)
 
 static void match_plugin_removal(scope *s, struct step *step)
 {
-	static const struct command_spec specs[] = {
-		{ "claude", "plugin|plugins disable|uninstall|remove", "-s --scope" },
-		{ "claude", "plugin|plugins marketplace remove|rm" },
-	};
 	struct args args;
 
-	EACH_ROW(spec, specs)
-		if (args_match(&args, s, spec, step->program, step->words, ARGS_ALL) && names_us(&args) &&
-		    !args_is_noop(&args, spec))
-			step->forbidden = str_fmt(s, "%s %s", step->program, args.verb);
+	EACH_HOST(host)
+		for (const struct host_command *row = host->removers; row && row->verbs; row++) {
+			struct command_spec spec = { host->program, row->verbs, row->value_options };
+
+			if (args_match(&args, s, &spec, step->program, step->words, ARGS_ALL) &&
+			    names_us(&args) && !args_is_noop(&args, &spec))
+				step->forbidden = str_fmt(s, "%s %s", step->program, args.verb);
+		}
 }
 
 static bool is_the_persons(const struct command_line *line)

@@ -1,4 +1,5 @@
 /* Which files a command writes, and which commands write none. */
+#include "base/host.h"
 #include "base/patch.h"
 #include "base/path.h"
 #include "rules/line.h"
@@ -214,16 +215,15 @@ static void add_swept(scope *s, struct step *step)
 	/* With -X, `-e NAME` adds to what goes. Only a pattern that is negated spares it. */
 	bool naming_spares = args_flag(&args, "-x");
 
-	for (const char *const *folder = LIST(".claude", ".codex", ".gemini", ".qwen", ".pi"); *folder;
-	     folder++) {
+	EACH_HOST(host) {
 		bool spared = false;
 
 		EACH(word, step->words)
-			spared |= strstr(word->text, *folder) &&
+			spared |= strstr(word->text, host->folder) &&
 			          (naming_spares || strchr(word->text, '!') || *word->text == ':');
 		if (!spared)
 			PUSH(s, step->writes,
-			     (struct written){ { .text = *folder }, step->place.dir, true, true });
+			     (struct written){ { .text = host->folder }, step->place.dir, true, true });
 	}
 }
 

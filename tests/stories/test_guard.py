@@ -1,7 +1,8 @@
 """What the agent may run and write, and whose policy decides."""
 import unittest
+from pathlib import Path
 
-from harness import LEDGER, POLICY, STATE, Agent, Story, policy
+from harness import BW, LEDGER, POLICY, STATE, Agent, Story, policy
 
 NO_PUSH = policy(rules={"git-push": "deny"})
 
@@ -207,6 +208,41 @@ class PersonsCommands(Guard):
             "bw status --json", "bw check", "bw check-completion", "bw check-command 'bw init'", "bw log",
             "bw explain 'git push'", "bw policy", "bw verify", "bw reconcile", "bw reconcile --json",
             "bw attest verify HEAD --keys keys", "grep -rn bw init", "npm run bw", "echo bw init"], agent)
+
+
+class HostsFiles(Guard):
+    def assertBoth(self, verdict, lines, repo):
+        """The hook and `bw check-command` give the same answer."""
+        self.assertEach(verdict, lines, Agent(repo))
+        code = {"deny": 2, "pass": 0}[verdict]
+        self.each(lines, lambda line: self.assertEqual(repo.bw("check-command", line).returncode, code))
+
+    def test_settings_stay_guarded_where_a_variable_moves_them(self):
+        repo = self.repo()
+        moves = {"CLAUDE_CONFIG_DIR": "/settings.json", "CODEX_HOME": "/config.toml",
+                 "QWEN_HOME": "/settings.json", "PI_CODING_AGENT_DIR": "/extensions/bw.ts",
+                 "GEMINI_CLI_HOME": "/.gemini/settings.json", "GEMINI_CLI_TRUSTED_FOLDERS_PATH": "",
+                 "QWEN_CODE_TRUSTED_FOLDERS_PATH": ""}
+        for variable, file in moves.items():
+            with self.subTest(variable):
+                place = repo.home / "moved" / variable.lower()
+                repo.env[variable] = str(place)
+                repo.write(f"{place}{file}", "{}")
+                self.assertBoth("deny", [f"echo > '{place}{file}'", f'echo > "${variable}{file}"',
+                                         f'rm "${{{variable}}}{file}"', f"rm -r '{place}'"], repo)
+                self.assertDenied(Agent(repo).write(f"{place}{file}", "{}"))
+                self.assertBoth("pass", [f"echo > '{place}.txt'", f'echo > "${variable}_2{file}.txt"'], repo)
+
+    def test_the_lists_of_trusted_folders(self):
+        files = (".gemini/trustedFolders.json", ".qwen/trustedFolders.json", ".pi/agent/trust.json")
+        self.assertBoth("deny", [f"echo > ~/{file}" for file in files], self.repo())
+
+    def test_the_installed_hooks_and_plugins(self):
+        prefix = Path(BW).resolve().parents[1]
+        parts = [*prefix.glob("libexec/bw/*"), prefix / "share/bw/pi/gate.ts"]
+        self.assertGreater(len(parts), 1)
+        self.assertBoth("deny", [f"cp /bin/true '{part}'" for part in parts] + [f"rm -r '{prefix}'"],
+                        self.repo())
 
 
 class WhosePolicy(Guard):

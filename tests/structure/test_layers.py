@@ -68,3 +68,10 @@ class Layers(unittest.TestCase):
     def test_the_library_knows_no_hosts_payload(self):
         field = re.compile(r'"(hook_event_name|tool_input|tool_response|hookSpecificOutput)"')
         self.assertEqual([file for file in sources("libbw") if field.search(file.read_text("utf-8"))], [])
+
+    def test_the_library_names_no_hosts_files(self):
+        descriptors = "".join(file.read_text("utf-8") for file in ROOT.glob("bw-hooks/*/descriptor.c"))
+        names = re.findall(r'\.(?:folder|user_folder|\w+_variable|instructions) = "(.+)"', descriptors)
+        self.assertIn(".claude", names)
+        named = re.compile(r"(?<![\w)\]])(%s)\b" % "|".join(map(re.escape, names)))
+        self.assertEqual([file for file in sources("libbw") if named.search(file.read_text("utf-8"))], [])

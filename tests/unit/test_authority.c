@@ -1,6 +1,6 @@
 /* The person's commands and files. */
 #include "lines.h"
-#include "rules/authority.h"
+#include "rules/guarded_paths.h"
 
 static const char *forbidden_in(scope *s, const char *given)
 {

@@ -1,5 +1,6 @@
 #include "workflow/review/risk.h"
 
+#include "base/host.h"
 #include "base/text.h"
 #include "workflow/agents/roles.h"
 #include "workflow/core/work.h"
@@ -31,8 +32,10 @@ bool is_documentation(scope *s, const char *path)
 	bool by_name = str_among_n(name, strcspn(name, "."),
 	                           "readme license licence changelog notice authors contributing");
 
-	if (str_among(name,
-	              "agents.md claude.md gemini.md qwen.md skill.md requirements.txt cmakelists.txt") ||
+	EACH_HOST(host)
+		if (str_eq(name, host->instructions))
+			return false;
+	if (str_among(name, "agents.md skill.md requirements.txt cmakelists.txt") ||
 	    *lower == '.' || strstr(lower, "/."))
 		return false;
 	return str_among(ending, ".md .markdown .mdx .rst .adoc") || (by_name && !*ending) ||
