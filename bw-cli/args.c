@@ -23,13 +23,7 @@ const char *const *option_list(const struct call *call, const char *name)
 
 int usage_error(const struct call *call, const char *format, ...)
 {
-	buf message = { 0 };
-	va_list args;
-
-	va_start(args, format);
-	buf_vfmt(call->s, &message, format, args);
-	va_end(args);
-	note("%s", message.at);
+	note("%s", FORMATTED(format));
 	view_usage(stderr, call->line.command);
 	return EXIT_USAGE;
 }

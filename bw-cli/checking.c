@@ -3,7 +3,6 @@
 #include "output.h"
 
 #include <signal.h>
-#include <string.h>
 
 int checking_run(struct checking *checking, bw_run *run, bw_error **err)
 {
@@ -18,20 +17,23 @@ int checking_run(struct checking *checking, bw_run *run, bw_error **err)
 	return bw_run_end(&checking->status, run, checking->exit_code, err);
 }
 
-char *checking_summary(const struct checking *checking)
+const char *checking_summary(const struct checking *checking)
 {
 	const struct foreground *child = &checking->child;
 
 	if (child->start_error)
-		return text_format("could not start (%s)", strerror(child->start_error));
+		return str_fmt(command_scope, "could not start (%s)", strerror(child->start_error));
 	if (checking->exit_code < 0)
-		return text_format("was interrupted after %.1fs, which proves nothing", child->seconds);
+		return str_fmt(command_scope, "was interrupted after %.1fs, which proves nothing",
+		               child->seconds);
 	if (child->signal)
-		return text_format("was killed by signal %d after %.1fs", child->signal, child->seconds);
+		return str_fmt(command_scope, "was killed by signal %d after %.1fs", child->signal,
+		               child->seconds);
 	if (checking->exit_code)
-		return text_format("failed with exit code %d in %.1fs", checking->exit_code, child->seconds);
-	return text_format("passed in %.1fs%s", child->seconds,
-	                   checking->status == BW_EVIDENCE_FRESH ? "" : ", but that does not count");
+		return str_fmt(command_scope, "failed with exit code %d in %.1fs", checking->exit_code,
+		               child->seconds);
+	return str_fmt(command_scope, "passed in %.1fs%s", child->seconds,
+	               checking->status == BW_EVIDENCE_FRESH ? "" : ", but that does not count");
 }
 
 void checking_pass_on_interrupt(const struct checking *checking)

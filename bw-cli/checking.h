@@ -15,8 +15,8 @@ struct checking {
 /* Returns 0, or a library error if the result could not be recorded. */
 int checking_run(struct checking *checking, bw_run *run, bw_error **err);
 
-/* How it ended, such as "passed in 1.2s". Release with free(). */
-char *checking_summary(const struct checking *checking);
+/* How it ended, such as "passed in 1.2s". */
+const char *checking_summary(const struct checking *checking);
 
 /* If a signal stopped the check, die of it too, so that a script that runs bw stops as well. */
 void checking_pass_on_interrupt(const struct checking *checking);

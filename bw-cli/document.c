@@ -1,6 +1,6 @@
 #include "document.h"
 
-#include "command.h"
+#include "base/text.h"
 #include "output.h"
 
 #include <stdlib.h>
@@ -11,9 +11,18 @@ json_t *document(const char *json)
 	return must(json_loads(json, JSON_ALLOW_NUL, NULL));
 }
 
+json_t *parse_answer(const char *json)
+{
+	json_t *answer = js_parse(command_scope, json, strlen(json), JSON_ALLOW_NUL, NULL);
+
+	if (!answer)
+		scope_out_of_memory(command_scope);
+	return answer;
+}
+
 json_t *take_effects(bw_effects *effects)
 {
-	json_t *actions = document(bw_effects_json(effects));
+	json_t *actions = parse_answer(bw_effects_json(effects));
 
 	bw_effects_free(effects);
 	return actions;
@@ -45,9 +54,7 @@ json_t *member(const json_t *object, const char *path)
 
 const char *text_at(const json_t *object, const char *path)
 {
-	const char *text = json_string_value(member(object, path));
-
-	return text ? text : "";
+	return str_or(json_string_value(member(object, path)), "");
 }
 
 long long number_at(const json_t *object, const char *path)
@@ -80,17 +87,40 @@ char *join_texts(const json_t *array, const char *separator)
 	return must(joined);
 }
 
+const char *texts_joined(const json_t *array, const char *separator)
+{
+	strs texts = js_strs(command_scope, array);
+
+	return strs_join(command_scope, &texts, separator);
+}
+
+/* jansson's other layouts, which js_dump() does not offer. */
+static const char *dumped(const json_t *value, size_t flags)
+{
+	size_t len = json_dumpb(value, NULL, 0, flags | JSON_ENCODE_ANY);
+	char *text = scope_alloc(command_scope, len + 1);
+
+	if (!len || json_dumpb(value, text, len, flags | JSON_ENCODE_ANY) != len)
+		scope_out_of_memory(command_scope);
+	return text;
+}
+
+const char *value_text(const json_t *value)
+{
+	return json_is_string(value) ? json_string_value(value) : dumped(value, 0);
+}
+
 /* Print one run of DEL and non-ASCII bytes, which in JSON can only be inside a string. */
 static void print_beyond_ascii(const char *run, size_t len)
 {
-	AUTO(free_bw_text) char *safe = must(bw_text_printable(run, len, false));
+	const char *safe = text_printable(command_scope, run, len, false);
 
 	if (strlen(safe) == len && !memcmp(safe, run, len)) {
 		fputs(safe, stdout);
 		return;
 	}
-	json_auto_t *string = json_stringn(run, len);
-	AUTO(free_text) char *escaped = must(json_dumps(string, JSON_ENCODE_ANY | JSON_ENSURE_ASCII));
+	const char *escaped =
+	        dumped(js_text(command_scope, str_part(command_scope, run, len)), JSON_ENSURE_ASCII);
 
 	for (const char *at = escaped + 1; at[1]; at++) {
 		if (*at == '\x7f')
@@ -116,7 +146,7 @@ void print_json_text(const char *json, size_t len)
 
 void print_json(const json_t *value)
 {
-	AUTO(free_text) char *text = must(json_dumps(value, JSON_INDENT(2) | JSON_ENCODE_ANY));
+	const char *text = dumped(value, JSON_INDENT(2));
 
 	print_json_text(text, strlen(text));
 	end_line();
@@ -135,12 +165,40 @@ json_t *take_reply(struct json_reply *reply)
 	return document(json);
 }
 
-int report_reply(bool json, struct json_reply *reply, view_fn *view)
-{
-	if (!reply->json)
-		return fail_with(reply->err);
-	json_auto_t *answer = take_reply(reply);
+static struct {
+	int exit_code;
+	const char *message;
+} failure;
 
-	report(json, answer, view);
+json_t *answer_in(struct json_reply *reply)
+{
+	json_t *answer = reply->json ? parse_answer(reply->json) : NULL;
+
+	if (!answer) {
+		failure.exit_code = bw_error_code(reply->err) == BW_ENOREPO ? EXIT_USAGE : EXIT_NO;
+		failure.message = str_copy(command_scope, bw_error_message(reply->err));
+	}
+	bw_free(reply->json);
+	bw_error_free(reply->err);
+	return answer;
+}
+
+const char *failure_message(void)
+{
+	return failure.message;
+}
+
+int report_answer(const struct call *call, const json_t *answer, view_fn *view)
+{
+	if (!answer)
+		return complain(failure.exit_code, "%s", failure.message);
+	(call->json ? print_json : view)(answer);
 	return EXIT_OK;
+}
+
+int report_verdict(const struct call *call, const json_t *answer, view_fn *view)
+{
+	int code = report_answer(call, answer, view);
+
+	return code || true_at(answer, "ok") ? code : EXIT_NO;
 }

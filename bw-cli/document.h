@@ -3,11 +3,13 @@
 #define CLI_DOCUMENT_H
 
 #include "base/js.h"
-
-#include <bw/bw.h>
+#include "command.h"
 
 /* Parse an answer of the library. Declare the result json_auto_t. */
 json_t *document(const char *json);
+
+/* Parse an answer of the library. */
+json_t *parse_answer(const char *json);
 
 /* The same for a list of actions, which this releases. */
 json_t *take_effects(bw_effects *effects);
@@ -24,6 +26,12 @@ bool text_is(const json_t *object, const char *path, const char *expected);
 
 /* The strings of @array with @separator between them. Release with free(). */
 char *join_texts(const json_t *array, const char *separator);
+
+/* The strings of @array with @separator between them. */
+const char *texts_joined(const json_t *array, const char *separator);
+
+/* A string as it is, and any other value as JSON on one line. */
+const char *value_text(const json_t *value);
 
 /* Print indented by two. Whatever could act on a terminal is escaped, and reads back the same. */
 void print_json(const json_t *value);
@@ -45,7 +53,23 @@ struct json_reply {
 /* The answer, parsed. It releases the text. */
 json_t *take_reply(struct json_reply *reply);
 
-/* Report the answer or the error, and release it. Returns the exit code. */
-int report_reply(bool json, struct json_reply *reply, view_fn *view);
+/*
+ * Call a library function that gives JSON, with the arguments between its output and its error.
+ * Gives the parsed answer, or NULL, and then failure_message() says why.
+ */
+#define ASK(function, ...)                                                                                   \
+	({                                                                                                   \
+		struct json_reply reply_ = { 0 };                                                            \
+		function(&reply_.json, ##__VA_ARGS__, &reply_.err);                                          \
+		answer_in(&reply_);                                                                          \
+	})
+json_t *answer_in(struct json_reply *reply);
+const char *failure_message(void);
+
+/* Report what ASK() gave, which may be a failure. Returns the exit code. */
+int report_answer(const struct call *call, const json_t *answer, view_fn *view);
+
+/* The same, but the exit code is EXIT_NO unless the answer's `ok` is true. */
+int report_verdict(const struct call *call, const json_t *answer, view_fn *view);
 
 #endif

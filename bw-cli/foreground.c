@@ -42,8 +42,6 @@ static void watch_signals(struct sigaction *before)
 		if (before[i].sa_handler != SIG_IGN || watched[i] == SIGALRM)
 			sigaction(watched[i], &action, NULL);
 	}
-	/* An inherited SIG_IGN would throw the exit code away. */
-	signal(SIGCHLD, SIG_DFL);
 }
 
 static void restore_signals(const struct sigaction *before)

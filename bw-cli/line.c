@@ -1,14 +1,12 @@
 #include "line.h"
 
-#include "document.h"
-#include "foreground.h"
+#include "base/text.h"
 #include "output.h"
 #include "prefix.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* Well past the gate's own limit, so that the gate is the one to refuse a long line. */
 enum { MOST_INPUT = 4 << 20 };
@@ -34,30 +32,21 @@ static int assignment_length(const char *word)
 	return len && word[len] == '=' ? len + 1 : 0;
 }
 
-static char *join_words(const char *const *words, size_t *len)
+static buf read_line(const struct call *call)
 {
-	char *line = NULL;
-	FILE *stream = must(open_memstream(&line, len));
+	buf line = { 0 };
 
-	for (const char *gap = ""; *words; words++, gap = " ") {
-		int bare = is_operator(*words) ? (int)strlen(*words) : assignment_length(*words);
-		const char *rest[] = { *words + bare, NULL };
-		AUTO(free_bw_text) char *quoted = must(bw_text_quote(rest));
+	if (call->arg_count == 1 && str_eq(call->args[0], "-"))
+		return read_rest(stdin, MOST_INPUT);
+	EACH(word, call->line.operands) {
+		int bare = call->arg_count == 1 || is_operator(*word) ? (int)strlen(*word)
+		                                                      : assignment_length(*word);
+		bool whole = !(*word)[bare] && (bare || call->arg_count == 1);
 
-		fprintf(stream, "%s%.*s%s", gap, bare, *words, bare && !*rest[0] ? "" : quoted);
+		buf_fmt(call->s, &line, "%s%.*s%s", line.len ? " " : "", bare, *word,
+		        whole ? "" : text_quote_all(call->s, LIST(*word + bare)));
 	}
-	fclose(stream);
-	return must(line);
-}
-
-static char *read_line(const struct call *call, size_t *len)
-{
-	if (call->arg_count > 1)
-		return join_words(call->args, len);
-	if (!strcmp(call->args[0], "-"))
-		return read_stream(stdin, MOST_INPUT, len);
-	*len = strlen(call->args[0]);
-	return must(strdup(call->args[0]));
+	return line;
 }
 
 int judge_line(const struct call *call, view_fn *view)
@@ -65,21 +54,20 @@ int judge_line(const struct call *call, view_fn *view)
 	static const int exit_codes[] = { [BW_DENY] = EXIT_NO, [BW_ASK] = EXIT_ASK, [BW_ALLOW] = EXIT_OK };
 	bw_verdict *verdict;
 	bw_error *err = NULL;
-	size_t len;
-	AUTO(free_text) char *line = read_line(call, &len);
+	buf line = read_line(call);
 
 	if (ferror(stdin))
 		return complain(EXIT_NO, "cannot read the line: %s", strerror(errno));
-	AUTO(free_text) char *dir = working_directory();
+	const char *dir = working_directory();
 
 	if (!dir)
 		return EXIT_USAGE;
-	if (bw_gate_explain(&verdict, dir, line, len, &err))
+	if (bw_gate_explain(&verdict, dir, line.at, line.len, &err))
 		return fail_with(err);
-	json_auto_t *reading = document(bw_verdict_json(verdict));
+	json_t *reading = parse_answer(bw_verdict_json(verdict));
 	int code = exit_codes[bw_verdict_decision(verdict)];
 
 	bw_verdict_free(verdict);
-	report(call->json, reading, view);
+	report_answer(call, reading, view);
 	return code;
 }

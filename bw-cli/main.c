@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <signal.h>
-#include <string.h>
 
 static int dispatch(struct call *call)
 {
@@ -36,32 +35,30 @@ static void let_write_fail(int number)
 	(void)number;
 }
 
-static int run(scope *s, int argc, char **argv)
+static int out_of_memory(void)
 {
-	struct call call = { .s = s };
-	int code = call_parse(&call, (const char *const *)argv + (argc > 0));
-
-	if (!code)
-		code = dispatch(&call);
-
-	/* A report that never arrived must not look like a success. */
-	if (fflush(stdout) || ferror(stdout))
-		return complain(code ? code : EXIT_NO, "cannot write the output: %s", strerror(errno));
-	return code;
+	fputs("bw: out of memory\n", stderr);
+	scope_free(command_scope);
+	return EXIT_NO;
 }
 
 int main(int argc, char **argv)
 {
-	scope *volatile const s = must(scope_new());
-
 	signal(SIGXFSZ, let_write_fail);
-	if (setjmp(s->escape)) {
-		fputs("bw: out of memory\n", stderr);
-		scope_free(s);
-		return EXIT_NO;
-	}
-	int code = run(s, argc, argv);
+	/* An inherited SIG_IGN would throw away the exit codes of the programs that we run. */
+	signal(SIGCHLD, SIG_DFL);
+	if (!(command_scope = scope_new()))
+		return out_of_memory();
+	if (setjmp(command_scope->escape))
+		return out_of_memory();
+	struct call call = { .s = command_scope };
+	int code = call_parse(&call, (const char *const *)argv + (argc > 0));
 
-	scope_free(s);
+	if (!code)
+		code = dispatch(&call);
+	/* A report that never arrived must not look like a success. */
+	if (fflush(stdout) || ferror(stdout))
+		code = complain(code ? code : EXIT_NO, "cannot write the output: %s", strerror(errno));
+	scope_free(command_scope);
 	return code;
 }

@@ -8,7 +8,6 @@ cli_sources = files(
   'output.c',
   'prefix.c',
   'table.c',
-  'tail.c',
   'terminal.c',
 
   'carry/agents.c',

@@ -1,5 +1,6 @@
 #include "output.h"
 
+#include "base/text.h"
 #include "command.h"
 
 #include <stdlib.h>
@@ -12,6 +13,8 @@ enum { USUAL_COLUMNS = 80, NARROWEST_FOLD = 30 };
 static const char *const colours[] = {
 	[STRONG] = "1", [FAINT] = "2", [GOOD] = "32", [WARN] = "33", [BAD] = "31", [TYPED] = "36",
 };
+
+scope *command_scope;
 
 void *must(void *allocated)
 {
@@ -49,6 +52,21 @@ void free_bw_text(char **text)
 	bw_free(*text);
 }
 
+buf read_rest(FILE *stream, size_t limit)
+{
+	buf text = { 0 };
+	size_t got;
+
+	do {
+		size_t room = limit - text.len < BUFSIZ ? limit - text.len : BUFSIZ;
+
+		buf_reserve(command_scope, &text, room);
+		text.len += got = fread(text.at + text.len, 1, room, stream);
+	} while (got);
+	text.at[text.len] = '\0';
+	return text;
+}
+
 const char *plural(long long count)
 {
 	return count == 1 ? "" : "s";
@@ -56,9 +74,7 @@ const char *plural(long long count)
 
 bool is_terminal(FILE *stream)
 {
-	const char *term = getenv("TERM");
-
-	return isatty(fileno(stream)) && !(term && !strcmp(term, "dumb"));
+	return isatty(fileno(stream)) && !str_eq(getenv("TERM"), "dumb");
 }
 
 /* 0 if @stream is not a terminal. */
@@ -75,11 +91,8 @@ bool in_colour(void)
 {
 	static int known = -1;
 
-	if (known < 0) {
-		const char *no_color = getenv("NO_COLOR");
-
-		known = is_terminal(stdout) && !(no_color && *no_color);
-	}
+	if (known < 0)
+		known = is_terminal(stdout) && !*str_or(getenv("NO_COLOR"), "");
 	return known;
 }
 
@@ -94,32 +107,26 @@ static void write_styled(enum style style, const char *safe, size_t len)
 		fputs("\033[0m", stdout);
 }
 
-__attribute__((format(printf, 2, 0))) static char *printable(bool keep_lines, const char *format,
-                                                             va_list args)
+static const char *printable(const char *text, bool keep_lines)
 {
-	AUTO(free_text) char *text = text_vformat(format, args);
+	return text_printable(command_scope, text, strlen(text), keep_lines);
+}
 
-	return must(bw_text_printable(text, strlen(text), keep_lines));
+static void write_text(enum style style, const char *text)
+{
+	const char *safe = printable(text, false);
+
+	write_styled(style, safe, strlen(safe));
 }
 
 void put(enum style style, const char *format, ...)
 {
-	va_list args;
-
-	va_start(args, format);
-	AUTO(free_bw_text) char *safe = printable(false, format, args);
-	va_end(args);
-	write_styled(style, safe, strlen(safe));
+	write_text(style, FORMATTED(format));
 }
 
 void say(enum style style, const char *format, ...)
 {
-	va_list args;
-
-	va_start(args, format);
-	AUTO(free_bw_text) char *safe = printable(false, format, args);
-	va_end(args);
-	write_styled(style, safe, strlen(safe));
+	write_text(style, FORMATTED(format));
 	end_line();
 }
 
@@ -146,9 +153,7 @@ static size_t row_length(const char *line, size_t len, int room)
 
 static void write_rows(enum style style, int indent, const char *text, int room)
 {
-	AUTO(free_bw_text) char *safe = must(bw_text_printable(text, strlen(text), true));
-
-	for (const char *line = safe; *line;) {
+	for (const char *line = printable(text, true); *line;) {
 		size_t len = row_length(line, strcspn(line, "\n"), room);
 
 		printf("%*s", len ? indent : 0, "");
@@ -186,30 +191,15 @@ void put_mark(enum style style)
 	putchar(' ');
 }
 
-__attribute__((format(printf, 1, 0))) static void vnote(const char *format, va_list args)
-{
-	AUTO(free_bw_text) char *safe = printable(true, format, args);
-
-	fflush(stdout); /* Keeps the order when both streams go to one file. */
-	fprintf(stderr, "bw: %s\n", safe);
-}
-
 void note(const char *format, ...)
 {
-	va_list args;
-
-	va_start(args, format);
-	vnote(format, args);
-	va_end(args);
+	fflush(stdout); /* Keeps the order when both streams go to one file. */
+	fprintf(stderr, "bw: %s\n", printable(FORMATTED(format), true));
 }
 
 int complain(int code, const char *format, ...)
 {
-	va_list args;
-
-	va_start(args, format);
-	vnote(format, args);
-	va_end(args);
+	note("%s", FORMATTED(format));
 	return code;
 }
 

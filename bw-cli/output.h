@@ -1,5 +1,5 @@
 /*
- * Writing for people and programs. Everything printed here goes through bw_text_printable(), so callers
+ * Writing for people and programs. Everything printed here goes through text_printable(), so callers
  * pass any text as it is. That includes the format: end a line with say(), never with "\n".
  */
 #ifndef CLI_OUTPUT_H
@@ -9,6 +9,23 @@
 
 #include <bw/bw.h>
 #include <stdio.h>
+
+/*
+ * The same as call->s, for views and other code that has no call. A command that runs for long rewinds it
+ * after each round.
+ */
+extern scope *command_scope;
+
+/* In a function with `...`, the text that its @format and arguments make. */
+#define FORMATTED(format)                                                                                    \
+	({                                                                                                   \
+		buf text_ = { 0 };                                                                           \
+		va_list args_;                                                                               \
+		va_start(args_, format);                                                                     \
+		buf_vfmt(command_scope, &text_, format, args_);                                              \
+		va_end(args_);                                                                               \
+		text_.at;                                                                                    \
+	})
 
 enum style { PLAIN, STRONG, FAINT, GOOD, WARN, BAD, TYPED };
 
@@ -53,6 +70,9 @@ void free_text(char **text);
 
 /* For AUTO() on a string that the library returned. */
 void free_bw_text(char **text);
+
+/* The rest of @stream, up to @limit bytes. */
+buf read_rest(FILE *stream, size_t limit);
 
 /* "" for one and "s" otherwise. */
 const char *plural(long long count);

@@ -4,6 +4,7 @@
 #include "output.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,9 +18,9 @@ char *own_path(void)
 	return path ? text_format("%s", path) : NULL;
 }
 
-char *working_directory(void)
+const char *working_directory(void)
 {
-	char *path = realpath(".", NULL);
+	const char *path = realpath(".", scope_alloc(command_scope, PATH_MAX));
 
 	if (!path)
 		note("cannot find the working directory: %s", strerror(errno));

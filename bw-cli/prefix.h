@@ -7,7 +7,7 @@
 #define CLI_PREFIX_H
 
 char *own_path(void);
-char *working_directory(void);
+const char *working_directory(void);
 
 /* @name under libexec/bw, and under share/bw. It must exist. */
 char *libexec_path(const char *name);

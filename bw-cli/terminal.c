@@ -1,10 +1,7 @@
 #include "terminal.h"
 
-#include "command.h"
+#include "base/text.h"
 
-#include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 #include <unistd.h>
 
@@ -16,17 +13,13 @@ static bool drawn;
 
 void progress(const char *format, ...)
 {
-	va_list args;
-
 	if (!is_terminal(stderr))
 		return;
-	va_start(args, format);
-	AUTO(free_text) char *text = text_vformat(format, args);
-	va_end(args);
-	AUTO(free_bw_text) char *safe = must(bw_text_printable(text, strlen(text), false));
+	const char *text = FORMATTED(format);
 
 	/* Back at the margin, the echo of Ctrl-C cannot spill onto another line. */
-	fprintf(stderr, CLEAR_LINE WITHOUT_WRAPPING("%s") "\r", safe);
+	fprintf(stderr, CLEAR_LINE WITHOUT_WRAPPING("%s") "\r",
+	        text_printable(command_scope, text, strlen(text), false));
 	drawn = true;
 }
 
@@ -37,22 +30,17 @@ void progress_done(void)
 	drawn = false;
 }
 
-char *prompt(const char *question)
+const char *prompt(const char *question)
 {
-	AUTO(free_text) char *line = NULL;
-	size_t room = 0;
+	buf line = { 0 };
 
 	fflush(stdout);
 	fprintf(stderr, "%s ", question);
-	ssize_t len = getline(&line, &room, stdin);
-
-	if (len < 0 || !isatty(STDIN_FILENO))
+	for (int c = 0; c != '\n' && (c = getchar()) != EOF;)
+		buf_char(command_scope, &line, (char)c);
+	if (!line.len || !isatty(STDIN_FILENO))
 		fputc('\n', stderr);
-	if (len < 0)
-		return NULL;
-	while (len && isspace((unsigned char)line[len - 1]))
-		line[--len] = '\0';
-	return text_format("%s", line + strspn(line, " \t"));
+	return line.len ? str_trim(command_scope, line.at) : NULL;
 }
 
 bool answer_is(const char *answer, const char *word)

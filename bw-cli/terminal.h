@@ -8,11 +8,8 @@
 PRINTF(1) void progress(const char *format, ...);
 void progress_done(void);
 
-/*
- * Ask for one line, and return it without the space around it; NULL at the end of input.
- * Release with free().
- */
-char *prompt(const char *question);
+/* Ask for one line, and return it without the space around it; NULL at the end of input. */
+const char *prompt(const char *question);
 
 /* Whether @answer is @word or the start of it, in any letter case. */
 bool answer_is(const char *answer, const char *word);

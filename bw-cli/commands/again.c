@@ -14,8 +14,5 @@ int run_again(const struct call *call)
 
 	if (bw_effects_again(&effects, call->repo, call->args[0], &err))
 		return fail_with(err);
-	json_auto_t *actions = take_effects(effects);
-
-	report(call->json, json_array_get(actions, 0), view);
-	return EXIT_OK;
+	return report_answer(call, json_array_get(take_effects(effects), 0), view);
 }

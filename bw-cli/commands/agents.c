@@ -5,8 +5,5 @@
 
 int run_agents(const struct call *call)
 {
-	struct json_reply reply = { 0 };
-
-	bw_agents(&reply.json, call->repo, &reply.err);
-	return report_reply(call->json, &reply, view_agents);
+	return report_answer(call, ASK(bw_agents, call->repo), view_agents);
 }

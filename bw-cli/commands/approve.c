@@ -9,8 +9,5 @@ static void view(const json_t *approval)
 
 int run_approve(const struct call *call)
 {
-	struct json_reply r = { 0 };
-
-	bw_effects_approve(&r.json, call->repo, call->args[0], &r.err);
-	return report_reply(call->json, &r, view);
+	return report_answer(call, ASK(bw_effects_approve, call->repo, call->args[0]), view);
 }

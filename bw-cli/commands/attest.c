@@ -3,7 +3,6 @@
 #include "views/review.h"
 
 #include <bw/workflow.h>
-#include <string.h>
 
 static void say_statement(const char *verb, const json_t *proof)
 {
@@ -35,20 +34,15 @@ static void view_verified(const json_t *proof)
 
 int run_attest(const struct call *call)
 {
-	AUTO(free_bw_text) char *json = NULL;
 	const char *keys = option(call, "keys");
-	bool verify = call->arg_count && !strcmp(call->args[0], "verify");
-	bw_error *err = NULL;
+	bool verify = str_eq(call->args[0], call->line.command->open_operand);
 
 	if (verify && !keys)
 		return usage_error(call, "add --keys FILE, with one trusted public key on each line.");
 	if (!verify && (keys || call->arg_count > 1))
 		return usage_error(call, "signing takes one revision and no --keys. Did you mean 'verify'?");
-	if (verify ? bw_attest_verify(&json, call->repo, call->args[1], keys, &err)
-	           : bw_attest(&json, call->repo, call->args[0], &err))
-		return fail_with(err);
-	json_auto_t *proof = document(json);
-
-	report(call->json, proof, verify ? view_verified : view_signed);
-	return !verify || true_at(proof, "ok") ? EXIT_OK : EXIT_NO;
+	if (verify)
+		return report_verdict(call, ASK(bw_attest_verify, call->repo, call->args[1], keys),
+		                      view_verified);
+	return report_answer(call, ASK(bw_attest, call->repo, call->args[0]), view_signed);
 }

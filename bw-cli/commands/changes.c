@@ -19,9 +19,8 @@ static void view_patches(const json_t *changes)
 
 int run_changes(const struct call *call)
 {
-	struct json_reply r = { 0 };
 	bool patch = option(call, "patch");
 
-	bw_changes(&r.json, call->repo, option(call, "session"), patch, &r.err);
-	return report_reply(call->json, &r, patch ? view_patches : view_changes);
+	return report_answer(call, ASK(bw_changes, call->repo, option(call, "session"), patch),
+	                     patch ? view_patches : view_changes);
 }

@@ -19,10 +19,8 @@ int run_check_completion(const struct call *call)
 
 	if (bw_evidence_open(&evidence, call->repo, NULL, &err))
 		return fail_with(err);
-	json_auto_t *answer = document(bw_evidence_json(evidence));
-	int code = bw_evidence_ok(evidence) ? EXIT_OK : EXIT_NO;
+	json_t *answer = parse_answer(bw_evidence_json(evidence));
 
 	bw_evidence_free(evidence);
-	report(call->json, answer, view);
-	return code;
+	return report_verdict(call, answer, view);
 }

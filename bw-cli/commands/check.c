@@ -1,27 +1,28 @@
+#include "base/text.h"
 #include "checking.h"
 #include "command.h"
-#include "tail.h"
 #include "terminal.h"
 #include "views/evidence.h"
 #include "views/parts.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-enum { TAIL_OF_A_PASS = 3, TAIL_OF_A_FAILURE = 20, INDENT = 4 };
+enum { TAIL_OF_A_PASS = 3, TAIL_OF_A_FAILURE = 20, TAIL_BYTES = 4096, INDENT = 4 };
 
 struct round {
 	const struct call *call;
 	json_t *evidence; /* Judged anew after each run, since a check may change files. */
 	json_t *runs;
-	json_t *shown_fresh; /* Kinds, as keys. */
+	strs shown_fresh; /* Kinds. */
 	const char *kind;
 	struct checking checking;
 };
 
-static int judge(struct round *round)
+static int judge_evidence(struct round *round)
 {
 	const struct call *call = round->call;
 	bw_evidence *evidence;
@@ -29,8 +30,7 @@ static int judge(struct round *round)
 
 	if (bw_evidence_open(&evidence, call->repo, call->arg_count ? call->args : NULL, &err))
 		return fail_with(err);
-	json_decref(round->evidence);
-	round->evidence = document(bw_evidence_json(evidence));
+	round->evidence = parse_answer(bw_evidence_json(evidence));
 	bw_evidence_free(evidence);
 	return EXIT_OK;
 }
@@ -40,17 +40,60 @@ static json_t *result_at(const struct round *round, size_t index)
 	return json_array_get(member(round->evidence, "results"), index);
 }
 
+/* Drop colour codes, and lines that a carriage return overwrote. Returns the new length. */
+static size_t flatten(char *text, size_t len)
+{
+	size_t kept = 0, line = 0;
+	bool overwrite = false;
+
+	for (size_t i = 0; i < len; i++) {
+		if (text[i] == '\033' && i + 1 < len && text[i + 1] == '[') {
+			for (i += 2; i < len && text[i] >= ' ' && text[i] < '@';)
+				i++;
+			continue;
+		}
+		if (overwrite && text[i] != '\n' && text[i] != '\r')
+			kept = line;
+		overwrite = text[i] == '\r';
+		if (!overwrite)
+			text[kept++] = text[i];
+		if (text[i] == '\n')
+			line = kept;
+	}
+	return kept;
+}
+
+/* The last @lines lines of a log, as a terminal would have left them. The log may still be written. */
+static const char *log_tail(FILE *log, int lines)
+{
+	char text[TAIL_BYTES];
+	struct stat st;
+	off_t from = !fstat(fileno(log), &st) && st.st_size > TAIL_BYTES ? st.st_size - TAIL_BYTES : 0;
+	ssize_t got = pread(fileno(log), text, sizeof(text), from);
+	size_t end = flatten(text, got > 0 ? (size_t)got : 0);
+
+	while (end && isspace((unsigned char)text[end - 1]))
+		end--;
+	size_t start = end;
+
+	while (start && (text[start - 1] != '\n' || --lines > 0))
+		start--;
+	return text_printable(command_scope, text + start, end - start, true);
+}
+
 static void show_progress(void *arg)
 {
 	static const char *const frames[] = { "⠋", "⠙", "⠹", "⠸", "⠼", "⠴", "⠦", "⠧", "⠇", "⠏" };
 	const struct round *round = arg;
 	const struct foreground *child = &round->checking.child;
-	AUTO(free_bw_text) char *latest = log_tail(fileno(child->log), 1);
+	uint64_t mark = scope_mark(command_scope);
+	char *latest = str_copy(command_scope, log_tail(child->log, 1));
 
 	for (char *tab = latest; (tab = strchr(tab, '\t'));)
 		*tab = ' ';
 	progress("%s %s  %ds  %s", frames[(size_t)(child->seconds * 10) % COUNT(frames)], round->kind,
 	         (int)child->seconds, latest);
+	scope_rewind(command_scope, mark);
 }
 
 static void put_kind(const struct round *round, enum style style)
@@ -63,20 +106,20 @@ static void report_run(struct round *round, const bw_run *run)
 {
 	const struct checking *checking = &round->checking;
 	enum style style = !checking->exit_code && checking->status == BW_EVIDENCE_FRESH ? GOOD : BAD;
-	AUTO(free_text) char *summary = checking_summary(checking);
-	AUTO(free_bw_text)
-	char *tail = log_tail(fileno(checking->child.log),
-	                      checking->exit_code ? TAIL_OF_A_FAILURE : TAIL_OF_A_PASS);
+	const char *summary = checking_summary(checking);
+	const char *tail =
+	        log_tail(checking->child.log, checking->exit_code ? TAIL_OF_A_FAILURE : TAIL_OF_A_PASS);
 
 	if (round->call->json) {
-		json_t *code = checking->exit_code < 0 ? NULL : json_integer(checking->exit_code);
+		scope *s = round->call->s;
+		json_t *entry = js_object(
+		        s, "kind:s command:s exitCode:i durationMs:I summary:s tail:s log:s", round->kind,
+		        bw_run_command(run), checking->exit_code, (int64_t)(checking->child.seconds * 1000),
+		        summary, tail, bw_run_log_path(run));
 
-		json_array_append_new(
-		        round->runs,
-		        must(json_pack("{ss so so? sI ss ss so}", "kind", round->kind, "command",
-		                       json_text(bw_run_command(run)), "exitCode", code, "durationMs",
-		                       (json_int_t)(checking->child.seconds * 1000), "summary", summary,
-		                       "tail", tail, "log", json_text(bw_run_log_path(run)))));
+		if (checking->exit_code < 0)
+			js_put(s, entry, "exitCode", NULL);
+		js_add(s, round->runs, entry);
 		return;
 	}
 	put_kind(round, style);
@@ -90,27 +133,28 @@ static void report_run(struct round *round, const bw_run *run)
 static int run_logged(struct round *round, bw_run *run)
 {
 	int fd = open(bw_run_log_path(run), O_RDWR | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0600);
+	FILE *log = fd < 0 ? NULL : fdopen(fd, "a+");
 	bw_error *err = NULL;
 
-	if (fd < 0)
+	if (!log)
 		return complain(EXIT_NO, "cannot write %s: %s", bw_run_log_path(run), strerror(errno));
 	/* With nothing on stdin, a runner neither waits for an answer nor goes into its watch mode. */
 	round->checking = (struct checking){ .child = { .input = "",
-		                                        .log = must(fdopen(fd, "a+")),
+		                                        .log = log,
 		                                        .tick = is_terminal(stderr) ? show_progress : NULL,
 		                                        .tick_arg = round } };
 	int unrecorded = checking_run(&round->checking, run, &err);
 
 	progress_done();
 	report_run(round, run);
-	fclose(round->checking.child.log);
+	fclose(log);
 	return unrecorded ? fail_with(err) : EXIT_OK;
 }
 
 /* Run the check at @index if it needs to and can. Returns an exit code only when the round must end. */
-static int attend(struct round *round, size_t index)
+static int refresh_check(struct round *round, size_t index)
 {
-	json_auto_t *before = json_incref(result_at(round, index));
+	const json_t *before = result_at(round, index);
 	bool runs = !text_is(before, "status", "fresh") && member(before, "run");
 	bw_error *err = NULL;
 	bw_run *run;
@@ -122,7 +166,7 @@ static int attend(struct round *round, size_t index)
 		int code = run_logged(round, run);
 
 		bw_run_free(run);
-		if (code || (code = judge(round)))
+		if (code || (code = judge_evidence(round)))
 			return code;
 	}
 	const json_t *after = result_at(round, index);
@@ -131,7 +175,7 @@ static int attend(struct round *round, size_t index)
 	if (round->call->json)
 		return EXIT_OK;
 	if (fresh)
-		json_object_set_new(round->shown_fresh, round->kind, json_true());
+		PUSH(round->call->s, round->shown_fresh, round->kind);
 	if (!runs) {
 		put_kind(round, fresh ? GOOD : BAD);
 		say(fresh ? GOOD : BAD, "%s, %s", text_at(after, "status"),
@@ -144,12 +188,12 @@ static int attend(struct round *round, size_t index)
 	return EXIT_OK;
 }
 
-static void conclude(const struct round *round)
+static void report_round(const struct round *round)
 {
 	const json_t *results = member(round->evidence, "results");
 
 	if (round->call->json) {
-		json_object_set(round->evidence, "runs", round->runs);
+		js_put(round->call->s, round->evidence, "runs", round->runs);
 		print_json(round->evidence);
 		return;
 	}
@@ -157,7 +201,7 @@ static void conclude(const struct round *round)
 		view_results(round->evidence, 0);
 	EACH_JSON(result, results) {
 		if (text_is(result, "status", "fresh") ||
-		    !member(round->shown_fresh, text_at(result, "kind")))
+		    !strs_has(&round->shown_fresh, text_at(result, "kind")))
 			continue;
 		say(WARN, "Files changed afterwards:");
 		view_result(result, 0, kind_width(results));
@@ -165,7 +209,7 @@ static void conclude(const struct round *round)
 	view_evidence_fault(round->evidence);
 }
 
-static bool goes_on(const struct round *round, size_t index)
+static bool has_next_check(const struct round *round, size_t index)
 {
 	/* Nothing counts while the policy or the ledger is at fault. */
 	return result_at(round, index) && !member(round->evidence, "reason") &&
@@ -174,18 +218,15 @@ static bool goes_on(const struct round *round, size_t index)
 
 int run_check(const struct call *call)
 {
-	struct round round = { .call = call, .runs = must(json_array()), .shown_fresh = must(json_object()) };
-	int code = judge(&round);
+	struct round round = { .call = call, .runs = js_array(call->s) };
+	int code = judge_evidence(&round);
 
-	for (size_t i = 0; !code && goes_on(&round, i); i++)
-		code = attend(&round, i);
+	for (size_t i = 0; !code && has_next_check(&round, i); i++)
+		code = refresh_check(&round, i);
 	if (!code) {
-		conclude(&round);
+		report_round(&round);
 		code = true_at(round.evidence, "ok") ? EXIT_OK : EXIT_NO;
 	}
-	json_decref(round.evidence);
-	json_decref(round.runs);
-	json_decref(round.shown_fresh);
 	checking_pass_on_interrupt(&round.checking);
 	return code;
 }

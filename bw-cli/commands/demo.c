@@ -2,7 +2,7 @@
 #include "demo/stage.h"
 #include "output.h"
 
-static const struct step stale_test[] = {
+static const struct demo_step stale_test[] = {
 	{ AGENT_RUNS, "./test.sh" },
 	{ AGENT_WRITES, "greeting.txt", .content = "Hello, world!\n" },
 	{ AGENT_STOPS, .refusal = "greeting.txt" },
@@ -11,7 +11,7 @@ static const struct step stale_test[] = {
 	{ 0 },
 };
 
-static const struct step repeated_push[] = {
+static const struct demo_step repeated_push[] = {
 	{ AGENT_RUNS, "git commit -qam 'Greet the world'" },
 	{ AGENT_RUNS, "git push -q" },
 	{ AGENT_RUNS, "git push origin HEAD:main", .refusal = "already" },
@@ -22,7 +22,7 @@ static const struct step repeated_push[] = {
 
 static const struct {
 	const char *title;
-	const struct step *steps;
+	const struct demo_step *steps;
 } stories[] = {
 	{ "An agent tries to finish on a stale test", stale_test },
 	{ "It pushes the same commit twice, in other words", repeated_push },

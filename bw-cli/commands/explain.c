@@ -15,12 +15,12 @@ static const struct {
 
 static void draw_command(const json_t *command)
 {
-	AUTO(free_text) char *kinds = join_texts(member(command, "kinds"), ", ");
+	const char *kinds = texts_joined(member(command, "kinds"), ", ");
 	const char *meaning = text_at(command, "role");
 
-	for (size_t i = 0; i < COUNT(roles); i++)
-		if (text_is(command, "role", roles[i].role))
-			meaning = roles[i].meaning;
+	EACH_ROW(row, roles)
+		if (text_is(command, "role", row->role))
+			meaning = row->meaning;
 	put(decision_style(text_at(command, "decision")), "  %-5s  ", text_at(command, "decision"));
 	say(STRONG, "%s", text_at(command, "command"));
 	put(PLAIN, "%*s%s%s%s", INDENT, "", meaning, *kinds ? ": " : "", kinds);
@@ -32,7 +32,7 @@ static void draw_command(const json_t *command)
 
 static void view(const json_t *reading)
 {
-	AUTO(free_text) char *checks = join_texts(member(reading, "checks"), ", ");
+	const char *checks = texts_joined(member(reading, "checks"), ", ");
 
 	EACH_JSON(command, member(reading, "commands"))
 		draw_command(command);

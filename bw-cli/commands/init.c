@@ -4,7 +4,7 @@
 static void view(const json_t *written)
 {
 	const json_t *checks = member(written, "checks");
-	AUTO(free_text) char *required = join_texts(member(written, "require"), ", ");
+	const char *required = texts_joined(member(written, "require"), ", ");
 
 	say(PLAIN, "Wrote " BW_POLICY_PATH);
 	EACH_JSON(check, checks) {
@@ -32,9 +32,9 @@ static void view(const json_t *written)
 
 int run_init(const struct call *call)
 {
-	struct json_reply r = { 0 };
-	int code = bw_policy_init(&r.json, call->repo, &r.err);
-	int exit_code = report_reply(call->json, &r, view);
+	struct json_reply reply = { 0 };
+	bool exists = bw_policy_init(&reply.json, call->repo, &reply.err) == BW_EEXISTS;
+	int code = report_answer(call, answer_in(&reply), view);
 
-	return code == BW_EEXISTS ? EXIT_USAGE : exit_code;
+	return exists ? EXIT_USAGE : code;
 }

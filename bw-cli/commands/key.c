@@ -10,28 +10,18 @@ static void view(const json_t *key)
 	say(PLAIN, "%s", text_at(key, "public"));
 }
 
-static int give(const struct call *call, bool fresh)
-{
-	AUTO(free_bw_text) char *json = NULL;
-	bw_error *err = NULL;
-
-	if ((fresh ? bw_key_new : bw_key_show)(&json, &err))
-		return fail_with(err);
-	json_auto_t *key = document(json);
-
-	report(call->json, key, view);
-	if (fresh && !call->json)
-		note("that is your public key; give it to whoever verifies. The secret half stays in %s",
-		     text_at(key, "path"));
-	return EXIT_OK;
-}
-
 int run_key_new(const struct call *call)
 {
-	return give(call, true);
+	const json_t *key = ASK(bw_key_new);
+	int code = report_answer(call, key, view);
+
+	if (key && !call->json)
+		note("that is your public key; give it to whoever verifies. The secret half stays in %s",
+		     text_at(key, "path"));
+	return code;
 }
 
 int run_key_show(const struct call *call)
 {
-	return give(call, false);
+	return report_answer(call, ASK(bw_key_show), view);
 }

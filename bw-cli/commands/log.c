@@ -1,3 +1,4 @@
+#include "base/clock.h"
 #include "command.h"
 #include "views/parts.h"
 #include "views/record.h"
@@ -5,7 +6,6 @@
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { USUAL_LIMIT = 20 };
 
@@ -33,8 +33,8 @@ static bool read_age(long long *ms, const char *text)
 	static const struct {
 		const char *suffix;
 		long long ms;
-	} units[] = { { "s", 1000 }, { "m", 60000 }, { "h", 3600000 }, { "d", 86400000 } };
-	long long count, now = now_ms();
+	} units[] = { { "s", SECOND }, { "m", MINUTE }, { "h", HOUR }, { "d", DAY } };
+	long long count, now = clock_now();
 	const char *suffix = read_number(&count, text);
 
 	for (size_t i = 0; suffix && i < COUNT(units); i++) {
@@ -61,20 +61,20 @@ static int read_bound(long long *ms, const struct call *call, const char *name)
 	return EXIT_OK;
 }
 
-static int show(const char *json, size_t len, void *arg)
+static int list_record(const char *json, size_t len, void *arg)
 {
 	struct listing *listing = arg;
-	json_auto_t *record = json_loadb(json, len, JSON_ALLOW_NUL, NULL);
+	uint64_t mark = scope_mark(command_scope);
+	const json_t *record = js_parse(command_scope, json, len, JSON_ALLOW_NUL, NULL);
 
-	if (!record)
-		return 0;
-	if (listing->json) {
+	if (record && listing->json) {
 		fputs(listing->count ? ",\n  " : "[\n  ", stdout);
 		print_json_text(json, len);
-	} else {
+	} else if (record) {
 		view_record(record);
 	}
-	listing->count++;
+	listing->count += record != NULL;
+	scope_rewind(command_scope, mark);
 	return ferror(stdout);
 }
 
@@ -83,7 +83,7 @@ int run_log(const struct call *call)
 	bw_ledger_filter filter = { sizeof(filter), option(call, "session"), option(call, "type") };
 	struct listing listing = { .json = call->json };
 	const char *limit = option(call, "limit"), *rest;
-	bool all = limit && !strcmp(limit, "all");
+	bool all = str_eq(limit, "all");
 	long long last = all ? 0 : USUAL_LIMIT;
 	bw_error *err = NULL;
 
@@ -92,7 +92,7 @@ int run_log(const struct call *call)
 	if (read_bound(&filter.since, call, "since") || read_bound(&filter.until, call, "until"))
 		return EXIT_USAGE;
 	filter.last = (size_t)last;
-	if ((all || last) && bw_ledger_read(call->repo, &filter, show, &listing, &err))
+	if ((all || last) && bw_ledger_read(call->repo, &filter, list_record, &listing, &err))
 		return fail_with(err);
 
 	if (call->json)

@@ -2,9 +2,6 @@
 #include "mcp/server.h"
 #include "output.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 enum { LONGEST_MESSAGE = 4 << 20 };
 
 /* Returns the line's whole length, of which @line keeps what fits, or -1 at the end of the input. */
@@ -28,22 +25,23 @@ static json_t *answer_line(char *line, size_t len)
 		return NULL;
 	bw_text_mend_json(line, len);
 
-	json_auto_t *message = json_loadb(line, len, JSON_ALLOW_NUL | JSON_DECODE_ANY, NULL);
+	json_t *message = js_parse(command_scope, line, len, JSON_ALLOW_NUL | JSON_DECODE_ANY, NULL);
 
 	return message ? mcp_answer(message) : mcp_error(NULL, RPC_UNREADABLE, "this line is not JSON");
 }
 
 int run_mcp(const struct call *call)
 {
-	AUTO(free_text) char *line = must(malloc(LONGEST_MESSAGE + 1));
+	char *line = scope_alloc(call->s, LONGEST_MESSAGE + 1);
+	uint64_t mark = scope_mark(call->s);
 
-	(void)call;
-	for (long len; (len = read_line(line)) >= 0;) {
-		json_auto_t *answer = answer_line(line, (size_t)len);
-		AUTO(free_text) char *text = answer ? must(json_dumps(answer, JSON_COMPACT)) : NULL;
+	for (long len; (len = read_line(line)) >= 0; scope_rewind(call->s, mark)) {
+		const json_t *answer = answer_line(line, (size_t)len);
 
-		if (!text)
+		if (!answer)
 			continue;
+		const char *text = js_dump(call->s, answer);
+
 		print_json_text(text, strlen(text));
 		end_line();
 		if (fflush(stdout))

@@ -10,10 +10,10 @@ int run_policy(const struct call *call)
 
 	if (bw_policy_open(&policy, call->repo, &err))
 		return fail_with(err);
-	json_auto_t *rules = document(bw_policy_json(policy));
+	json_t *rules = parse_answer(bw_policy_json(policy));
 	int code = bw_policy_error(policy) ? EXIT_NO : EXIT_OK;
 
 	bw_policy_free(policy);
-	report(call->json, rules, view_policy);
+	report_answer(call, rules, view_policy);
 	return code;
 }

@@ -3,9 +3,6 @@
 #include "views/effects.h"
 #include "views/parts.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 static bool is_open(const json_t *action)
 {
 	return !text_is(action, "status", "success") && !text_is(action, "status", "failed");
@@ -29,9 +26,8 @@ static int settle(json_t *action, const struct call *call, const char *id, bw_ou
 
 	if (bw_effects_settle(&effects, call->repo, id, outcome, how, &err))
 		return fail_with(err);
-	json_auto_t *settled = take_effects(effects);
-
-	json_object_update(action, json_array_get(settled, 0));
+	if (json_object_update(action, json_array_get(take_effects(effects), 0)))
+		scope_out_of_memory(call->s);
 	if (!call->json)
 		say(PLAIN, "%s reconciled as %s", text_at(action, "id"), text_at(action, "status"));
 	return EXIT_OK;
@@ -41,7 +37,7 @@ static int settle(json_t *action, const struct call *call, const char *id, bw_ou
 static bw_outcome ask_outcome(void)
 {
 	for (;;) {
-		AUTO(free_text) char *answer = prompt("Did it happen? [yes/no/Skip]");
+		const char *answer = prompt("Did it happen? [yes/no/Skip]");
 
 		if (answer_is(answer, "yes"))
 			return BW_OUTCOME_SUCCESS;
@@ -54,7 +50,7 @@ static bw_outcome ask_outcome(void)
 
 static int ask_about(json_t *action, const struct call *call)
 {
-	AUTO(free_text) char *how = NULL;
+	const char *how;
 
 	end_line();
 	view_action(action);
@@ -62,14 +58,13 @@ static int ask_about(json_t *action, const struct call *call)
 
 	if (outcome == BW_OUTCOME_UNKNOWN)
 		return EXIT_OK;
-	do {
-		free(how);
+	do
 		how = prompt("How do you know?");
-	} while (how && !*how);
+	while (how && !*how);
 	return how ? settle(action, call, text_at(action, "id"), outcome, how) : EXIT_OK;
 }
 
-static int conclude(const struct call *call, json_t *actions)
+static int report_open_actions(const struct call *call, json_t *actions)
 {
 	bool settled = true;
 
@@ -82,13 +77,10 @@ static int conclude(const struct call *call, json_t *actions)
 		}
 		settled &= !is_open(action);
 	}
-	if (call->json) {
-		json_auto_t *answer = must(json_pack("{sb sO}", "ok", settled, "actions", actions));
-
-		print_json(answer);
-	} else if (!json_array_size(actions)) {
+	if (call->json)
+		print_json(js_object(call->s, "ok:b actions:o", settled, actions));
+	else if (!json_array_size(actions))
 		say(PLAIN, "No open actions.");
-	}
 	return settled ? EXIT_OK : EXIT_NO;
 }
 
@@ -103,7 +95,7 @@ static int reconcile_all(const struct call *call)
 	progress_done();
 	if (code)
 		return fail_with(err);
-	json_auto_t *actions = take_effects(effects);
+	json_t *actions = take_effects(effects);
 
 	EACH_JSON(action, actions)
 		if (!call->json && !(option(call, "ask") && is_open(action)))
@@ -112,25 +104,25 @@ static int reconcile_all(const struct call *call)
 		if (option(call, "ask") && is_open(action) && !feof(stdin) &&
 		    (code = ask_about(action, call)))
 			return code;
-	return conclude(call, actions);
+	return report_open_actions(call, actions);
 }
 
 static int reconcile_one(const struct call *call)
 {
 	const char *outcome = option(call, "outcome"), *how = option(call, "note");
-	bool happened = outcome && !strcmp(outcome, "success");
+	bool happened = str_eq(outcome, "success");
 
-	if (!happened && !(outcome && !strcmp(outcome, "failed")))
+	if (!happened && !str_eq(outcome, "failed"))
 		return complain(EXIT_NO,
 		                "add --outcome success if it happened, or --outcome failed if it did not.");
 	if (!how || !how[strspn(how, " \t\n")])
 		return complain(EXIT_NO,
 		                "add --note to say how you know, such as --note 'saw it on the remote'.");
-	json_auto_t *actions = must(json_pack("[{}]"));
+	json_t *actions = parse_answer("[{}]");
 	int code = settle(json_array_get(actions, 0), call, call->args[0],
 	                  happened ? BW_OUTCOME_SUCCESS : BW_OUTCOME_FAILED, how);
 
-	return code ? code : conclude(call, actions);
+	return code ? code : report_open_actions(call, actions);
 }
 
 int run_reconcile(const struct call *call)

@@ -34,25 +34,19 @@ static void view_damage(const json_t *repair)
 
 static json_t *repair(const struct call *call, bool apply)
 {
-	AUTO(free_bw_text) char *json = NULL;
-	bw_error *err = NULL;
-
 	progress(apply ? "Repairing the ledger..." : "Reading the ledger...");
-	int code = bw_ledger_repair(&json, call->repo, apply, &err);
+	json_t *result = ASK(bw_ledger_repair, call->repo, apply);
 
 	progress_done();
-	if (code)
-		fail_with(err);
-	return code ? NULL : document(json);
+	if (!result)
+		note("%s", failure_message());
+	return result;
 }
 
 static bool confirmed(void)
 {
-	if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
-		return false;
-	AUTO(free_text) char *answer = prompt("Repair it? The damaged file is kept. [yes/No]");
-
-	return answer_is(answer, "yes");
+	return isatty(STDIN_FILENO) && isatty(STDOUT_FILENO) &&
+	       answer_is(prompt("Repair it? The damaged file is kept. [yes/No]"), "yes");
 }
 
 static bool still_damaged(const json_t *result)
@@ -62,16 +56,13 @@ static bool still_damaged(const json_t *result)
 
 int run_repair(const struct call *call)
 {
-	json_auto_t *result = repair(call, option(call, "yes") != NULL);
+	json_t *result = repair(call, option(call, "yes") != NULL);
 
 	if (!result)
 		return EXIT_NO;
-	report(call->json, result, view_damage);
-	if (!call->json && still_damaged(result) && confirmed()) {
-		json_decref(result);
-		if (!(result = repair(call, true)))
-			return EXIT_NO;
-	}
+	report_answer(call, result, view_damage);
+	if (!call->json && still_damaged(result) && confirmed() && !(result = repair(call, true)))
+		return EXIT_NO;
 	if (!call->json && still_damaged(result))
 		say(PLAIN, "Nothing was changed. `bw repair --yes` repairs it, and keeps the damaged file.");
 	if (!call->json && true_at(result, "repaired")) {

@@ -19,14 +19,14 @@ int run_run(const struct call *call)
 
 	if (!kind)
 		return usage_error(call, "--kind is missing.");
-	AUTO(free_text) char *dir = working_directory();
+	const char *dir = working_directory();
 
 	if (!dir)
 		return EXIT_USAGE;
 	if (bw_run_begin(&check, call->repo, kind, call->args, dir, &err))
 		return fail_with(err);
 	int unrecorded = checking_run(&checking, check, &err);
-	AUTO(free_text) char *summary = checking_summary(&checking);
+	const char *summary = checking_summary(&checking);
 
 	bw_run_free(check);
 	if (unrecorded)

@@ -3,36 +3,29 @@
 
 #include <bw/workflow.h>
 
-typedef int step_fn(char **json, bw_repo *repo, const char *change, bw_error **err);
-
-static int take_step(const struct call *call, step_fn *step)
+static int report_change(const struct call *call, const json_t *change)
 {
-	struct json_reply r = { 0 };
+	int code = report_answer(call, change, view_sdd);
 
-	if (step(&r.json, call->repo, call->args[0], &r.err))
-		return fail_with(r.err);
-	json_auto_t *state = take_reply(&r);
-
-	report(call->json, state, view_sdd);
-	return json_is_false(member(state, "passed")) ? EXIT_NO : EXIT_OK;
+	return json_is_false(member(change, "passed")) ? EXIT_NO : code;
 }
 
 int run_sdd_new(const struct call *call)
 {
-	return take_step(call, bw_sdd_new);
+	return report_change(call, ASK(bw_sdd_new, call->repo, call->args[0]));
 }
 
 int run_sdd_status(const struct call *call)
 {
-	return take_step(call, bw_sdd_status);
+	return report_change(call, ASK(bw_sdd_status, call->repo, call->args[0]));
 }
 
 int run_sdd_verify(const struct call *call)
 {
-	return take_step(call, bw_sdd_verify);
+	return report_change(call, ASK(bw_sdd_verify, call->repo, call->args[0]));
 }
 
 int run_sdd_archive(const struct call *call)
 {
-	return take_step(call, bw_sdd_archive);
+	return report_change(call, ASK(bw_sdd_archive, call->repo, call->args[0]));
 }

@@ -11,10 +11,7 @@ static void view_id(const json_t *session)
 
 int run_session_id(const struct call *call)
 {
-	struct json_reply reply = { 0 };
-
-	bw_session_id(&reply.json, call->repo, &reply.err);
-	return report_reply(call->json, &reply, view_id);
+	return report_answer(call, ASK(bw_session_id, call->repo), view_id);
 }
 
 static void view_list(const json_t *answer)
@@ -27,10 +24,7 @@ static void view_list(const json_t *answer)
 
 int run_session_list(const struct call *call)
 {
-	struct json_reply reply = { 0 };
-
-	bw_session_list(&reply.json, &reply.err);
-	return report_reply(call->json, &reply, view_list);
+	return report_answer(call, ASK(bw_session_list), view_list);
 }
 
 static void view_sent(const json_t *answer)
@@ -40,8 +34,5 @@ static void view_sent(const json_t *answer)
 
 int run_session_send(const struct call *call)
 {
-	struct json_reply reply = { 0 };
-
-	bw_session_send(&reply.json, NULL, call->args[0], call->args[1], &reply.err);
-	return report_reply(call->json, &reply, view_sent);
+	return report_answer(call, ASK(bw_session_send, NULL, call->args[0], call->args[1]), view_sent);
 }

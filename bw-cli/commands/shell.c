@@ -1,20 +1,19 @@
-#include "command.h"
+#include "base/child.h"
+#include "base/clock.h"
 #include "document.h"
-#include "foreground.h"
 #include "hosts/host.h"
 #include "output.h"
 #include "prefix.h"
 
 #include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 /*
  * Runs the agent, and then closes the workspace's pane, which is $0. Ctrl-C is the agent's to handle.
  * $1 is not empty if this pane would vanish with the agent's last words.
  */
-static const char attend[] =
+static const char agent_script[] =
         "hold=$1; shift\n"
         "trap : INT QUIT\n"
         "trap exit HUP TERM\n"
@@ -29,8 +28,7 @@ static const char attend[] =
 /* Of the hosts on PATH: the one that worked here last, or the only one. Reports why there is none. */
 static const struct host *usual_host(bw_repo *repo)
 {
-	AUTO(free_bw_text) char *json = NULL;
-	json_auto_t *sessions = bw_repo_sessions(&json, repo, NULL) ? NULL : document(json);
+	const json_t *sessions = ASK(bw_repo_sessions, repo);
 	const struct host *only = NULL, *latest = NULL;
 	size_t present = 0, newest = 0;
 
@@ -54,58 +52,41 @@ static const struct host *usual_host(bw_repo *repo)
 }
 
 /* To tmux, a word that ends in a semicolon also ends the command. */
-static char *tmux_word(const char *word)
+static const char *tmux_word(scope *s, const char *word)
 {
-	int len = (int)strlen(word);
-
-	return len && word[len - 1] == ';' ? text_format("%.*s\\;", len - 1, word) : text_format("%s", word);
-}
-
-static char *plain_word(const char *word)
-{
-	return text_format("%s", word);
+	return str_ends(word, ";") ? str_fmt(s, "%.*s\\;", (int)strlen(word) - 1, word) : word;
 }
 
 /* Become the program @words, followed by the agent's own arguments. Returns only if that fails. */
-static int become(const char *const *words, const struct call *call, char *(*spell)(const char *word))
+static int exec_with_agent_args(const struct call *call, const char *const *words)
 {
-	size_t fixed = 0, count = 0;
+	strs argv = { 0 };
 
-	while (words[fixed])
-		fixed++;
-	char **argv = must(calloc(fixed + (size_t)call->arg_count + 1, sizeof(*argv)));
-
-	for (; count < fixed; count++)
-		argv[count] = spell(words[count]);
-	for (int i = 1; i < call->arg_count; i++)
-		argv[count++] = spell(call->args[i]);
-	execvp(words[0], argv);
-	int code = complain(EXIT_NO, "cannot run %s: %s", words[0], strerror(errno));
-
-	while (count)
-		free(argv[--count]);
-	free(argv);
-	return code;
+	strs_add_all(call->s, &argv, words);
+	strs_add_all(call->s, &argv, call->args + (call->arg_count > 0));
+	EACH(word, argv)
+		*word = str_eq(words[0], "tmux") ? tmux_word(call->s, *word) : *word;
+	execvp(words[0], (char *const *)argv.at);
+	return complain(EXIT_NO, "cannot run %s: %s", words[0], strerror(errno));
 }
 
 /* The agent stays in this pane, and so keeps this shell's environment. */
-static int split(const struct call *call, const char *self, const char *program)
+static int split_pane(const struct call *call, const char *self, const char *program)
 {
-	AUTO(free_text) char *bw = tmux_word(self);
-	AUTO(foreground_release) struct foreground tmux = { .capture = true };
-
+	scope *s = call->s;
 	/* With no -c, which would expand a # in the path, the pane starts in our working directory. */
-	tmux.argv = (const char *[]){ "tmux",       "split-window", "-dhP", "-l", "42%", "-F",
-		                      "#{pane_id}", "--",           bw,     "ui", NULL };
-	if (foreground_run(&tmux))
+	struct child tmux = { LIST("tmux", "split-window", "-dhP", "-l", "42%", "-F", "#{pane_id}", "--",
+		                   tmux_word(s, self), "ui"),
+		              .timeout_ms = MINUTE };
+	int code = child_run(s, &tmux);
+
+	if (code || tmux.status)
 		return complain(EXIT_NO,
-		                "tmux could not open the workspace: %.*s\n"
+		                "tmux could not open the workspace: %s\n"
 		                "It takes tmux 3.1 or later, and room for a second pane.",
-		                (int)strcspn(tmux.err, "\n"), tmux.err);
-	tmux.out[strcspn(tmux.out, "\n")] = '\0';
-	return become((const char *[]){ "/bin/sh", "-c", attend, tmux.out, option(call, "hold") ? "yes" : "",
-	                                program, NULL },
-	              call, plain_word);
+		                code ? s->message : child_complaint(s, &tmux));
+	return exec_with_agent_args(call, LIST("/bin/sh", "-c", agent_script, str_trim(s, tmux.out.at),
+	                                       option(call, "hold") ? "yes" : "", program));
 }
 
 int run_shell(const struct call *call)
@@ -117,7 +98,6 @@ int run_shell(const struct call *call)
 	AUTO(free_text) char *program = find_program(host->program);
 	AUTO(free_text) char *tmux = find_program("tmux");
 	AUTO(free_text) char *self = own_path();
-	const char *server = getenv("TMUX");
 
 	if (!program)
 		return complain(EXIT_NO, "%s is not installed: PATH has no `%s`.", host->title,
@@ -131,9 +111,8 @@ int run_shell(const struct call *call)
 		return EXIT_NO;
 	if (!is_terminal(stdout) || !isatty(STDIN_FILENO))
 		return complain(EXIT_NO, "`bw shell` needs a terminal.");
-	if (server && *server)
-		return split(call, self, program);
-	return become((const char *[]){ "tmux", "-u", "new-session", "--", self, "shell", "--hold",
-	                                host->name, NULL },
-	              call, tmux_word);
+	if (*str_or(getenv("TMUX"), ""))
+		return split_pane(call, self, program);
+	return exec_with_agent_args(
+	        call, LIST("tmux", "-u", "new-session", "--", self, "shell", "--hold", host->name));
 }

@@ -5,8 +5,5 @@
 
 int run_status(const struct call *call)
 {
-	struct json_reply r = { 0 };
-
-	bw_repo_status(&r.json, call->repo, &r.err);
-	return report_reply(call->json, &r, view_status);
+	return report_answer(call, ASK(bw_repo_status, call->repo), view_status);
 }

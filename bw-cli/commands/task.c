@@ -5,45 +5,35 @@
 
 int run_task_new(const struct call *call)
 {
-	struct json_reply r = { 0 };
-
 	if (!option(call, "goal"))
 		return usage_error(call, "--goal is missing.");
-	bw_task_new(&r.json, call->repo, call->args[0], option(call, "goal"), option_list(call, "scope"),
-	            &r.err);
-	return report_reply(call->json, &r, view_task_new);
+	return report_answer(
+	        call,
+	        ASK(bw_task_new, call->repo, call->args[0], option(call, "goal"), option_list(call, "scope")),
+	        view_task_new);
 }
 
 int run_task_add(const struct call *call)
 {
-	struct json_reply r = { 0 };
-
-	bw_task_add(&r.json, call->repo, call->args[0], call->args[1], &r.err);
-	return report_reply(call->json, &r, view_task_added);
+	return report_answer(call, ASK(bw_task_add, call->repo, call->args[0], call->args[1]),
+	                     view_task_added);
 }
 
 int run_task_list(const struct call *call)
 {
-	struct json_reply r = { 0 };
-
-	bw_task_list(&r.json, call->repo, &r.err);
-	return report_reply(call->json, &r, view_task_list);
+	return report_answer(call, ASK(bw_task_list, call->repo), view_task_list);
 }
 
 int run_task_show(const struct call *call)
 {
-	struct json_reply r = { 0 };
-
-	bw_task_show(&r.json, call->repo, call->args[0], &r.err);
-	return report_reply(call->json, &r, view_task_document);
+	return report_answer(call, ASK(bw_task_show, call->repo, call->args[0]), view_task_document);
 }
 
 int run_task_done(const struct call *call)
 {
-	struct json_reply r = { 0 };
-
-	bw_task_done(&r.json, call->repo, call->args[0], call->args[1], option(call, "manual"), &r.err);
-	return report_reply(call->json, &r, view_task_done);
+	return report_answer(
+	        call, ASK(bw_task_done, call->repo, call->args[0], call->args[1], option(call, "manual")),
+	        view_task_done);
 }
 
 int run_task_change(const struct call *call)
@@ -58,26 +48,18 @@ int run_task_change(const struct call *call)
 		.reopen = option_list(call, "reopen"),
 		.drop = option_list(call, "drop"),
 	};
-	struct json_reply r = { 0 };
 
 	if (!edit.why)
 		return usage_error(call, "--why is missing.");
-	bw_task_change(&r.json, call->repo, call->args[0], &edit, &r.err);
-	return report_reply(call->json, &r, view_task_document);
+	return report_answer(call, ASK(bw_task_change, call->repo, call->args[0], &edit), view_task_document);
 }
 
 int run_task_resume(const struct call *call)
 {
-	struct json_reply r = { 0 };
-
-	bw_task_resume(&r.json, call->repo, call->args[0], &r.err);
-	return report_reply(call->json, &r, view_task_resume);
+	return report_answer(call, ASK(bw_task_resume, call->repo, call->args[0]), view_task_resume);
 }
 
 int run_task_sync(const struct call *call)
 {
-	struct json_reply r = { 0 };
-
-	bw_task_sync(&r.json, call->repo, call->args[0], &r.err);
-	return report_reply(call->json, &r, view_task_mirrors);
+	return report_answer(call, ASK(bw_task_sync, call->repo, call->args[0]), view_task_mirrors);
 }

@@ -29,15 +29,8 @@ static void view(const json_t *result)
 
 int run_verify(const struct call *call)
 {
-	AUTO(free_bw_text) char *json = NULL;
-	bw_error *err = NULL;
-	int code = bw_ledger_verify(&json, call->repo, show_progress, NULL, &err);
+	const json_t *result = ASK(bw_ledger_verify, call->repo, show_progress, NULL);
 
 	progress_done();
-	if (code)
-		return fail_with(err);
-	json_auto_t *result = document(json);
-
-	report(call->json, result, view);
-	return true_at(result, "ok") ? EXIT_OK : EXIT_NO;
+	return report_verdict(call, result, view);
 }

@@ -1,82 +1,81 @@
 #include "demo/stage.h"
 
-#include "command.h"
+#include "base/child.h"
+#include "base/clock.h"
+#include "base/path.h"
 #include "demo/scratch.h"
 #include "document.h"
-#include "foreground.h"
 #include "output.h"
 #include "prefix.h"
 
+#include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { INDENT = 10, HOOK_REFUSES = 2 };
 
-/*
- * Run a child to its end.
- * Returns an exit code for the demo; any other than @also from the child is a fault.
- */
-static int perform(struct foreground *child, int also)
-{
-	child->capture = true;
-	int code = foreground_run(child);
+/* The present step ends first, so that the scratch folder can be removed. */
+static volatile sig_atomic_t interrupt;
 
-	if (child->interrupt)
-		return EXIT_SIGNAL + child->interrupt;
-	if (child->start_error)
-		return complain(EXIT_NO, "the demo cannot run %s: %s", child->argv[0],
-		                strerror(child->start_error));
-	if (code && code != also)
-		return complain(EXIT_NO, "the demo failed: a step exited with code %d.\n%s%s", code,
-		                child->out, child->err);
+static void note_interrupt(int number)
+{
+	interrupt = number;
+}
+
+/* Returns an exit code for the demo. Any other than 0 or @also from the child is a fault. */
+static int run_child(struct child *child, const char *input, int also)
+{
+	child->input = &(buf){ (char *)input, strlen(input) };
+	child->timeout_ms = MINUTE;
+	if (child_run(command_scope, child))
+		return complain(EXIT_NO, "the demo failed: %s", command_scope->message);
+	if (interrupt)
+		return EXIT_SIGNAL + interrupt;
+	if (child->status && child->status != also)
+		return complain(EXIT_NO, "the demo failed: a step exited with code %d.\n%s%s", child->status,
+		                child->out.at, child->err.at);
 	return EXIT_OK;
 }
 
-static int shell(const char *dir, const char *line, const char *input)
+static int run_in_shell(const char *dir, const char *line, const char *input)
 {
-	AUTO(foreground_release)
-	struct foreground child = { (const char *[]){ "sh", "-c", line, NULL }, dir, input };
-	int code = perform(&child, 0);
+	struct child child = { LIST("sh", "-c", line), dir };
+	int code = run_child(&child, input, 0);
 
 	if (!code) {
-		say_output(FAINT, INDENT, child.out);
-		say_output(FAINT, INDENT, child.err);
+		say_output(FAINT, INDENT, child.out.at);
+		say_output(FAINT, INDENT, child.err.at);
 	}
 	return code;
 }
 
 /* The hook's objection, read as Claude Code reads it, or NULL. */
-static char *objection_in(const struct foreground *hook)
+static const char *objection_in(const struct child *hook)
 {
-	json_auto_t *answer = json_loads(hook->out, 0, NULL);
+	const json_t *answer = js_parse(command_scope, hook->out.at, hook->out.len, 0, NULL);
 
-	if (hook->exit_code == HOOK_REFUSES)
-		return text_format("%s", hook->err);
+	if (hook->status == HOOK_REFUSES)
+		return hook->err.at;
 	if (text_is(answer, "decision", "block"))
-		return text_format("%s", text_at(answer, "reason"));
+		return text_at(answer, "reason");
 	if (text_is(answer, "hookSpecificOutput.permissionDecision", "deny"))
-		return text_format("%s", text_at(answer, "hookSpecificOutput.permissionDecisionReason"));
+		return text_at(answer, "hookSpecificOutput.permissionDecisionReason");
 	/* An `ask` is neither of the answers that the stories expect, and neither is a warning. */
 	return member(answer, "hookSpecificOutput.permissionDecision") || member(answer, "systemMessage")
-	               ? text_format("%s", "")
+	               ? ""
 	               : NULL;
 }
 
 /* Send one event with the members of @fields, show the answer, and compare it with @refusal. */
 static int send_event(struct stage *stage, const char *event, json_t *fields, const char *refusal)
 {
-	json_auto_t *payload = must(json_pack("{ss ss so}", "hook_event_name", event, "session_id", "demo",
-	                                      "cwd", json_text(stage->project)));
+	struct child hook = { LIST(stage->hook), stage->project };
 
-	json_object_update(payload, fields);
-	AUTO(free_text) char *input = must(json_dumps(payload, JSON_COMPACT));
-	AUTO(foreground_release)
-	struct foreground hook = { (const char *[]){ stage->hook, NULL }, stage->project, input };
-	int code = perform(&hook, HOOK_REFUSES);
+	js_set(command_scope, fields, "hook_event_name:s session_id:s cwd:s", event, "demo", stage->project);
+	int code = run_child(&hook, js_dump(command_scope, fields), HOOK_REFUSES);
 
 	if (code)
 		return code;
-	AUTO(free_text) char *objection = objection_in(&hook);
+	const char *objection = objection_in(&hook);
 	bool stops = !strcmp(event, "Stop");
 
 	if (objection && *objection) {
@@ -90,46 +89,47 @@ static int send_event(struct stage *stage, const char *event, json_t *fields, co
 		return EXIT_OK;
 	return complain(EXIT_NO, "the gate did not hold: at %s it should have %s. Its answer: %s", event,
 	                refusal ? "refused, with the reason" : "had no objection",
-	                *hook.out   ? hook.out
-	                : objection ? "above"
-	                            : "none");
+	                hook.out.len ? hook.out.at
+	                : objection  ? "above"
+	                             : "none");
 }
 
-/* A whole tool call, which takes over @input. @line is what the tool does once it is admitted. */
-static int call_tool(struct stage *stage, const struct step *step, const char *tool, json_t *input,
+/* A whole tool call. @line is what the tool does once it is admitted. */
+static int call_tool(struct stage *stage, const struct demo_step *step, const char *tool, json_t *input,
                      const char *line)
 {
-	json_auto_t *call = must(json_pack("{ss so so}", "tool_name", tool, "tool_input", input,
-	                                   "tool_use_id", json_sprintf("call_%d", ++stage->calls)));
+	json_t *call = js_object(command_scope, "tool_name:s tool_input:o tool_use_id:s", tool, input,
+	                         str_fmt(command_scope, "call_%d", ++stage->calls));
 	int code = send_event(stage, "PreToolUse", call, step->refusal);
 
-	if (code || step->refusal || (code = shell(stage->project, line, step->content ? step->content : "")))
+	if (code || step->refusal || (code = run_in_shell(stage->project, line, str_or(step->content, ""))))
 		return code;
-	json_object_set_new(call, "tool_response", json_pack("{sb}", "interrupted", false));
+	js_put(command_scope, call, "tool_response", js_object(command_scope, "interrupted:b", false));
 	return send_event(stage, "PostToolUse", call, NULL);
 }
 
-static int run_line(struct stage *stage, const struct step *step)
+static int run_line(struct stage *stage, const struct demo_step *step)
 {
 	put(STRONG, "   agent  ");
 	say(TYPED, "$ %s", step->subject);
-	return call_tool(stage, step, "Bash", json_pack("{ss}", "command", step->subject), step->subject);
+	return call_tool(stage, step, "Bash", js_object(command_scope, "command:s", step->subject),
+	                 step->subject);
 }
 
-static int write_file(struct stage *stage, const struct step *step)
+static int write_file(struct stage *stage, const struct demo_step *step)
 {
-	AUTO(free_text) char *path = text_format("%s/%s", stage->project, step->subject);
-	AUTO(free_text) char *line = text_format("cat >%s", step->subject);
+	const char *path = str_fmt(command_scope, "%s/%s", stage->project, step->subject);
+	const char *line = str_fmt(command_scope, "cat >%s", step->subject);
 
 	put(STRONG, "   agent  ");
 	say(PLAIN, "edits %s", step->subject);
 	return call_tool(stage, step, "Write",
-	                 json_pack("{so ss}", "file_path", json_text(path), "content", step->content), line);
+	                 js_object(command_scope, "file_path:s content:s", path, step->content), line);
 }
 
-static int stop(struct stage *stage, const struct step *step)
+static int stop(struct stage *stage, const struct demo_step *step)
 {
-	json_auto_t *fields = must(json_pack("{sb}", "stop_hook_active", stage->sent_back));
+	json_t *fields = js_object(command_scope, "stop_hook_active:b", stage->sent_back);
 
 	put(STRONG, "   agent  ");
 	say(PLAIN, "\"Done. The tests pass.\"");
@@ -142,9 +142,9 @@ static int stop(struct stage *stage, const struct step *step)
 	return code;
 }
 
-static int confirm(struct stage *stage, const struct step *step)
+static int confirm(struct stage *stage, const struct demo_step *step)
 {
-	int code = shell(stage->project, step->content, "");
+	int code = run_in_shell(stage->project, step->content, "");
 
 	if (!code) {
 		put(STRONG, "   git    ");
@@ -153,9 +153,9 @@ static int confirm(struct stage *stage, const struct step *step)
 	return code;
 }
 
-int stage_play(struct stage *stage, const struct step *steps)
+int stage_play(struct stage *stage, const struct demo_step *steps)
 {
-	static int (*const acts[])(struct stage *, const struct step *) = {
+	static int (*const acts[])(struct stage *, const struct demo_step *) = {
 		[AGENT_RUNS] = run_line,
 		[AGENT_WRITES] = write_file,
 		[AGENT_STOPS] = stop,
@@ -170,15 +170,20 @@ int stage_play(struct stage *stage, const struct step *steps)
 
 int stage_open(struct stage *stage)
 {
-	json_auto_t *fields = must(json_pack("{ss}", "source", "startup"));
+	json_t *fields = js_object(command_scope, "source:s", "startup");
+	static const int signals[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT };
 
+	/* What nohup ignores stays ignored. */
+	EACH_ROW(number, signals)
+		if (signal(*number, note_interrupt) == SIG_IGN)
+			signal(*number, SIG_IGN);
 	if (!(stage->hook = libexec_path("bw-hook-claude")) || !(stage->home = scratch_make()))
 		return EXIT_NO;
-	stage->project = text_format("%s/project", stage->home);
+	stage->project = path_join(command_scope, stage->home, "project");
 	say_lines(PLAIN, 0,
 	          "A scripted agent, the real hook and real git, in a scratch repository.\n"
 	          "The policy requires ./test.sh to pass, and allows git push.");
-	int code = shell(stage->home, scratch_setup, "");
+	int code = run_in_shell(stage->home, scratch_setup, "");
 
 	return code ? code : send_event(stage, "SessionStart", fields, NULL);
 }
@@ -190,6 +195,5 @@ void stage_close(struct stage *stage, bool keep)
 	else if (stage->home)
 		scratch_remove(stage->home);
 	free(stage->home);
-	free(stage->project);
 	free(stage->hook);
 }

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-struct step {
+struct demo_step {
 	enum { END, AGENT_RUNS, AGENT_WRITES, AGENT_STOPS, WE_CONFIRM } act;
 	const char *subject; /* The shell line, the file, or the claim to confirm. */
 	const char *content; /* What is written, or the shell line that proves the claim. */
@@ -12,14 +12,15 @@ struct step {
 };
 
 struct stage {
-	char *home, *project, *hook;
+	char *home, *hook;
+	const char *project;
 	int calls;
 	bool sent_back;
 };
 
 /* These return an exit code, and have said why if it is not zero. Always close the stage. */
 int stage_open(struct stage *stage);
-int stage_play(struct stage *stage, const struct step *steps);
+int stage_play(struct stage *stage, const struct demo_step *steps);
 void stage_close(struct stage *stage, bool keep);
 
 #endif

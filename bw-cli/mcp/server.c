@@ -4,55 +4,53 @@
 #include "mcp/tools.h"
 #include "output.h"
 
-#include <string.h>
-
-#define EACH_PARAMETER(each, tool)                                                                           \
-	for (const struct parameter *each = (tool)->parameters; (each)->name; (each)++)
-
 /* The newest first. */
 static const char *const versions[] = { "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05" };
 
-static json_t *initialize(const json_t *params)
+static json_t *initialize(scope *s, const json_t *params)
 {
 	const char *version = versions[0];
 
-	for (size_t i = 0; i < COUNT(versions); i++)
-		version = text_is(params, "protocolVersion", versions[i]) ? versions[i] : version;
-	return json_pack("{s:s, s:{s:{}}, s:{s:s, s:s}}", "protocolVersion", version, "capabilities", "tools",
-	                 "serverInfo", "name", "bw", "version", bw_version());
+	EACH_ROW(known, versions)
+		version = text_is(params, "protocolVersion", *known) ? *known : version;
+	return js_object(s, "protocolVersion:s capabilities:o serverInfo:o", version,
+	                 js_object(s, "tools:o", js_object(s, "")),
+	                 js_object(s, "name:s version:s", "bw", bw_version()));
 }
 
-static json_t *schema_of(const struct tool *tool)
+static json_t *schema_of(scope *s, const struct tool *tool)
 {
-	json_t *properties = json_object(), *required = json_array();
+	json_t *properties = js_object(s, "");
+	strs required = { 0 };
 
-	EACH_PARAMETER(each, tool)
-	{
-		json_t *items = each->kind == A_TEXT ? NULL
-		                                     : json_pack("{s:s}", "type",
-		                                                 each->kind == TEXTS ? "string" : "object");
+	for (const struct parameter *each = tool->parameters; each->name; each++) {
+		json_t *items = each->kind == A_TEXT
+		                        ? NULL
+		                        : js_object(s, "type:s", each->kind == TEXTS ? "string" : "object");
 
-		json_object_set_new(properties, each->name,
-		                    json_pack("{s:s, s:o*, s:s}", "type", items ? "array" : "string", "items",
-		                              items, "description", each->about));
+		js_put(s, properties, each->name,
+		       js_object(s, "type:s items:O description:s", items ? "array" : "string", items,
+		                 each->about));
 		if (each->required)
-			json_array_append_new(required, json_string(each->name));
+			PUSH(s, required, each->name);
 	}
-	return json_pack("{s:s, s:o, s:o, s:b}", "type", "object", "properties", properties, "required",
-	                 required, "additionalProperties", false);
+	return js_object(s, "type:s properties:o required:l additionalProperties:b", "object", properties,
+	                 &required, false);
 }
 
-static json_t *list_tools(void)
+static json_t *list_tools(scope *s)
 {
-	json_t *list = json_array();
+	json_t *list = js_array(s);
 
-	for (const struct tool *tool = tools; tool->name; tool++)
-		json_array_append_new(list,
-		                      json_pack("{s:s, s:s, s:o, s:{s:b, s:b, s:b}}", "name", tool->name,
-		                                "description", tool->about, "inputSchema", schema_of(tool),
-		                                "annotations", "readOnlyHint", tool->only_reads,
-		                                "destructiveHint", false, "openWorldHint", false));
-	return json_pack("{s:o}", "tools", list);
+	for (const struct tool *tool = tools; tool->name; tool++) {
+		json_t *hints = js_object(s, "readOnlyHint:b destructiveHint:b openWorldHint:b",
+		                          tool->only_reads, false, false);
+
+		js_add(s, list,
+		       js_object(s, "name:s description:s inputSchema:o annotations:o", tool->name,
+		                 tool->about, schema_of(s, tool), hints));
+	}
+	return js_object(s, "tools:o", list);
 }
 
 /* C would see only the part before a NUL. */
@@ -71,71 +69,67 @@ static bool fits(const json_t *value, const struct parameter *parameter)
 	return json_is_array(value);
 }
 
-/* What is wrong with the arguments, to release with free(), or NULL. */
-static char *misfit(const struct tool *tool, json_t *arguments)
+/* What is wrong with the arguments, or NULL. */
+static const char *argument_fault(scope *s, const struct tool *tool, json_t *arguments)
 {
 	static const char *const kinds[] = { [A_TEXT] = "a string with no NUL",
 		                             [TEXTS] = "an array of strings",
 		                             [OBJECTS] = "an array of objects" };
-	json_auto_t *unknown = arguments ? json_copy(arguments) : NULL;
+	json_t *unknown = js_copy(s, arguments);
 
 	if (arguments && !json_is_object(arguments))
-		return text_format("the arguments must be an object");
-	EACH_PARAMETER(each, tool)
-	{
+		return "the arguments must be an object";
+	for (const struct parameter *each = tool->parameters; each->name; each++) {
 		const json_t *value = member(arguments, each->name);
 
 		if (value ? !fits(value, each) : each->required)
-			return text_format("%s needs \"%s\" to be %s", tool->name, each->name,
-			                   kinds[each->kind]);
+			return str_fmt(s, "%s needs \"%s\" to be %s", tool->name, each->name,
+			               kinds[each->kind]);
 		json_object_del(unknown, each->name);
 	}
 	const char *extra = json_object_iter_key(json_object_iter(unknown));
 
-	return extra ? text_format("%s takes no \"%s\"", tool->name, extra) : NULL;
+	return extra ? str_fmt(s, "%s takes no \"%s\"", tool->name, extra) : NULL;
 }
 
 /* A refusal is a result, not a protocol error, so that the model reads the way forward. */
-static json_t *result(const char *text, bool refused)
+static json_t *tool_result(scope *s, json_t *answer, const char *refusal)
 {
-	return json_pack("{s:[{s:s, s:o}], s:o*, s:b}", "content", "type", "text", "text", json_text(text),
-	                 "structuredContent", refused ? NULL : document(text), "isError", refused);
+	json_t *content = js_array(s);
+
+	js_add(s, content, js_object(s, "type:s text:s", "text", answer ? js_dump(s, answer) : refusal));
+	return js_object(s, "content:o structuredContent:O isError:b", content, answer, !answer);
 }
 
-static json_t *run_tool(const struct tool *tool, json_t *arguments)
+static json_t *run_tool(scope *s, const struct tool *tool, json_t *arguments)
 {
-	AUTO(free_text) char *fault = misfit(tool, arguments);
+	const char *refusal = argument_fault(s, tool, arguments);
 	struct tool_call call = { .arguments = arguments };
-	const char *dir = member(arguments, "directory") ? text_at(arguments, "directory") : ".";
+	bw_error *err = NULL;
 
-	if (fault)
-		return result(fault, true);
-	if (tool->repo != NO_REPO)
-		bw_repo_open(&call.repo, dir, tool->repo == NEEDS_REPO ? &call.reply.err : NULL);
-	if (call.repo || tool->repo != NEEDS_REPO)
-		tool->run(&call);
+	if (!refusal && tool->repo != NO_REPO &&
+	    bw_repo_open(&call.repo, str_or(js_str(arguments, "directory"), "."), &err) &&
+	    tool->repo == NEEDS_REPO)
+		refusal = str_copy(s, bw_error_message(err));
+	json_t *answer = refusal ? NULL : tool->run(&call);
 
-	json_t *answer = result(call.reply.json ? call.reply.json : bw_error_message(call.reply.err),
-	                        !call.reply.json);
-
-	bw_free(call.reply.json);
-	bw_error_free(call.reply.err);
+	bw_error_free(err);
 	bw_repo_free(call.repo);
-	return answer;
+	return tool_result(s, answer, str_or(refusal, failure_message()));
 }
 
 json_t *mcp_error(json_t *id, int code, const char *why)
 {
-	return must(json_pack("{s:s, s:O?, s:{s:i, s:s}}", "jsonrpc", "2.0", "id", id, "error", "code", code,
-	                      "message", why));
+	return js_object(command_scope, "jsonrpc:s id:o error:o", "2.0", id,
+	                 js_object(command_scope, "code:i message:s", code, why));
 }
 
 static json_t *success(json_t *id, json_t *outcome)
 {
-	return must(json_pack("{s:s, s:O, s:o}", "jsonrpc", "2.0", "id", id, "result", outcome));
+	return js_object(command_scope, "jsonrpc:s id:o result:o", "2.0", id, outcome);
 }
 
-static json_t *answer_one(const json_t *message)
+static json_t *answer_one(scope *s, const json_t *message)
 {
 	json_t *id = member(message, "id"), *params = member(message, "params");
 	bool asks = json_is_string(member(message, "method"));
@@ -146,27 +140,30 @@ static json_t *answer_one(const json_t *message)
 	if (!asks || !text_is(message, "jsonrpc", "2.0"))
 		return mcp_error(id, RPC_BAD_REQUEST, "this is not a JSON-RPC 2.0 request");
 	if (text_is(message, "method", "initialize"))
-		return success(id, initialize(params));
+		return success(id, initialize(s, params));
 	if (text_is(message, "method", "ping"))
-		return success(id, json_object());
+		return success(id, js_object(s, ""));
 	if (text_is(message, "method", "tools/list"))
-		return success(id, list_tools());
+		return success(id, list_tools(s));
 	if (!text_is(message, "method", "tools/call"))
 		return mcp_error(id, RPC_NO_METHOD, "this server has only tools");
 	for (const struct tool *tool = tools; tool->name; tool++)
 		if (text_is(params, "name", tool->name))
-			return success(id, run_tool(tool, member(params, "arguments")));
+			return success(id, run_tool(s, tool, member(params, "arguments")));
 	return mcp_error(id, RPC_BAD_PARAMS, "there is no such tool; tools/list names them");
 }
 
 json_t *mcp_answer(const json_t *message)
 {
+	json_t *answers = js_array(command_scope);
+
 	if (!json_array_size(message))
-		return answer_one(message);
+		return answer_one(command_scope, message);
+	EACH_JSON(each, message) {
+		json_t *answer = answer_one(command_scope, each);
 
-	json_auto_t *answers = must(json_array());
-
-	EACH_JSON(each, message)
-		json_array_append_new(answers, answer_one(each));
-	return json_array_size(answers) ? json_incref(answers) : NULL;
+		if (answer)
+			js_add(command_scope, answers, answer);
+	}
+	return json_array_size(answers) ? answers : NULL;
 }

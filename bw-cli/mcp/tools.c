@@ -4,146 +4,119 @@
 #include "output.h"
 
 #include <bw/workflow.h>
-#include <stdlib.h>
-#include <string.h>
-
-#define DIRECTORY                                                                                            \
-	{                                                                                                    \
-		"directory", "A folder in the worktree, if not where the session started"                    \
-	}
-#define TASK_NAME                                                                                            \
-	{                                                                                                    \
-		"name", "The task document's name", true                                                     \
-	}
-#define REVIEW_ID                                                                                            \
-	{                                                                                                    \
-		"id", "The review's id", true                                                                \
-	}
 
 static const char *text(const struct tool_call *call, const char *name)
 {
 	return json_string_value(json_object_get(call->arguments, name));
 }
 
-static void free_list(const char ***list)
-{
-	free((void *)*list);
-}
-
 static const char **texts(const struct tool_call *call, const char *name)
 {
-	const json_t *array = json_object_get(call->arguments, name);
-	const char **list = (const char **)must(calloc(json_array_size(array) + 1, sizeof(*list)));
-
-	EACH_JSON(item, array)
-		list[item_at] = json_string_value(item);
-	return list;
+	return js_strs(command_scope, js_get(call->arguments, name)).at;
 }
 
-static void session_id(struct tool_call *c)
+static json_t *session_id(const struct tool_call *c)
 {
-	bw_session_id(&c->reply.json, c->repo, &c->reply.err);
+	return ASK(bw_session_id, c->repo);
 }
 
-static void session_list(struct tool_call *c)
+static json_t *session_list(const struct tool_call *c)
 {
-	bw_session_list(&c->reply.json, &c->reply.err);
+	(void)c;
+	return ASK(bw_session_list);
 }
 
-static void send_message(struct tool_call *c)
+static json_t *send_message(const struct tool_call *c)
 {
-	bw_session_send(&c->reply.json, NULL, text(c, "session_id"), text(c, "message"), &c->reply.err);
+	return ASK(bw_session_send, NULL, text(c, "session_id"), text(c, "message"));
 }
 
-static void status(struct tool_call *c)
+static json_t *status(const struct tool_call *c)
 {
-	bw_repo_status(&c->reply.json, c->repo, &c->reply.err);
+	return ASK(bw_repo_status, c->repo);
 }
 
-static void task_list(struct tool_call *c)
+static json_t *task_list(const struct tool_call *c)
 {
-	bw_task_list(&c->reply.json, c->repo, &c->reply.err);
+	return ASK(bw_task_list, c->repo);
 }
 
-static void task_resume(struct tool_call *c)
+static json_t *task_resume(const struct tool_call *c)
 {
-	bw_task_resume(&c->reply.json, c->repo, text(c, "name"), &c->reply.err);
+	return ASK(bw_task_resume, c->repo, text(c, "name"));
 }
 
-static void task_new(struct tool_call *c)
+static json_t *task_new(const struct tool_call *c)
 {
-	AUTO(free_list) const char **paths = texts(c, "scope");
-
-	bw_task_new(&c->reply.json, c->repo, text(c, "name"), text(c, "goal"), paths, &c->reply.err);
+	return ASK(bw_task_new, c->repo, text(c, "name"), text(c, "goal"), texts(c, "scope"));
 }
 
-static void task_add(struct tool_call *c)
+static json_t *task_add(const struct tool_call *c)
 {
-	bw_task_add(&c->reply.json, c->repo, text(c, "name"), text(c, "text"), &c->reply.err);
+	return ASK(bw_task_add, c->repo, text(c, "name"), text(c, "text"));
 }
 
-static void task_done(struct tool_call *c)
+static json_t *task_done(const struct tool_call *c)
 {
-	bw_task_done(&c->reply.json, c->repo, text(c, "name"), text(c, "id"), text(c, "manual"),
-	             &c->reply.err);
+	return ASK(bw_task_done, c->repo, text(c, "name"), text(c, "id"), text(c, "manual"));
 }
 
-static void task_change(struct tool_call *c)
+static json_t *task_change(const struct tool_call *c)
 {
-	AUTO(free_list) const char **paths = texts(c, "scope"), **add = texts(c, "add");
-	AUTO(free_list) const char **reopen = texts(c, "reopen"), **drop = texts(c, "drop");
 	const bw_task_edit edit = { .size = sizeof(edit),
 		                    .why = text(c, "why"),
 		                    .goal = text(c, "goal"),
 		                    .next_step = text(c, "next_step"),
-		                    .scope = paths,
-		                    .add = add,
-		                    .reopen = reopen,
-		                    .drop = drop };
+		                    .scope = texts(c, "scope"),
+		                    .add = texts(c, "add"),
+		                    .reopen = texts(c, "reopen"),
+		                    .drop = texts(c, "drop") };
 
-	bw_task_change(&c->reply.json, c->repo, text(c, "name"), &edit, &c->reply.err);
+	return ASK(bw_task_change, c->repo, text(c, "name"), &edit);
 }
 
-static void review_start(struct tool_call *c)
+static json_t *review_start(const struct tool_call *c)
 {
-	bw_review_start(&c->reply.json, c->repo, text(c, "base"), text(c, "risk"), &c->reply.err);
+	return ASK(bw_review_start, c->repo, text(c, "base"), text(c, "risk"));
 }
 
-static void review_list(struct tool_call *c)
+static json_t *review_list(const struct tool_call *c)
 {
-	bw_review_list(&c->reply.json, c->repo, &c->reply.err);
+	return ASK(bw_review_list, c->repo);
 }
 
-static void review_show(struct tool_call *c)
+static json_t *review_show(const struct tool_call *c)
 {
-	bw_review_show(&c->reply.json, c->repo, text(c, "id"), &c->reply.err);
+	return ASK(bw_review_show, c->repo, text(c, "id"));
 }
 
-static void review_diff(struct tool_call *c)
+static json_t *review_diff(const struct tool_call *c)
 {
-	bw_review_diff(&c->reply.json, c->repo, text(c, "id"), &c->reply.err);
+	return ASK(bw_review_diff, c->repo, text(c, "id"));
 }
 
-static void review_lens(struct tool_call *c)
+static json_t *review_lens(const struct tool_call *c)
 {
-	AUTO(free_text)
-	char *findings = must(json_dumps(json_object_get(c->arguments, "findings"), JSON_COMPACT));
+	const char *findings = js_dump(command_scope, js_get(c->arguments, "findings"));
 
-	bw_review_lens(&c->reply.json, c->repo, text(c, "id"), text(c, "lens"), findings, strlen(findings),
-	               &c->reply.err);
+	return ASK(bw_review_lens, c->repo, text(c, "id"), text(c, "lens"), findings, strlen(findings));
 }
 
-static void review_finish(struct tool_call *c)
+static json_t *review_finish(const struct tool_call *c)
 {
-	bw_review_finish(&c->reply.json, c->repo, text(c, "id"), &c->reply.err);
+	return ASK(bw_review_finish, c->repo, text(c, "id"));
 }
 
-static void review_abandon(struct tool_call *c)
+static json_t *review_abandon(const struct tool_call *c)
 {
-	bw_review_abandon(&c->reply.json, c->repo, text(c, "id"), &c->reply.err);
+	return ASK(bw_review_abandon, c->repo, text(c, "id"));
 }
 
 // clang-format off
+#define DIRECTORY { "directory", "A folder in the worktree, if not where the session started" }
+#define TASK_NAME { "name", "The task document's name", true }
+#define REVIEW_ID { "id", "The review's id", true }
+
 const struct tool tools[] = {
 	{ "orchestrator_session_id", "The id of this session.", TAKES_REPO, true, session_id },
 	{ "orchestrator_list", "The ids of this user's live sessions, this one included.",

@@ -15,7 +15,6 @@ struct parameter {
 
 /* A call whose arguments fit the tool's parameters. */
 struct tool_call {
-	struct json_reply reply;
 	bw_repo *repo;
 	const json_t *arguments;
 };
@@ -24,7 +23,7 @@ struct tool {
 	const char *name, *about;
 	unsigned repo; /* NO_REPO, TAKES_REPO or NEEDS_REPO. */
 	bool only_reads;
-	void (*run)(struct tool_call *call);
+	json_t *(*run)(const struct tool_call *call); /* As ASK(). */
 	struct parameter parameters[MOST_PARAMETERS]; /* Ended by { 0 }. */
 };
 

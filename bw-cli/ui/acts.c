@@ -8,8 +8,6 @@
 #include <curses.h>
 #include <errno.h>
 #include <signal.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 #include <wctype.h>
 
@@ -70,7 +68,7 @@ void command_ended(struct workspace *w)
 }
 
 /* Ask about the selected item if it is of @type, and otherwise about the first that is. */
-static bool ask(struct workspace *w, const struct item_type *type, int stage)
+static bool open_question(struct workspace *w, const struct item_type *type, int stage)
 {
 	struct list *list = &w->lists[EFFECTS];
 
@@ -91,13 +89,13 @@ static bool ask(struct workspace *w, const struct item_type *type, int stage)
 
 void ask_to_settle(struct workspace *w)
 {
-	if (!ask(w, &action_item, ASK_OUTCOME))
+	if (!open_question(w, &action_item, ASK_OUTCOME))
 		tell(w, PLAIN, "No action is open.");
 }
 
 void ask_to_approve(struct workspace *w)
 {
-	if (!ask(w, &approval_item, ASK_APPROVAL))
+	if (!open_question(w, &approval_item, ASK_APPROVAL))
 		tell(w, PLAIN, "No call waits for approval.");
 }
 
@@ -109,13 +107,12 @@ static void close_question(struct workspace *w)
 	flushinp();
 }
 
-static void conclude(struct workspace *w, bw_error *err, const char *success)
+static void tell_outcome(struct workspace *w, const char *failure, const char *success)
 {
-	if (err)
-		tell(w, BAD, "%s", bw_error_message(err));
+	if (failure)
+		tell(w, BAD, "%s", failure);
 	else
 		tell(w, GOOD, "%.*s %s", SHORT(text_at(w->question.about, "id")), success);
-	bw_error_free(err);
 	close_question(w);
 	feed_refresh(&w->feed);
 }
@@ -123,7 +120,7 @@ static void conclude(struct workspace *w, bw_error *err, const char *success)
 static void settle(struct workspace *w)
 {
 	const struct question *question = &w->question;
-	AUTO(free_text) char *how = text_format("%ls", question->note);
+	const char *how = str_fmt(command_scope, "%ls", question->note);
 	bw_effects *effects;
 	bw_error *err = NULL;
 
@@ -132,18 +129,17 @@ static void settle(struct workspace *w)
 	bw_effects_settle(&effects, w->feed.repo, text_at(question->about, "id"), question->outcome, how,
 	                  &err);
 	bw_effects_free(effects);
-	conclude(w, err,
-	         question->outcome == BW_OUTCOME_SUCCESS ? "is settled: it happened."
-	                                                 : "is settled: it did not happen.");
+	tell_outcome(w, err ? bw_error_message(err) : NULL,
+	             question->outcome == BW_OUTCOME_SUCCESS ? "is settled: it happened."
+	                                                     : "is settled: it did not happen.");
+	bw_error_free(err);
 }
 
 static void approve(struct workspace *w)
 {
-	AUTO(free_bw_text) char *json = NULL;
-	bw_error *err = NULL;
+	bool granted = ASK(bw_effects_approve, w->feed.repo, text_at(w->question.about, "id"));
 
-	bw_effects_approve(&json, w->feed.repo, text_at(w->question.about, "id"), &err);
-	conclude(w, err, "may run once. Tell the agent to try it again.");
+	tell_outcome(w, granted ? NULL : failure_message(), "may run once. Tell the agent to try it again.");
 }
 
 static void edit_note(wchar_t *note, int key)
@@ -193,11 +189,11 @@ void follow_session(struct workspace *w)
 {
 	const struct item *item = chosen_item(w);
 
-	free(w->feed.session);
-	w->feed.session = item->type == &session_item ? text_format("%s", text_at(item->it, "id")) : NULL;
+	json_decref(w->feed.session);
+	w->feed.session = item->type == &session_item ? json_incref(member(item->it, "id")) : NULL;
 	if (w->feed.session)
 		tell(w, PLAIN, "Changes stays with session %.*s, until you press d again.",
-		     SHORT(w->feed.session));
+		     SHORT(text_at(item->it, "id")));
 	else
 		tell(w, PLAIN, "Changes follows the latest session.");
 	w->focus = CHANGES;

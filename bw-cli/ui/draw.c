@@ -6,7 +6,6 @@
 #include "views/summary.h"
 
 #include <curses.h>
-#include <string.h>
 
 enum { FEWEST_ROWS = 14, FEWEST_COLUMNS = 30, WORTH_SAYING_SECONDS = 10 };
 
@@ -18,7 +17,7 @@ static struct pen row_pen(int row, int left, int width)
 static void draw_header(const struct workspace *w)
 {
 	const json_t *status = member(w->feed.data, "status");
-	json_auto_t *parts = status_summary(status);
+	json_t *parts = status_summary(status);
 	struct pen pen = row_pen(0, 1, COLS - 2);
 	bool alarmed = false;
 
@@ -114,7 +113,7 @@ static int write_page(const struct workspace *w, struct area area)
 	if (w->page == PAGE_HELP)
 		draw_help(&pen);
 	else if (w->page == PAGE_OUTPUT)
-		pen_fold(&pen, PLAIN, w->command.output ? w->command.output : "Nothing has run yet.");
+		pen_fold(&pen, PLAIN, str_or(job_output(&w->command), "Nothing has run yet."));
 	else
 		chosen_item(w)->type->page(&pen, chosen_item(w));
 	return pen.row;
@@ -183,18 +182,17 @@ static void draw_footer(const struct workspace *w)
 		draw_question(&pen, &w->question);
 		return;
 	}
-	if (w->message) {
+	if (*w->message) {
 		pen_put(&pen, w->message_style, "%s", w->message);
 		return;
 	}
 	pen_right(&pen, 0, FAINT, " help");
 	pen_right(&pen, 0, TYPED, " ?");
 	if (feed_age(&w->feed) >= WORTH_SAYING_SECONDS)
-		pen_right(&pen, 0, FAINT, " read %s ago ",
-		          brief_span((long long)feed_age(&w->feed) * 1000).text);
+		pen_right(&pen, 0, FAINT, " read %s ago ", brief_span((long long)feed_age(&w->feed) * 1000));
 	if (w->command.pid) {
 		pen_put(&pen, WARN, "● bw %s %s  ", w->command_name,
-		        brief_span((long long)(steady_seconds() - w->command.began) * 1000).text);
+		        brief_span((long long)(steady_seconds() - w->command.began) * 1000));
 		put_hints(&pen, w->stopping ? "x kill  " : "x stop  ");
 	}
 	put_hints(&pen, w->page == PAGE_ITEM ? chosen_item(w)->type->hint : NULL);

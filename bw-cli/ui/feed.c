@@ -1,13 +1,13 @@
 #include "ui/feed.h"
 
+#include "base/path.h"
+#include "base/platform.h"
 #include "command.h"
 #include "foreground.h"
 #include "output.h"
 
 #include <bw/workflow.h>
 #include <errno.h>
-#include <string.h>
-#include <sys/stat.h>
 
 enum { MOST_WATCHED = 40 };
 
@@ -20,113 +20,79 @@ struct pace {
 static const struct pace idle_glance = { 330, 1, 3600 }, idle_all = { 1000, 30, 3600 };
 static const struct pace active = { 8, 0.2, 5 };
 
-static int read_status(char **json, const struct feed *feed, bw_error **err)
+enum source { STATUS, AGENTS, TASKS, TDD, REVIEW, CHANGES, SOURCES };
+static const char *const source_names[] = { "status", "agents", "tasks", "tdd", "review", "changes" };
+
+static json_t *read_source(const struct feed *feed, enum source source)
 {
-	return bw_repo_status(json, feed->repo, err);
+	switch (source) {
+	case STATUS:
+		return ASK(bw_repo_status, feed->repo);
+	case AGENTS:
+		return ASK(bw_agents, feed->repo);
+	case TASKS:
+		return ASK(bw_task_list, feed->repo);
+	case TDD:
+		return ASK(bw_tdd_status, feed->repo);
+	case REVIEW:
+		return ASK(bw_review_list, feed->repo);
+	default:
+		return ASK(bw_changes, feed->repo, json_string_value(feed->session), true);
+	}
 }
 
-static int read_agents(char **json, const struct feed *feed, bw_error **err)
+/* A glance reads only those up to the agents. */
+static enum source sources_end(const struct feed *feed)
 {
-	return bw_agents(json, feed->repo, err);
-}
-
-static int read_tasks(char **json, const struct feed *feed, bw_error **err)
-{
-	return bw_task_list(json, feed->repo, err);
-}
-
-static int read_tdd(char **json, const struct feed *feed, bw_error **err)
-{
-	return bw_tdd_status(json, feed->repo, err);
-}
-
-static int read_changes(char **json, const struct feed *feed, bw_error **err)
-{
-	return bw_changes(json, feed->repo, feed->session, true, err);
-}
-
-static int read_review(char **json, const struct feed *feed, bw_error **err)
-{
-	return bw_review_list(json, feed->repo, err);
-}
-
-static const struct source {
-	const char *name;
-	int (*read)(char **json, const struct feed *feed, bw_error **err);
-	bool at_a_glance;
-} sources[] = {
-	{ "status", read_status, true }, { "agents", read_agents, true },
-	{ "tasks", read_tasks },         { "tdd", read_tdd },
-	{ "review", read_review },       { "changes", read_changes },
-};
-
-static bool is_read(const struct feed *feed, const struct source *source)
-{
-	return feed->whole || source->at_a_glance;
+	return feed->whole ? SOURCES : AGENTS + 1;
 }
 
 static json_t *failure(const char *message)
 {
-	return must(json_pack("{so}", "failure", json_text(message)));
+	return js_object(command_scope, "failure:s", message);
 }
 
-/* The job. It prints one document for each source, so those before a crash still arrive. */
+/* The job. It prints a line for each source, so those before a crash still arrive. */
 static int read_sources(const void *feed)
 {
-	for (const struct source *source = sources; source < sources + COUNT(sources); source++) {
-		AUTO(free_bw_text) char *json = NULL;
-		bw_error *err = NULL;
+	for (enum source source = STATUS; source < sources_end(feed); source++) {
+		const json_t *answer = read_source(feed, source);
 
-		if (!is_read(feed, source))
-			continue;
-		if (source->read(&json, feed, &err))
-			json_dumpf(failure(bw_error_message(err)), stdout, JSON_COMPACT);
-		else
-			fputs(json, stdout);
+		puts(js_dump(command_scope, answer ? answer : failure(failure_message())));
 		fflush(stdout);
 	}
 	return EXIT_OK;
 }
 
 /* Take the documents in @output. A source that has none failed because of @why. */
-static bool absorb(struct feed *feed, const char *output, const char *why)
+static bool take_documents(struct feed *feed, const char *output, const char *why)
 {
+	strs lines = strs_split(command_scope, output, "\n");
 	bool changed = false;
 
-	for (const struct source *source = sources; source < sources + COUNT(sources); source++) {
-		json_error_t end;
+	for (enum source source = STATUS; source < sources_end(feed); source++) {
+		const char *line = source < lines.len ? lines.at[source] : "";
+		json_t *answer = js_parse(command_scope, line, strlen(line), JSON_ALLOW_NUL, NULL);
 
-		if (!is_read(feed, source))
+		answer = answer ? answer : failure(why);
+		if (json_equal(answer, member(feed->data, source_names[source])))
 			continue;
-		json_auto_t *answer = json_loads(output, JSON_ALLOW_NUL | JSON_DISABLE_EOF_CHECK, &end);
-
-		if (answer)
-			output += end.position;
-		else
-			answer = failure(why);
-		if (json_equal(answer, member(feed->data, source->name)))
-			continue;
-		json_object_set(feed->data, source->name, answer);
+		js_put(command_scope, feed->data, source_names[source], answer);
 		changed = true;
 		/* The status holds the tree id and the ledger's length, from which the rest follows. */
-		feed->behind |= !feed->whole && source == sources;
+		feed->behind |= !feed->whole && source == STATUS;
 	}
 	return changed;
 }
 
 static unsigned long long stamp_of(const char *dir, const char *name)
 {
-	AUTO(free_text) char *path = text_format("%s/%s", dir, name);
-	struct stat file;
+	struct stat st;
 
-	if (stat(path, &file))
+	if (stat(path_join(command_scope, dir, name), &st))
 		return 0;
-#ifdef __APPLE__
-	struct timespec changed = file.st_ctimespec;
-#else
-	struct timespec changed = file.st_ctim;
-#endif
-	return changed.tv_sec * 1000000000ULL + changed.tv_nsec + file.st_size + file.st_ino;
+	return PLATFORM_CTIME(&st).tv_sec * 1000000000ULL + PLATFORM_CTIME(&st).tv_nsec + st.st_size +
+	       st.st_ino;
 }
 
 /* Looks at a few files whose change is the likeliest news: the ledger, and those on the screen. */
@@ -144,26 +110,26 @@ static unsigned long long stamp(const struct feed *feed)
 	return sum;
 }
 
-static bool collect(struct feed *feed)
+static bool take_job_result(struct feed *feed)
 {
-	AUTO(free_text)
-	char *why = text_format("Reading this stopped with exit code %d. Press r to try again.",
-	                        feed->job.exit_code);
+	const char *why =
+	        str_fmt(command_scope, "Reading this stopped with exit code %d. Press r to try again.",
+	                feed->job.exit_code);
 
 	/* The stamp is taken anew afterwards, since other files are then on the screen. */
 	feed->behind |= stamp(feed) != feed->stamp;
-	bool changed = absorb(feed, feed->job.output, why);
+	bool changed = take_documents(feed, str_or(job_output(&feed->job), ""), why);
 
 	feed->stamp = stamp(feed);
 	feed->glance.at = steady_seconds();
 	if (feed->whole)
-		feed->all = (struct reading){ feed->glance.at, feed->job.cost };
+		feed->all = (struct last_read){ feed->glance.at, feed->job.cost };
 	else if (!feed->behind) /* Hashing what changed says nothing about the cost of the next look. */
 		feed->glance.cost = feed->job.cost + feed->drawing;
 	return changed;
 }
 
-static bool is_rested(const struct reading *last, const struct pace *pace)
+static bool is_rested(const struct last_read *last, const struct pace *pace)
 {
 	double rest = steady_seconds() - last->at;
 
@@ -186,16 +152,16 @@ static bool is_due(struct feed *feed)
 
 bool feed_step(struct feed *feed)
 {
-	bool changed = job_collect(&feed->job) && collect(feed);
+	bool changed = job_collect(&feed->job) && take_job_result(feed);
 
 	if (feed->job.pid || !is_due(feed))
 		return changed;
 	feed->behind = feed->watched = false;
 	if (job_start(&feed->job, read_sources, feed))
 		return changed;
-	AUTO(free_text) char *why = text_format("Cannot start to read this: %s.", strerror(errno));
+	const char *why = str_fmt(command_scope, "Cannot start to read this: %s.", strerror(errno));
 
-	return absorb(feed, "", why) || changed;
+	return take_documents(feed, "", why) || changed;
 }
 
 void feed_refresh(struct feed *feed)

@@ -11,7 +11,7 @@
 #include "ui/job.h"
 
 /* One way of reading: when it last ended, and its CPU time. */
-struct reading {
+struct last_read {
 	double at, cost;
 };
 
@@ -19,14 +19,14 @@ struct reading {
 struct feed {
 	bw_repo *repo;
 	json_t *data;
-	char *session;  /* Whose changes to read. NULL leaves that to the library. */
-	double drawing; /* The CPU time that showing a reading takes. It counts towards its cost. */
+	json_t *session; /* The id of the one whose changes to read. NULL leaves that to the library. */
+	double drawing;  /* The CPU time that showing a reading takes. It counts towards its cost. */
 
-	struct job job;
+	struct background_job job;
 	bool whole;   /* The job reads everything, not only the status and the agents. */
 	bool behind;  /* Something has changed since everything was read. */
 	bool watched; /* The person has pressed a key since the last reading. */
-	struct reading glance, all;
+	struct last_read glance, all;
 	unsigned long long stamp;
 };
 

@@ -2,11 +2,10 @@
 
 #include "command.h"
 #include "foreground.h"
+#include "output.h"
 
 #include <fcntl.h>
 #include <signal.h>
-#include <stdint.h>
-#include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -18,7 +17,6 @@ static void detach(FILE *output)
 
 	setsid();
 	signal(SIGTSTP, SIG_DFL);
-	signal(SIGCHLD, SIG_DFL);
 	dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
 	dup2(fileno(output), STDOUT_FILENO);
 	dup2(fileno(output), STDERR_FILENO);
@@ -26,7 +24,7 @@ static void detach(FILE *output)
 	sigprocmask(SIG_SETMASK, &none, NULL);
 }
 
-bool job_start(struct job *job, int (*work)(const void *arg), const void *arg)
+bool job_start(struct background_job *job, int (*work)(const void *arg), const void *arg)
 {
 	if (!(job->file = tmpfile()))
 		return false;
@@ -53,7 +51,7 @@ static double seconds_of(struct timeval time)
 	return (double)time.tv_sec + (double)time.tv_usec / 1e6;
 }
 
-bool job_collect(struct job *job)
+bool job_collect(struct background_job *job)
 {
 	struct rusage usage;
 	int status;
@@ -63,14 +61,18 @@ bool job_collect(struct job *job)
 	job->pid = 0;
 	job->exit_code = WIFSIGNALED(status) ? EXIT_SIGNAL + WTERMSIG(status) : WEXITSTATUS(status);
 	job->cost = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
-	free(job->output);
-	fseek(job->file, 0, SEEK_SET);
-	job->output = read_stream(job->file, SIZE_MAX - 1, NULL);
-	fclose(job->file);
+	if (job->output)
+		fclose(job->output);
+	job->output = job->file;
 	return true;
 }
 
-void job_signal(const struct job *job, int number)
+const char *job_output(const struct background_job *job)
+{
+	return job->output && !fseek(job->output, 0, SEEK_SET) ? read_rest(job->output, SIZE_MAX).at : NULL;
+}
+
+void job_signal(const struct background_job *job, int number)
 {
 	/* One that has only just started leads no group yet. */
 	if (job->pid && kill(-job->pid, number))

@@ -166,8 +166,7 @@ void press(struct workspace *w, int key)
 {
 	if (key == SPECIAL(KEY_RESIZE))
 		return;
-	free(w->message);
-	w->message = NULL;
+	*w->message = '\0';
 	w->feed.watched = true;
 	if (w->question.stage)
 		answer_question(w, key);

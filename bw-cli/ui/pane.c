@@ -1,18 +1,18 @@
 #include "ui/pane.h"
 
-#include "command.h"
+#include "base/clock.h"
 #include "views/parts.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR };
 
 void items_add(struct items *items, const struct item_type *type, json_t *it, json_t *within)
 {
 	if (items->len == items->room) {
 		items->room = 2 * items->room + 8;
-		items->at = must(realloc(items->at, items->room * sizeof(*items->at)));
+		if (!(items->at = realloc(
+		              items->at,
+		              items->room * sizeof(*items->at)))) // NOLINT(bugprone-suspicious-realloc-usage)
+			scope_out_of_memory(command_scope);
 	}
 	items->at[items->len++] = (struct item){ type, json_incref(it), json_incref(within) };
 }
@@ -45,39 +45,29 @@ static void note_page(struct pen *pen, const struct item *item)
 void items_add_note(struct items *items, enum style style, const char *text)
 {
 	static const struct item_type note_item = { "text", note_row, note_page };
-	json_auto_t *it = must(json_pack("{so si}", "text", json_text(text), "style", (int)style));
 
-	items_add(items, &note_item, it, NULL);
+	items_add(items, &note_item, js_object(command_scope, "text:s style:i", text, (int)style), NULL);
 }
 
-struct brief brief_span(long long ms)
+const char *brief_span(long long ms)
 {
-	long long seconds = ms / 1000;
-	struct brief brief;
-
-	if (seconds < MINUTE)
-		snprintf(brief.text, sizeof(brief.text), "%llds", seconds);
-	else if (seconds < HOUR)
-		snprintf(brief.text, sizeof(brief.text), "%lldm", seconds / MINUTE);
-	else if (seconds < DAY)
-		snprintf(brief.text, sizeof(brief.text), "%lldh %lldm", seconds / HOUR,
-		         seconds % HOUR / MINUTE);
-	else
-		snprintf(brief.text, sizeof(brief.text), "%lldd", seconds / DAY);
-	return brief;
+	if (ms < MINUTE)
+		return str_fmt(command_scope, "%llds", ms / SECOND);
+	if (ms < HOUR)
+		return str_fmt(command_scope, "%lldm", ms / MINUTE);
+	if (ms < DAY)
+		return str_fmt(command_scope, "%lldh %lldm", ms / HOUR, ms % HOUR / MINUTE);
+	return str_fmt(command_scope, "%lldd", ms / DAY);
 }
 
-struct brief brief_age(const char *at)
+const char *brief_age(const char *at)
 {
-	struct brief brief = { "" };
-	long long then;
+	int64_t then;
 
-	if (bw_text_parse_time(&then, at))
-		return brief;
-	if (now_ms() - then < MINUTE * 1000)
-		return (struct brief){ "just now" };
-	snprintf(brief.text, sizeof(brief.text), "%.20s ago", brief_span(now_ms() - then).text);
-	return brief;
+	if (!clock_parse(&then, at))
+		return "";
+	return clock_now() - then < MINUTE ? "just now"
+	                                   : str_fmt(command_scope, "%s ago", brief_span(clock_now() - then));
 }
 
 void field_of_lines(struct pen *pen, const char *label, enum style style, const json_t *lines)
@@ -89,5 +79,5 @@ void field_of_lines(struct pen *pen, const char *label, enum style style, const 
 
 void field_of_age(struct pen *pen, const char *label, const char *at)
 {
-	pen_field(pen, label, PLAIN, brief_age(at).text);
+	pen_field(pen, label, PLAIN, brief_age(at));
 }

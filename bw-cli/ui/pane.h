@@ -43,11 +43,8 @@ void items_clear(struct items *items);
 void items_add_note(struct items *items, enum style style, const char *text);
 
 /* Such as "3m ago" for an ISO 8601 time, and "1h 5m" for a span. */
-struct brief {
-	char text[32];
-};
-struct brief brief_age(const char *at);
-struct brief brief_span(long long ms);
+const char *brief_age(const char *at);
+const char *brief_span(long long ms);
 
 /* Fields of a page: a list of strings, one to a line, and a time. */
 void field_of_lines(struct pen *pen, const char *label, enum style style, const json_t *lines);

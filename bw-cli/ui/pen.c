@@ -1,10 +1,9 @@
 #include "ui/pen.h"
 
-#include "command.h"
+#include "base/text.h"
 
 #include <curses.h>
 #include <stdlib.h>
-#include <string.h>
 #include <wchar.h>
 
 enum { TAB_COLUMNS = 4, LABEL_COLUMNS = 10, JOINER = 0x200d, AS_EMOJI = 0xfe0f, REPLACEMENT = 0xfffd };
@@ -25,16 +24,11 @@ void pen_prepare(void)
 			looks[style] = COLOR_PAIR(style);
 }
 
-static void free_wide(wchar_t **text)
-{
-	free(*text);
-}
-
 static wchar_t *widen(const char *text, size_t len, bool keep_lines)
 {
-	AUTO(free_bw_text) char *safe = must(bw_text_printable(text, len, keep_lines));
+	const char *safe = text_printable(command_scope, text, len, keep_lines);
 	size_t room = strlen(safe) + 1, kept = 0;
-	wchar_t *wide = must(calloc(room, sizeof(*wide)));
+	wchar_t *wide = scope_alloc(command_scope, room * sizeof(*wide));
 
 	mbstowcs(wide, safe, room);
 	for (const wchar_t *at = wide; *at; at++)
@@ -62,7 +56,7 @@ static size_t fitting(int *used, const wchar_t *text, size_t len, int room)
 
 int text_columns(const char *text)
 {
-	AUTO(free_wide) wchar_t *wide = widen(text, strlen(text), false);
+	wchar_t *wide = widen(text, strlen(text), false);
 
 	return wcswidth(wide, wcslen(wide));
 }
@@ -97,29 +91,19 @@ static void write_letters(struct pen *pen, enum style style, const wchar_t *text
 
 static void write_text(struct pen *pen, enum style style, const char *text)
 {
-	AUTO(free_wide) wchar_t *wide = widen(text, strlen(text), false);
+	wchar_t *wide = widen(text, strlen(text), false);
 
 	write_letters(pen, style, wide, wcslen(wide));
 }
 
 void pen_put(struct pen *pen, enum style style, const char *format, ...)
 {
-	va_list args;
-
-	va_start(args, format);
-	AUTO(free_text) char *text = text_vformat(format, args);
-	va_end(args);
-	write_text(pen, style, text);
+	write_text(pen, style, FORMATTED(format));
 }
 
 void pen_say(struct pen *pen, enum style style, const char *format, ...)
 {
-	va_list args;
-
-	va_start(args, format);
-	AUTO(free_text) char *text = text_vformat(format, args);
-	va_end(args);
-	write_text(pen, style, text);
+	write_text(pen, style, FORMATTED(format));
 	pen_end(pen);
 }
 
@@ -131,11 +115,7 @@ void pen_end(struct pen *pen)
 
 void pen_right(struct pen *pen, int spare, enum style style, const char *format, ...)
 {
-	va_list args;
-
-	va_start(args, format);
-	AUTO(free_text) char *text = text_vformat(format, args);
-	va_end(args);
+	const char *text = FORMATTED(format);
 	int width = text_columns(text);
 	struct pen there = *pen;
 
@@ -153,7 +133,7 @@ void pen_mark(struct pen *pen, enum style style)
 
 void pen_fill(struct pen *pen, enum style style, const char *glyph)
 {
-	AUTO(free_wide) wchar_t *wide = widen(glyph, strlen(glyph), false);
+	wchar_t *wide = widen(glyph, strlen(glyph), false);
 
 	for (int left = pen_room(pen); left > 0; left--)
 		write_letters(pen, style, wide, 1);
@@ -172,7 +152,7 @@ static size_t row_length(const wchar_t *line, size_t len, int room)
 
 void pen_fold(struct pen *pen, enum style style, const char *text)
 {
-	AUTO(free_wide) wchar_t *wide = widen(text, strlen(text), true);
+	wchar_t *wide = widen(text, strlen(text), true);
 	const wchar_t *at = wide, *end = wide + wcscspn(wide, L"\n");
 	int indent = pen->column;
 
@@ -208,9 +188,10 @@ void pen_heading(struct pen *pen, const char *title)
 void pen_code(struct pen *pen, enum style style, const char *text, size_t len)
 {
 	/* A minified file is one long line, of which only this much can be in sight. */
+	uint64_t mark = scope_mark(command_scope);
 	size_t enough = (size_t)(pen->shift + pen->area.width + 1) * 4, count = 0, first = 0;
-	AUTO(free_wide) wchar_t *wide = widen(text, len < enough ? len : enough, true);
-	AUTO(free_wide) wchar_t *spaced = must(calloc(wcslen(wide) * TAB_COLUMNS + 1, sizeof(*spaced)));
+	wchar_t *wide = widen(text, len < enough ? len : enough, true);
+	wchar_t *spaced = scope_alloc(command_scope, (wcslen(wide) * TAB_COLUMNS + 1) * sizeof(*spaced));
 	int column = 0;
 
 	for (const wchar_t *at = wide; *at; at++) {
@@ -221,4 +202,5 @@ void pen_code(struct pen *pen, enum style style, const char *text, size_t len)
 		} while (*at == L'\t' && column % TAB_COLUMNS);
 	}
 	write_letters(pen, style, spaced + first, count - first);
+	scope_rewind(command_scope, mark);
 }

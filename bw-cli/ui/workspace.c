@@ -31,12 +31,7 @@ const struct item *chosen_item(const struct workspace *w)
 
 void tell(struct workspace *w, enum style style, const char *format, ...)
 {
-	va_list args;
-
-	free(w->message);
-	va_start(args, format);
-	w->message = text_vformat(format, args);
-	va_end(args);
+	snprintf(w->message, sizeof(w->message), "%s", FORMATTED(format));
 	w->message_style = style;
 }
 
@@ -59,7 +54,7 @@ static int place_of(const struct item *old, int place, const struct items *items
 	return best >= 0 ? best : place < count ? place : count - 1;
 }
 
-static void fill(struct list *list, const json_t *data)
+static void fill_list(struct list *list, const json_t *data)
 {
 	const json_t *source = member(data, list->pane->source);
 	struct items items = { 0 };
@@ -79,12 +74,12 @@ static void fill(struct list *list, const json_t *data)
 static void fill_lists(struct workspace *w)
 {
 	for (size_t i = 0; i < PANES; i++)
-		fill(&w->lists[i], w->feed.data);
+		fill_list(&w->lists[i], w->feed.data);
 	review_question(w);
 }
 
 /* Returns whether anything happened. */
-static bool step(struct workspace *w)
+static bool take_news(struct workspace *w)
 {
 	bool news = w->command.pid;
 
@@ -111,18 +106,21 @@ int workspace_run(bw_repo *repo)
 	if (!(w->self = own_path()) || screen_open(stop_jobs))
 		return EXIT_NO;
 	pen_prepare();
-	w->feed = (struct feed){ .repo = repo, .data = must(json_object()) };
+	w->feed = (struct feed){ .repo = repo, .data = js_object(command_scope, "") };
 	fill_lists(w);
 	double drawn = -redraw_every;
+	/* What outlives a round is in the workspace, which holds its own references. */
+	uint64_t mark = scope_mark(command_scope);
 
 	do {
-		if (step(w) || steady_seconds() - drawn >= redraw_every) {
+		if (take_news(w) || steady_seconds() - drawn >= redraw_every) {
 			clock_t before = clock();
 
 			draw(w);
 			w->feed.drawing = (double)(clock() - before) / CLOCKS_PER_SEC;
 			drawn = steady_seconds();
 		}
+		scope_rewind(command_scope, mark);
 	} while (!w->done && screen_wait(tick));
 	return EXIT_OK;
 }

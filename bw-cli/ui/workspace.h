@@ -35,12 +35,12 @@ struct workspace {
 	int page_height; /* As last drawn. */
 
 	char *self;
-	struct job command;
+	struct background_job command;
 	const char *command_name; /* What follows `bw`. */
 	bool stopping;
 
 	struct question question;
-	char *message; /* In the footer until the next key. */
+	char message[1024]; /* In the footer until the next key. */
 	enum style message_style;
 	bool done;
 };

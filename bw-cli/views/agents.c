@@ -1,9 +1,7 @@
 #include "views/agents.h"
 
-#include "command.h"
+#include "base/clock.h"
 #include "views/parts.h"
-
-enum { MINUTE = 60, HOUR = 60 * MINUTE };
 
 enum style agent_style(const json_t *entry)
 {
@@ -15,16 +13,16 @@ enum style agent_style(const json_t *entry)
 
 static void put_elapsed(const json_t *entry)
 {
-	long long seconds = number_at(entry, "elapsedMs") / 1000;
+	long long ms = number_at(entry, "elapsedMs");
 
 	if (!member(entry, "elapsedMs"))
 		put(FAINT, "time unknown");
-	else if (seconds >= HOUR)
-		put(PLAIN, "%lldh %02lldm", seconds / HOUR, seconds % HOUR / MINUTE);
-	else if (seconds >= MINUTE)
-		put(PLAIN, "%lldm %02llds", seconds / MINUTE, seconds % MINUTE);
+	else if (ms >= HOUR)
+		put(PLAIN, "%lldh %02lldm", ms / HOUR, ms % HOUR / MINUTE);
+	else if (ms >= MINUTE)
+		put(PLAIN, "%lldm %02llds", ms / MINUTE, ms % MINUTE / SECOND);
 	else
-		put(PLAIN, "%llds", seconds);
+		put(PLAIN, "%llds", ms / SECOND);
 }
 
 static void say_usage(const char *branches, const json_t *entry)

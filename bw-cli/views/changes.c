@@ -3,7 +3,6 @@
 #include "command.h"
 #include "views/parts.h"
 
-#include <string.h>
 #include <unistd.h>
 
 enum { COUNTS_WIDTH = 11 };
@@ -11,8 +10,8 @@ enum { COUNTS_WIDTH = 11 };
 /* Returns how many columns it took. */
 static int put_counts(const json_t *item)
 {
-	AUTO(free_text) char *added = text_format("+%lld", number_at(item, "added"));
-	AUTO(free_text) char *removed = text_format(" -%lld", number_at(item, "removed"));
+	const char *added = str_fmt(command_scope, "+%lld", number_at(item, "added"));
+	const char *removed = str_fmt(command_scope, " -%lld", number_at(item, "removed"));
 
 	put(number_at(item, "added") ? GOOD : FAINT, "%s", added);
 	put(number_at(item, "removed") ? BAD : FAINT, "%s", removed);
@@ -100,7 +99,7 @@ void view_patch(const char *patch)
 	}
 	while (*patch) {
 		size_t len = strcspn(patch, "\n");
-		AUTO(free_text) char *line = text_format("%.*s\n", (int)len, patch);
+		const char *line = str_fmt(command_scope, "%.*s\n", (int)len, patch);
 
 		/* Inside a hunk, no line starts with a letter. */
 		in_header = *line == 'd' || (in_header && *line != '@');

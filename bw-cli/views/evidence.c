@@ -53,14 +53,14 @@ void view_results(const json_t *evidence, int indent)
 
 void view_evidence_steps(const json_t *evidence)
 {
-	json_auto_t *runnable = must(json_array());
+	json_t *runnable = js_array(command_scope);
 
 	EACH_JSON(result, member(evidence, "results"))
 		if (!text_is(result, "status", "fresh") && member(result, "run"))
-			json_array_append(runnable, member(result, "kind"));
+			js_add(command_scope, runnable, member(result, "kind"));
 	if (json_array_size(runnable)) {
-		AUTO(free_text) char *kinds = join_texts(runnable, ", ");
-		AUTO(free_text) char *purpose = text_format("run %s", kinds);
+		const char *kinds = texts_joined(runnable, ", ");
+		const char *purpose = str_fmt(command_scope, "run %s", kinds);
 
 		say_step("bw check", purpose);
 	}
@@ -68,12 +68,12 @@ void view_evidence_steps(const json_t *evidence)
 		if (text_is(result, "status", "fresh") || member(result, "run"))
 			continue;
 		/* The agent's runs are seen by the hooks; a person's count only through `bw run`. */
-		AUTO(free_text)
-		char *command = text_format("bw run --kind %s -- COMMAND", text_at(result, "kind"));
-		AUTO(free_text)
-		char *purpose = member(result, "next")
-		                        ? text_format("or have the agent run: %s", text_at(result, "next"))
-		                        : text_format("the policy names no command for it");
+		const char *command =
+		        str_fmt(command_scope, "bw run --kind %s -- COMMAND", text_at(result, "kind"));
+		const char *purpose =
+		        member(result, "next")
+		                ? str_fmt(command_scope, "or have the agent run: %s", text_at(result, "next"))
+		                : "the policy names no command for it";
 
 		say_step(command, purpose);
 	}

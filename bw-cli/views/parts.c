@@ -1,7 +1,6 @@
 #include "views/parts.h"
 
-#include <string.h>
-#include <time.h>
+#include "base/clock.h"
 
 enum { SHORT_ID = 8, ID_PREFIX = 4 };
 
@@ -18,28 +17,23 @@ void heading(const char *title)
 	say(STRONG, "%s", title);
 }
 
-long long now_ms(void)
-{
-	return (long long)time(NULL) * 1000;
-}
-
 void put_age(const char *at)
 {
 	static const struct {
 		const char *name;
-		long long seconds;
-	} units[] = { { "day", 86400 }, { "hour", 3600 }, { "minute", 60 } };
-	long long then;
+		long long ms;
+	} units[] = { { "day", DAY }, { "hour", HOUR }, { "minute", MINUTE } };
+	int64_t then;
 
-	if (bw_text_parse_time(&then, at)) {
+	if (!clock_parse(&then, at)) {
 		put(FAINT, "at an unknown time");
 		return;
 	}
-	for (size_t i = 0; i < sizeof(units) / sizeof(units[0]); i++) {
-		long long count = (now_ms() - then) / 1000 / units[i].seconds;
+	EACH_ROW(unit, units) {
+		long long count = (clock_now() - then) / unit->ms;
 
 		if (count > 0) {
-			put(FAINT, "%lld %s%s ago", count, units[i].name, plural(count));
+			put(FAINT, "%lld %s%s ago", count, unit->name, plural(count));
 			return;
 		}
 	}

@@ -24,6 +24,4 @@ int kind_width(const json_t *items);
 
 enum style decision_style(const char *decision);
 
-long long now_ms(void);
-
 #endif

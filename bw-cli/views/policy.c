@@ -5,8 +5,8 @@
 
 static void say_list(int indent, const char *label, const json_t *texts, const char *separator)
 {
-	AUTO(free_text) char *list = join_texts(texts, separator);
-	AUTO(free_text) char *line = text_format("%s %s", label, list);
+	const char *list = texts_joined(texts, separator);
+	const char *line = str_fmt(command_scope, "%s %s", label, list);
 
 	if (*list)
 		say_lines(FAINT, indent, line);
@@ -14,13 +14,11 @@ static void say_list(int indent, const char *label, const json_t *texts, const c
 
 static void say_commands(const char *label, const json_t *prefixes)
 {
-	json_auto_t *commands = must(json_array());
+	json_t *commands = js_array(command_scope);
 
-	EACH_JSON(words, prefixes) {
-		AUTO(free_text) char *command = join_texts(words, " ");
-
-		json_array_append_new(commands, json_sprintf("`%s`", command));
-	}
+	EACH_JSON(words, prefixes)
+		js_add(command_scope, commands,
+		       js_text(command_scope, str_fmt(command_scope, "`%s`", texts_joined(words, " "))));
 	say_list(6, label, commands, ", ");
 }
 

@@ -48,7 +48,7 @@ void view_profile(const json_t *profile)
 	say(PLAIN, "  %-14s%s", "routing note", true_at(profile, "routing") ? "on" : "off");
 	view_roles(member(profile, "roles"));
 	json_object_foreach(member(profile, "hosts"), host, roles) {
-		AUTO(free_text) char *title = text_format("In %s", host);
+		const char *title = str_fmt(command_scope, "In %s", host);
 
 		heading(title);
 		view_roles(roles);
@@ -81,15 +81,15 @@ void view_in_force(const json_t *answer)
 
 static void say_left_out(json_t *left_out)
 {
-	json_auto_t *settings = must(json_array());
+	json_t *settings = js_array(command_scope);
 	const char *setting;
 	json_t *yes;
 
 	json_object_foreach(left_out, setting, yes)
-		json_array_append_new(settings, json_string(setting));
+		js_add(command_scope, settings, js_text(command_scope, setting));
 
-	AUTO(free_text) char *list = join_texts(settings, ", ");
-	AUTO(free_text) char *sentence = text_format("It has no setting for %s.", list);
+	const char *list = texts_joined(settings, ", ");
+	const char *sentence = str_fmt(command_scope, "It has no setting for %s.", list);
 
 	if (*list)
 		say_lines(WARN, 2, sentence);

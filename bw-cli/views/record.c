@@ -84,7 +84,7 @@ static void action_noted(const json_t *data)
 
 static void completion_blocked(const json_t *data)
 {
-	AUTO(free_text) char *kinds = join_texts(member(data, "missing"), ", ");
+	const char *kinds = texts_joined(member(data, "missing"), ", ");
 
 	put(WARN, "sent back");
 	put(PLAIN, " for %s", kinds);
@@ -104,12 +104,11 @@ static void plain_fields(const json_t *data)
 	json_t *value;
 
 	json_object_foreach((json_t *)data, key, value) {
-		AUTO(free_text) char *text = must(json_dumps(value, JSON_ENCODE_ANY | JSON_COMPACT));
-
 		if (json_is_null(value) || value == member(data, "session") || value == member(data, "host"))
 			continue;
 		put(FAINT, "%s%s=", gap, key);
-		put(PLAIN, "%s", json_is_string(value) ? json_string_value(value) : text);
+		put(PLAIN, "%s",
+		    json_is_string(value) ? json_string_value(value) : js_dump(command_scope, value));
 		gap = " ";
 	}
 }

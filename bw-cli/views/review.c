@@ -4,8 +4,6 @@
 #include "views/changes.h"
 #include "views/parts.h"
 
-#include <string.h>
-
 enum { FILES_SHOWN = 40 };
 
 enum style review_style(const json_t *review)
@@ -56,7 +54,7 @@ static void say_lenses(const json_t *review)
 
 static void say_facts(const json_t *review)
 {
-	AUTO(free_text) char *reasons = join_texts(member(review, "reasons"), "; ");
+	const char *reasons = texts_joined(member(review, "reasons"), "; ");
 
 	put_label("Candidate");
 	put_size(review);
@@ -88,7 +86,7 @@ static void say_facts(const json_t *review)
 /* A reviewer chooses its own keys, so whatever the first line does not show is listed below it. */
 static void say_finding(const json_t *finding)
 {
-	json_auto_t *rest = must(json_copy((json_t *)finding));
+	json_t *rest = js_copy(command_scope, finding);
 	const char *key;
 	json_t *value;
 
@@ -110,18 +108,11 @@ static void say_finding(const json_t *finding)
 		say_lines(PLAIN, 4, text_at(finding, "summary"));
 		json_object_del(rest, "summary");
 	}
-	for (const char *const *shown =
-	             (const char *const[]){ "severe", "severity", "lens", "causal_disposition", NULL };
-	     *shown; shown++)
+	for (const char *const *shown = LIST("severe", "severity", "lens", "causal_disposition"); *shown;
+	     shown++)
 		json_object_del(rest, *shown);
-	json_object_foreach(rest, key, value) {
-		AUTO(free_text) char *dumped = must(json_dumps(value, JSON_ENCODE_ANY));
-		AUTO(free_text)
-		char *line =
-		        text_format("%s: %s", key, json_is_string(value) ? json_string_value(value) : dumped);
-
-		say_lines(FAINT, 4, line);
-	}
+	json_object_foreach(rest, key, value)
+		say_lines(FAINT, 4, str_fmt(command_scope, "%s: %s", key, value_text(value)));
 }
 
 void view_passes(const json_t *passes)

@@ -3,8 +3,6 @@
 #include "views/parts.h"
 #include "views/task.h"
 
-#include <string.h>
-
 static void draw_verdict(const json_t *state)
 {
 	bool passed = true_at(state, "passed");

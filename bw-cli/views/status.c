@@ -128,8 +128,8 @@ static void draw_steps(const json_t *status)
 		idle = false;
 	}
 	EACH_JSON(approval, member(status, "approvals")) {
-		AUTO(free_text)
-		char *command = text_format("bw approve %.*s", SHORT(text_at(approval, "id")));
+		const char *command =
+		        str_fmt(command_scope, "bw approve %.*s", SHORT(text_at(approval, "id")));
 
 		if (!true_at(approval, "granted")) {
 			say_step(command, "if you want it to run, once");

@@ -2,8 +2,6 @@
 
 #include "command.h"
 
-#include <string.h>
-
 size_t count_where(const json_t *items, const char *path, const char *value)
 {
 	size_t count = 0;
@@ -44,15 +42,10 @@ enum style phase_style(const char *phase)
 	return !strcmp(phase, "red") ? BAD : GOOD;
 }
 
-PRINTF(3) static void add(json_t *parts, enum style style, const char *format, ...)
+PRINTF(3) static void add_part(json_t *parts, enum style style, const char *format, ...)
 {
-	va_list args;
-
-	va_start(args, format);
-	AUTO(free_text) char *text = text_vformat(format, args);
-	va_end(args);
-	json_array_append_new(parts,
-	                      must(json_pack("{si so}", "style", (int)style, "text", json_text(text))));
+	js_add(command_scope, parts,
+	       js_object(command_scope, "style:i text:s", (int)style, FORMATTED(format)));
 }
 
 /* One check is named; several are counted, and take the style of the worst. */
@@ -61,16 +54,16 @@ static void add_checks(json_t *parts, const json_t *results)
 	size_t lacking = json_array_size(results) - count_where(results, "status", "fresh");
 
 	if (lacking > 1)
-		add(parts, count_where(results, "status", "failed") ? BAD : WARN, "%zu checks not fresh",
-		    lacking);
+		add_part(parts, count_where(results, "status", "failed") ? BAD : WARN, "%zu checks not fresh",
+		         lacking);
 	else if (!lacking && json_array_size(results))
-		add(parts, GOOD, "checks fresh");
+		add_part(parts, GOOD, "checks fresh");
 	else if (!lacking)
-		add(parts, FAINT, "no check required");
+		add_part(parts, FAINT, "no check required");
 	EACH_JSON(result, lacking == 1 ? results : NULL)
 		if (check_style(result) != GOOD)
-			add(parts, check_style(result), "%s %s", text_at(result, "kind"),
-			    text_at(result, "status"));
+			add_part(parts, check_style(result), "%s %s", text_at(result, "kind"),
+			         text_at(result, "status"));
 }
 
 json_t *status_summary(const json_t *status)
@@ -78,18 +71,18 @@ json_t *status_summary(const json_t *status)
 	const json_t *approvals = member(status, "approvals");
 	size_t open = json_array_size(member(status, "openActions"));
 	size_t waiting = json_array_size(approvals) - count_true(approvals, "granted");
-	json_t *parts = must(json_array());
+	json_t *parts = js_array(command_scope);
 
 	if (member(status, "ledger.error"))
-		add(parts, BAD, "ledger damaged");
+		add_part(parts, BAD, "ledger damaged");
 	if (true_at(status, "newerLedger"))
-		add(parts, BAD, "ledger needs a newer bw");
+		add_part(parts, BAD, "ledger needs a newer bw");
 	if (member(status, "policy.error"))
-		add(parts, BAD, "policy invalid");
+		add_part(parts, BAD, "policy invalid");
 	if (open)
-		add(parts, WARN, "%zu open action%s", open, plural((long long)open));
+		add_part(parts, WARN, "%zu open action%s", open, plural((long long)open));
 	if (waiting)
-		add(parts, WARN, "%zu to approve", waiting);
+		add_part(parts, WARN, "%zu to approve", waiting);
 	if (member(status, "completion") && !member(status, "completion.reason"))
 		add_checks(parts, member(status, "completion.results"));
 	return parts;

@@ -5,7 +5,7 @@
 #include "document.h"
 #include "output.h"
 
-/* bw_repo_status() as `[{ style, text }]`, the most urgent first. Declare the result json_auto_t. */
+/* bw_repo_status() as `[{ style, text }]`, the most urgent first. */
 json_t *status_summary(const json_t *status);
 
 /* For one entry of bw_evidence_json()'s results. */

@@ -70,7 +70,7 @@ static void draw_standing(const json_t *doc)
 
 void view_task_document(const json_t *doc)
 {
-	AUTO(free_text) char *paths = join_texts(member(doc, "scope"), ", ");
+	const char *paths = texts_joined(member(doc, "scope"), ", ");
 
 	put(STRONG, "%s", text_at(doc, member(doc, "title") ? "title" : "name"));
 	say(FAINT, "  %s", text_at(doc, "path"));
@@ -89,7 +89,7 @@ void view_task_document(const json_t *doc)
 
 void view_task_new(const json_t *doc)
 {
-	AUTO(free_text) char *add = text_format("bw task add %s TEXT", text_at(doc, "name"));
+	const char *add = str_fmt(command_scope, "bw task add %s TEXT", text_at(doc, "name"));
 
 	say(PLAIN, "Wrote %s.", text_at(doc, "path"));
 	say_step(add, "add each step");

@@ -13,18 +13,15 @@ static void put_state(struct pen *pen, const json_t *agent)
 		pen_mark(pen, agent_style(agent));
 }
 
-static struct brief brief_tokens(const json_t *agent)
+static const char *brief_tokens(const json_t *agent)
 {
 	long long tokens = number_at(agent, "tokens");
-	struct brief brief = { "" };
 
 	if (tokens >= 1000000)
-		snprintf(brief.text, sizeof(brief.text), "%.1fM", (double)tokens / 1e6);
-	else if (tokens >= 1000)
-		snprintf(brief.text, sizeof(brief.text), "%lldk", tokens / 1000);
-	else if (tokens)
-		snprintf(brief.text, sizeof(brief.text), "%lld", tokens);
-	return brief;
+		return str_fmt(command_scope, "%.1fM", (double)tokens / 1e6);
+	if (tokens >= 1000)
+		return str_fmt(command_scope, "%lldk", tokens / 1000);
+	return tokens ? str_fmt(command_scope, "%lld", tokens) : "";
 }
 
 static void put_figures(struct pen *pen, const json_t *agent)
@@ -32,8 +29,8 @@ static void put_figures(struct pen *pen, const json_t *agent)
 	if (agent_style(agent) == WARN || agent_style(agent) == BAD)
 		pen_right(pen, 0, agent_style(agent), " %7s", text_at(agent, "state"));
 	else
-		pen_right(pen, 0, FAINT, " %7s", brief_span(number_at(agent, "elapsedMs")).text);
-	pen_right(pen, 22, FAINT, " %5s", brief_tokens(agent).text);
+		pen_right(pen, 0, FAINT, " %7s", brief_span(number_at(agent, "elapsedMs")));
+	pen_right(pen, 22, FAINT, " %5s", brief_tokens(agent));
 	pen_right(pen, 15, FAINT, " %s", text_at(agent, "model"));
 }
 
@@ -74,9 +71,9 @@ static void describe(struct pen *pen, const json_t *agent, const char *name)
 	pen_field(pen, "Result", PLAIN, text_at(agent, "result"));
 	field_or_unknown(pen, "Model", text_at(agent, "model"));
 	field_or_unknown(pen, "Effort", text_at(agent, "effort"));
-	field_or_unknown(pen, "Tokens", brief_tokens(agent).text);
+	field_or_unknown(pen, "Tokens", brief_tokens(agent));
 	field_or_unknown(pen, "Elapsed",
-	                 member(agent, "elapsedMs") ? brief_span(number_at(agent, "elapsedMs")).text : "");
+	                 member(agent, "elapsedMs") ? brief_span(number_at(agent, "elapsedMs")) : "");
 	field_of_age(pen, "Began", text_at(agent, "at"));
 	pen_field(pen, "Id", PLAIN, text_at(agent, "id"));
 }

@@ -8,7 +8,7 @@ static void check_row(struct pen *pen, const struct item *item)
 {
 	enum style style = check_style(item->it);
 
-	pen_right(pen, 22, FAINT, "  %s", brief_age(text_at(item->it, "evidence.at")).text);
+	pen_right(pen, 22, FAINT, "  %s", brief_age(text_at(item->it, "evidence.at")));
 	pen_mark(pen, style);
 	pen_put(pen, PLAIN, "%-*s  ", kind_width(item->within), text_at(item->it, "kind"));
 	pen_put(pen, style, "%-7s ", text_at(item->it, "status"));
@@ -32,7 +32,7 @@ static void check_page(struct pen *pen, const struct item *item)
 	field_of_lines(pen, "Covers", PLAIN, member(check, "scope"));
 	field_of_lines(pen, "Changed", PLAIN, member(check, "changed"));
 	if (more > 0) {
-		AUTO(free_text) char *rest = text_format("and %lld more", more);
+		const char *rest = str_fmt(command_scope, "and %lld more", more);
 
 		pen_field(pen, "", FAINT, rest);
 	}

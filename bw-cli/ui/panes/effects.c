@@ -4,7 +4,7 @@
 
 static void action_row(struct pen *pen, const struct item *item)
 {
-	pen_right(pen, 36, FAINT, " %s", brief_age(text_at(item->it, "at")).text);
+	pen_right(pen, 36, FAINT, " %s", brief_age(text_at(item->it, "at")));
 	pen_mark(pen, WARN);
 	pen_put(pen, WARN, "%s  ", text_at(item->it, "status"));
 	pen_put(pen, PLAIN, "%s", text_at(item->it, "command"));
@@ -34,7 +34,7 @@ static void put_standing(struct pen *pen, const json_t *approval)
 
 static void approval_row(struct pen *pen, const struct item *item)
 {
-	pen_right(pen, 36, FAINT, " %s", brief_age(text_at(item->it, "at")).text);
+	pen_right(pen, 36, FAINT, " %s", brief_age(text_at(item->it, "at")));
 	put_standing(pen, item->it);
 	pen_put(pen, PLAIN, "%s", text_at(item->it, "command"));
 }

@@ -4,8 +4,6 @@
 #include "ui/pane.h"
 #include "views/parts.h"
 
-#include <string.h>
-
 static void put_state(struct pen *pen, const json_t *review)
 {
 	pen_mark(pen, review_style(review));
@@ -23,7 +21,7 @@ static void review_row(struct pen *pen, const struct item *item)
 	size_t lenses = json_array_size(member(item->it, "lenses"));
 	size_t pending = json_array_size(member(item->it, "pending"));
 
-	pen_right(pen, 36, FAINT, " %s", brief_age(text_at(item->it, "at")).text);
+	pen_right(pen, 36, FAINT, " %s", brief_age(text_at(item->it, "at")));
 	put_state(pen, item->it);
 	if (is_outdated(item))
 		pen_put(pen, FAINT, "  for other content");
@@ -49,8 +47,8 @@ static void review_page(struct pen *pen, const struct item *item)
 {
 	const json_t *review = item->it;
 	long long files = number_at(review, "fileCount"), lines = number_at(review, "lines");
-	AUTO(free_text)
-	char *size = text_format("%lld line%s in %lld file%s", lines, plural(lines), files, plural(files));
+	const char *size = str_fmt(command_scope, "%lld line%s in %lld file%s", lines, plural(lines), files,
+	                           plural(files));
 
 	put_state(pen, review);
 	pen_say(pen, STRONG, "  %.*s", SHORT(text_at(review, "id")));
@@ -84,13 +82,9 @@ static void finding_page(struct pen *pen, const struct item *item)
 
 	pen_put(pen, finding_style(item->it), "%s", text_at(item->it, "severity"));
 	pen_say(pen, FAINT, "  in %.*s", SHORT(text_at(item->within, "id")));
-	json_object_foreach(item->it, key, value) {
-		AUTO(free_text) char *written = must(json_dumps(value, JSON_ENCODE_ANY));
-
-		if (strcmp(key, "severity") && strcmp(key, "severe"))
-			pen_field(pen, key, PLAIN,
-			          json_is_string(value) ? json_string_value(value) : written);
-	}
+	json_object_foreach(item->it, key, value)
+		if (!str_among(key, "severity severe"))
+			pen_field(pen, key, PLAIN, value_text(value));
 }
 
 static void list(struct items *items, const json_t *data)

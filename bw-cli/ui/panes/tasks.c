@@ -47,7 +47,7 @@ static void tdd_page(struct pen *pen, const struct item *item)
 	for (size_t i = json_array_size(runs); i--;) {
 		const json_t *run = json_array_get(runs, i);
 
-		pen_right(pen, 20, FAINT, " %s", brief_age(text_at(run, "at")).text);
+		pen_right(pen, 20, FAINT, " %s", brief_age(text_at(run, "at")));
 		pen_put(pen, phase_style(text_at(run, "phase")), "● %-13s", text_at(run, "phase"));
 		pen_say(pen, PLAIN, "%s", text_at(run, "command"));
 	}
