@@ -3,20 +3,13 @@ cli_sources = files(
   'checking.c',
   'document.c',
   'foreground.c',
+  'hosts.c',
   'line.c',
   'main.c',
   'output.c',
   'prefix.c',
   'table.c',
   'terminal.c',
-
-  'carry/agents.c',
-  'carry/carry.c',
-  'carry/claude-code.c',
-  'carry/job.c',
-  'carry/keys.c',
-  'carry/others.c',
-  'carry/toml.c',
 
   'commands/again.c',
   'commands/agents.c',
@@ -56,24 +49,9 @@ cli_sources = files(
   'demo/scratch.c',
   'demo/stage.c',
 
-  'doctor/findings.c',
   'doctor/hooks.c',
   'doctor/programs.c',
   'doctor/project.c',
-
-  'hosts/claude-code.c',
-  'hosts/codex.c',
-  'hosts/disk.c',
-  'hosts/files.c',
-  'hosts/gemini.c',
-  'hosts/local.c',
-  'hosts/pi.c',
-  'hosts/plan.c',
-  'hosts/qwen.c',
-  'hosts/settings.c',
-  'hosts/site.c',
-  'hosts/switches.c',
-  'hosts/table.c',
 
   'mcp/server.c',
   'mcp/tools.c',
@@ -112,21 +90,9 @@ cli_sources = files(
   'views/tdd.c',
 )
 
-# Everything is found relative to the executable, so that a prefix can be moved.
-# The / operator keeps a directory that is absolute, because it lies outside the prefix.
-up = []
-foreach part : get_option('bindir').split('/')
-  up += '..'
-endforeach
-to_prefix = get_option('bindir').startswith('/') ? get_option('prefix') : '/'.join(up)
-
 bw = executable('bw', cli_sources,
-  c_args: [
-    '-DBW_CLI',
-    '-DBW_LIBEXEC_DIR="@0@"'.format(to_prefix / get_option('libexecdir') / 'bw'),
-    '-DBW_SHARE_DIR="@0@"'.format(to_prefix / get_option('datadir') / 'bw'),
-  ],
-  dependencies: [libbw_workflow_dep, base_dep, curses],
+  c_args: '-DBW_CLI',
+  dependencies: [install_dep, libbw_workflow_dep, base_dep, curses],
   install: true,
   install_rpath: (darwin ? '@loader_path' : '$ORIGIN') / to_prefix / get_option('libdir'))
 

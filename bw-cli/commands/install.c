@@ -1,89 +1,82 @@
-#include "carry/carry.h"
 #include "doctor/doctor.h"
-#include "document.h"
-#include "prefix.h"
+#include "output.h"
 
-static void advise(const json_t *findings)
+static void advise(const findings *all)
 {
-	EACH_JSON(finding, findings) {
-		if (level_of(finding) == FINE)
+	EACH(finding, *all) {
+		if (finding->level == FINE)
 			continue;
 		put_mark(WARN);
-		say(PLAIN, "%s", text_at(finding, "detail"));
-		say_lines(PLAIN, 2, text_at(finding, "fix"));
+		say(PLAIN, "%s", finding->detail);
+		say_lines(PLAIN, 2, finding->fix);
 	}
 }
 
-static int install_into(const struct host *host, const struct site *site)
+static int install_into(scope *s, const struct install_target *t, bool on_path)
 {
-	/* A registration whose hook is missing would refuse every command. */
-	AUTO(free_text) char *hook = libexec_path(host->hook);
-	json_auto_t *findings = must(json_array());
+	findings seen = { 0 };
+	const char *hook;
 
-	if (!hook || host->install(host, site))
-		return EXIT_NO;
-	examine_version(host, findings);
-	if (host->obstacles)
-		host->obstacles(host, site, findings);
-	advise(findings);
+	/* A registration whose hook is missing would refuse every command. */
+	if (installed_hook(&hook, s, t->host->hook) || installer_of(t->host)->registration->install(s, t))
+		return complain(EXIT_NO, "%s", s->message);
+	if (on_path)
+		examine_client(s, t, &seen);
+	advise(&seen);
 	return EXIT_OK;
 }
 
-static int install_named(const char *name, const struct site *site)
+static int install_named(scope *s, const struct install_target *t)
 {
-	const struct host *host = host_named(name);
+	const struct host *host = t->host;
+	bool on_path = find_program(s, host->program);
 
-	if (!host)
-		return EXIT_USAGE;
-	if (host_present(host))
-		return install_into(host, site);
 	/* An editor's extension may bring its own copy of the host, which reads the same files. */
-	if (host->files) {
+	if (!on_path && installer_of(host)->registration != &by_file)
+		return complain(
+		        EXIT_NO,
+		        "`%s` is not on PATH. Install %s or add it to PATH, then run `bw install %s`.",
+		        host->program, host->title, host->name);
+	if (!on_path)
 		note("`%s` is not on PATH, so its version and its trust in this folder are not checked.",
 		     host->program);
-		return host->install(host, site);
-	}
-	return complain(EXIT_NO,
-	                "`%s` is not on PATH. Install %s or add it to PATH, then run `bw install %s`.",
-	                host->program, host->title, host->name);
+	return install_into(s, t, on_path);
 }
 
-static int install_present(const struct site *site)
+static int install_present(scope *s, const struct install_target *t)
 {
 	int code = EXIT_OK, present = 0;
 
-	for (size_t i = 0; hosts[i]; i++) {
-		if (!host_present(hosts[i]))
+	EACH_HOST(host) {
+		if (!find_program(s, host->program))
 			continue;
 		present++;
-		if (install_into(hosts[i], site))
+		if (install_into(s, target_for(s, t, host), true))
 			code = EXIT_NO;
 	}
 	if (present)
 		return code;
-
-	AUTO(free_text) char *names = host_names();
-
 	return complain(EXIT_NO,
-	                "no coding agent is on PATH. Install one of these, then run `bw install`: %s", names);
+	                "no coding agent is on PATH. Install one of these, then run `bw install`: %s",
+	                host_names(s));
 }
 
 int run_install(const struct call *call)
 {
-	AUTO(site_close) struct site site = { 0 };
-	json_auto_t *findings = must(json_array());
-	int code = site_open(&site, call);
+	scope *s = call->s;
+	const struct host *named = call->arg_count ? host_named(s, call->args[0]) : NULL;
+	struct install_target t;
+	findings seen = { 0 };
+	int code = call->arg_count && !named ? EXIT_USAGE : target_open(&t, call);
 
 	if (code)
 		return code;
-	code = call->arg_count ? install_named(call->args[0], &site) : install_present(&site);
-	if (code != EXIT_USAGE && carry_after_setup(&site))
-		code = EXIT_NO;
-	if (code)
-		return code;
-	if (site.repo)
-		examine_policy(site.repo, findings);
-	examine_node_tool(site.repo, findings);
-	advise(findings);
+	code = named ? install_named(s, target_for(s, &t, named)) : install_present(s, &t);
+	if (!sync_after_setup(s, &t) || code)
+		return EXIT_NO;
+	if (t.repo)
+		examine_policy(s, t.repo, &seen);
+	examine_node_tool(s, t.repo, &seen);
+	advise(&seen);
 	return EXIT_OK;
 }

@@ -1,7 +1,7 @@
 #include "base/child.h"
 #include "base/clock.h"
 #include "document.h"
-#include "hosts/host.h"
+#include "hosts.h"
 #include "output.h"
 #include "prefix.h"
 
@@ -26,14 +26,14 @@ static const char agent_script[] =
         "exit $code\n";
 
 /* Of the hosts on PATH: the one that worked here last, or the only one. Reports why there is none. */
-static const struct host *usual_host(bw_repo *repo)
+static const struct host *usual_host(scope *s, bw_repo *repo)
 {
 	const json_t *sessions = ASK(bw_repo_sessions, repo);
 	const struct host *only = NULL, *latest = NULL;
 	size_t present = 0, newest = 0;
 
 	for (const struct host *const *host = hosts; *host; host++) {
-		if (!host_present(*host))
+		if (!find_program(s, (*host)->program))
 			continue;
 		only = present++ ? NULL : *host;
 		EACH_JSON(session, sessions)
@@ -42,7 +42,7 @@ static const struct host *usual_host(bw_repo *repo)
 	}
 	if (latest || only)
 		return latest ? latest : only;
-	AUTO(free_text) char *names = host_names();
+	const char *names = host_names(s);
 
 	if (present)
 		note("several agents are installed. Name one, as in `bw shell HOST`: %s.", names);
@@ -91,12 +91,13 @@ static int split_pane(const struct call *call, const char *self, const char *pro
 
 int run_shell(const struct call *call)
 {
-	const struct host *host = call->arg_count ? host_named(call->args[0]) : usual_host(call->repo);
+	const struct host *host =
+	        call->arg_count ? host_named(call->s, call->args[0]) : usual_host(call->s, call->repo);
 
 	if (!host)
 		return call->arg_count ? EXIT_USAGE : EXIT_NO;
-	AUTO(free_text) char *program = find_program(host->program);
-	AUTO(free_text) char *tmux = find_program("tmux");
+	const char *program = find_program(call->s, host->program);
+	const char *tmux = find_program(call->s, "tmux");
 	AUTO(free_text) char *self = own_path();
 
 	if (!program)

@@ -1,15 +1,18 @@
-#include "carry/carry.h"
+#include "hosts.h"
+#include "output.h"
 
 int run_uninstall(const struct call *call)
 {
-	const struct host *named = call->arg_count ? host_named(call->args[0]) : NULL;
-	AUTO(site_close) struct site site = { 0 };
-	int code = call->arg_count && !named ? EXIT_USAGE : site_open(&site, call);
+	scope *s = call->s;
+	const struct host *named = call->arg_count ? host_named(s, call->args[0]) : NULL;
+	struct install_target t;
+	int code = call->arg_count && !named ? EXIT_USAGE : target_open(&t, call);
 
 	if (code)
 		return code;
-	for (size_t i = 0; hosts[i]; i++)
-		if ((!named || named == hosts[i]) && hosts[i]->uninstall(hosts[i], &site))
-			code = EXIT_NO;
-	return carry_after_setup(&site) ? EXIT_NO : code;
+	EACH_HOST(host)
+		if ((!named || named == host) &&
+		    installer_of(host)->registration->uninstall(s, target_for(s, &t, host)))
+			code = complain(EXIT_NO, "%s", s->message);
+	return sync_after_setup(s, &t) ? code : EXIT_NO;
 }

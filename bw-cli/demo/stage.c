@@ -5,8 +5,8 @@
 #include "base/path.h"
 #include "demo/scratch.h"
 #include "document.h"
+#include "install/install.h"
 #include "output.h"
-#include "prefix.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -177,7 +177,9 @@ int stage_open(struct stage *stage)
 	EACH_ROW(number, signals)
 		if (signal(*number, note_interrupt) == SIG_IGN)
 			signal(*number, SIG_IGN);
-	if (!(stage->hook = libexec_path("bw-hook-claude")) || !(stage->home = scratch_make()))
+	if (installed_hook(&stage->hook, command_scope, "bw-hook-claude"))
+		return complain(EXIT_NO, "%s", command_scope->message);
+	if (!(stage->home = scratch_make()))
 		return EXIT_NO;
 	stage->project = path_join(command_scope, stage->home, "project");
 	say_lines(PLAIN, 0,
@@ -195,5 +197,4 @@ void stage_close(struct stage *stage, bool keep)
 	else if (stage->home)
 		scratch_remove(stage->home);
 	free(stage->home);
-	free(stage->hook);
 }

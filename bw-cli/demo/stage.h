@@ -12,8 +12,8 @@ struct demo_step {
 };
 
 struct stage {
-	char *home, *hook;
-	const char *project;
+	char *home;
+	const char *hook, *project;
 	int calls;
 	bool sent_back;
 };

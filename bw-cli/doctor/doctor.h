@@ -1,32 +1,28 @@
-/* The examinations of `bw doctor`. Each adds to @findings and changes nothing. @repo may be NULL. */
+/* The examinations of `bw doctor`. Each adds to @out and changes nothing. @repo may be NULL. */
 #ifndef CLI_DOCTOR_H
 #define CLI_DOCTOR_H
 
-#include "doctor/findings.h"
-#include "hosts/host.h"
+#include "hosts.h"
 
 /* programs.c */
 
 /* git, gh and npm, and which `bw` is first on PATH. */
-void examine_programs(json_t *findings);
-
-/* Whether the host's version is one in which the gate holds. */
-void examine_version(const struct host *host, json_t *findings);
+void examine_programs(scope *s, findings *out);
+/* The host's own program: whether the gate holds in its version, and whether it would run our hook. */
+void examine_client(scope *s, const struct install_target *t, findings *out);
 
 /* project.c */
 
 /* This one needs a repository. */
-void examine_policy(bw_repo *repo, json_t *findings);
-
+void examine_policy(scope *s, bw_repo *repo, findings *out);
 /* The policy and the ledger. */
-void examine_project(bw_repo *repo, json_t *findings);
-
+void examine_project(scope *s, bw_repo *repo, findings *out);
 /* The Node tool, whose hooks would judge and record every call a second time. */
-void examine_node_tool(bw_repo *repo, json_t *findings);
+void examine_node_tool(scope *s, bw_repo *repo, findings *out);
 
 /* hooks.c */
 
 /* Every host's registration, and a probe through each hook. Call it last: it replaces HOME. */
-void examine_hosts(bw_repo *repo, json_t *findings);
+void examine_hosts(scope *s, bw_repo *repo, findings *out);
 
 #endif

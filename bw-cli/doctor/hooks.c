@@ -1,88 +1,85 @@
 /* Each host's registration, and whether its hook really refuses what it should. */
+#include "base/child.h"
 #include "demo/scratch.h"
 #include "doctor/doctor.h"
-#include "document.h"
-#include "foreground.h"
 
-#include <string.h>
+#include <stdlib.h>
 
 /* Refused to an agent under any policy, and harmless because it is never run. */
 #define PROBE "bw init"
 
 enum { PROBE_TIMEOUT_MS = 20000 };
 
-static void probe(const struct host *host, const char *line, const char *dir, json_t *findings)
+struct registered {
+	const struct host *host;
+	strs lines;
+};
+typedef VEC(struct registered) registered_hosts;
+
+static void probe(scope *s, const struct host *host, const char *line, const char *dir, findings *out)
 {
-	json_auto_t *event =
-	        must(json_pack("{s:s, s:s, s:s, s:o, s:s, s:{s:s}}", "hook_event_name", host->before_tool,
-	                       "session_id", "doctor", "tool_use_id", host->name, "cwd", json_text(dir),
-	                       "tool_name", host->shell_tool, "tool_input", "command", PROBE));
-	AUTO(free_text) char *payload = must(json_dumps(event, 0));
-	AUTO(foreground_release) struct foreground hook = { .dir = dir, .input = payload, .capture = true };
+	json_t *event =
+	        js_object(s, "hook_event_name:s session_id:s tool_use_id:s cwd:s tool_name:s tool_input:o",
+	                  host->before_tool, "doctor", host->name, dir, host->shell_tool,
+	                  js_object(s, "command:s", PROBE));
+	buf payload = { 0 };
+	struct child hook = { LIST("/bin/sh", "-c", line), dir, .input = &payload,
+		              .timeout_ms = PROBE_TIMEOUT_MS };
 
-	hook.argv = (const char *[]){ "/bin/sh", "-c", line, NULL };
-	hook.timeout_ms = PROBE_TIMEOUT_MS;
-	if (foreground_run(&hook) == 0 && strstr(hook.out, "\"deny\"") && strstr(hook.out, PROBE)) {
-		found(findings, FINE, host->name, NULL, "Its hook refused a probe, as it should.");
-		return;
-	}
-	const char *said = hook.timed_out ? "it ran out of time"
-	                   : *hook.err    ? hook.err
-	                                  : "it raised no objection";
+	buf_str(s, &payload, js_dump(s, event));
+	int code = child_run(s, &hook);
+	const char *said = code ? s->message : hook.err.len ? hook.err.at : "it raised no objection";
 
-	found(findings, FAILURE, host->name, "Install bw again, and see that it is first on PATH.",
-	      "Its hook did not judge a probe: %.*s", (int)strcspn(said, "\n"), said);
+	if (!code && !hook.status && strstr(hook.out.at, "\"deny\"") && strstr(hook.out.at, PROBE))
+		found(s, out, FINE, host->name, NULL, "Its hook refused a probe, as it should.");
+	else
+		found(s, out, FAILURE, host->name, "Install bw again, and see that it is first on PATH.",
+		      "Its hook did not judge a probe: %.*s", (int)strcspn(said, "\n"), said);
 }
 
 /* In a repository of their own, so that the project's ledger holds only what happened. */
-static void probe_all(json_t *lines, json_t *findings)
+static void probe_all(scope *s, const registered_hosts *all, findings *out)
 {
-	AUTO(free_text) char *dir = scratch_make();
-	AUTO(foreground_release) struct foreground git = { .dir = dir, .capture = true };
+	char *dir = scratch_make();
+	struct child git = { LIST("git", "init"), dir, .timeout_ms = PROBE_TIMEOUT_MS };
 
-	git.argv = (const char *[]){ "git", "init", NULL };
-	if (!dir || foreground_run(&git))
-		found(findings, FAILURE, "hosts", "See that git runs, and that TMPDIR can be written.",
+	if (!dir || child_run(s, &git) || git.status)
+		found(s, out, FAILURE, "hosts", "See that git runs, and that TMPDIR can be written.",
 		      "No scratch repository could be made, so the hooks were not probed.");
 	else
-		for (size_t i = 0; hosts[i]; i++)
-			EACH_JSON(line, json_object_get(lines, hosts[i]->name))
-				probe(hosts[i], json_string_value(line), dir, findings);
+		EACH(each, *all)
+			EACH(line, each->lines)
+				probe(s, each->host, *line, dir, out);
 	if (dir)
 		scratch_remove(dir);
+	free(dir);
 }
 
-static bool examine_host(const struct host *host, bw_repo *repo, json_t *findings, json_t *lines)
+void examine_hosts(scope *s, bw_repo *repo, findings *out)
 {
-	AUTO(free_text) char *fix = text_format("Run `bw install %s`.", host->name);
-	bool present = host_present(host), registered = host->examine(host, repo, findings, lines);
+	registered_hosts all = { 0 };
 
-	if (present && !registered)
-		found(findings, WARNING, host->name, fix, "%s is on PATH, but the gate is not in it.",
-		      host->title);
-	if (!present && registered)
-		found(findings, WARNING, host->name, "If you use it, add it to PATH.",
-		      "`%s` is not on PATH, so its version and its switches were not examined.",
-		      host->program);
-	if (present && registered)
-		examine_version(host, findings);
-	if (present && registered && host->obstacles)
-		host->obstacles(host, &(struct site){ .repo = repo }, findings);
-	return registered;
-}
+	EACH_HOST(host) {
+		const struct install_target *t = target_for(s, &(struct install_target){ repo }, host);
+		strs lines = { 0 };
+		bool present = find_program(s, host->program);
+		bool registered = installer_of(host)->registration->examine(s, t, out, &lines);
 
-void examine_hosts(bw_repo *repo, json_t *findings)
-{
-	json_auto_t *lines = must(json_object());
-	bool any = false;
-
-	for (size_t i = 0; hosts[i]; i++) {
-		json_object_set_new(lines, hosts[i]->name, json_array());
-		any |= examine_host(hosts[i], repo, findings, json_object_get(lines, hosts[i]->name));
+		if (present && registered)
+			examine_client(s, t, out);
+		else if (present)
+			found(s, out, WARNING, host->name, str_fmt(s, "Run `bw install %s`.", host->name),
+			      "%s is on PATH, but the gate is not in it.", host->title);
+		else if (registered)
+			found(s, out, WARNING, host->name, "If you use it, add it to PATH.",
+			      "`%s` is not on PATH, so its version and its switches were not examined.",
+			      host->program);
+		if (registered)
+			PUSH(s, all, (struct registered){ host, lines });
 	}
-	if (any)
-		probe_all(lines, findings);
+	if (all.len)
+		probe_all(s, &all, out);
 	else
-		found(findings, repo ? FAILURE : WARNING, "hosts", "Run `bw install`.",
+		found(s, out, repo ? FAILURE : WARNING, "hosts", "Run `bw install`.",
 		      "No coding agent has the gate here.");
 }

@@ -1,26 +1,25 @@
 /* The other programs that the gate depends on. */
+#include "base/child.h"
+#include "base/path.h"
+#include "base/platform.h"
 #include "doctor/doctor.h"
-#include "foreground.h"
-#include "prefix.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { PROGRAM_TIMEOUT_MS = 20000 };
 
 /* The first number with a dot in what `PROGRAM --version` prints, or NULL if it prints none or fails. */
-static char *version_of(const char *program)
+static const char *version_of(scope *s, const char *program)
 {
-	AUTO(foreground_release) struct foreground child = { .input = "", .capture = true };
+	struct child child = { LIST(program, "--version"), .timeout_ms = PROGRAM_TIMEOUT_MS };
 
-	child.argv = (const char *[]){ program, "--version", NULL };
-	child.timeout_ms = PROGRAM_TIMEOUT_MS;
-	if (foreground_run(&child))
+	if (child_run(s, &child) || child.status)
 		return NULL;
-	/* Pi prints it on standard error. */
-	for (const char *at = *child.out ? child.out : child.err; *(at += strcspn(at, "0123456789")); at++)
+	/* Some print it on standard error. */
+	for (const char *at = child.out.len ? child.out.at : child.err.at; *(at += strcspn(at, "0123456789"));
+	     at++)
 		if (at[strspn(at, "0123456789")] == '.')
-			return text_format("%.*s", (int)strspn(at, "0123456789."), at);
+			return str_fmt(s, "%.*s", (int)strspn(at, "0123456789."), at);
 	return NULL;
 }
 
@@ -37,82 +36,80 @@ static bool older(const char *version, const char *than)
 	}
 }
 
-void examine_version(const struct host *host, json_t *findings)
+void examine_client(scope *s, const struct install_target *t, findings *out)
 {
-	AUTO(free_text) char *version = version_of(host->program);
-	AUTO(free_text) char *fix = text_format("Run `%s`.", host->update);
+	const struct host *host = t->host;
+	const char *version = version_of(s, host->program);
+	const char *fix = str_fmt(s, "Run `%s`.", host->update);
 
 	if (!version)
-		found(findings, WARNING, host->name, fix, "`%s --version` gives no version.", host->program);
+		found(s, out, WARNING, host->name, fix, "`%s --version` gives no version.", host->program);
 	else if (older(version, host->oldest))
-		found(findings, WARNING, host->name, fix, "This is %s %s. Do not rely on the gate before %s.",
+		found(s, out, WARNING, host->name, fix, "This is %s %s. Do not rely on the gate before %s.",
 		      host->title, version, host->oldest);
 	else
-		found(findings, FINE, host->name, NULL, "%s %s.", host->title, version);
+		found(s, out, FINE, host->name, NULL, "%s %s.", host->title, version);
+	if (installer_of(host)->obstacles)
+		installer_of(host)->obstacles(s, t, out);
 }
 
-static bool gh_signed_in(void)
+static bool gh_signed_in(scope *s)
 {
-	AUTO(foreground_release)
-	struct foreground gh = { .input = "", .capture = true, .timeout_ms = PROGRAM_TIMEOUT_MS };
+	struct child gh = { LIST("gh", "auth", "status"), .timeout_ms = PROGRAM_TIMEOUT_MS };
 
-	gh.argv = (const char *[]){ "gh", "auth", "status", NULL };
-	return foreground_run(&gh) == 0;
+	return child_run(s, &gh) == 0 && gh.status == 0;
 }
 
-static void examine_tools(json_t *findings)
+static void examine_tools(scope *s, findings *out)
 {
-	AUTO(free_text) char *git = version_of("git"), *gh = version_of("gh"), *npm = version_of("npm");
+	const char *git = version_of(s, "git"), *gh = version_of(s, "gh"), *npm = version_of(s, "npm");
 
 	if (git)
-		found(findings, FINE, "git", NULL, "git %s.", git);
+		found(s, out, FINE, "git", NULL, "git %s.", git);
 	else
-		found(findings, FAILURE, "git", "Install git, or add it to PATH.",
+		found(s, out, FAILURE, "git", "Install git, or add it to PATH.",
 		      "git does not run, so nothing can be checked.");
 
 	if (!gh)
-		found(findings, WARNING, "gh", "If your agents use GitHub, install gh.",
+		found(s, out, WARNING, "gh", "If your agents use GitHub, install gh.",
 		      "gh does not run, so an interrupted pull request or release must be settled by hand.");
-	else if (!gh_signed_in())
-		found(findings, WARNING, "gh", "Run `gh auth login`.",
+	else if (!gh_signed_in(s))
+		found(s, out, WARNING, "gh", "Run `gh auth login`.",
 		      "gh %s is not signed in or is offline, so it cannot settle an interrupted action.", gh);
 	else
-		found(findings, FINE, "gh", NULL, "gh %s, signed in.", gh);
+		found(s, out, FINE, "gh", NULL, "gh %s, signed in.", gh);
 
 	if (npm)
-		found(findings, FINE, "npm", NULL, "npm %s.", npm);
+		found(s, out, FINE, "npm", NULL, "npm %s.", npm);
 	else
-		found(findings, WARNING, "npm", "If your agents publish packages, install npm.",
+		found(s, out, WARNING, "npm", "If your agents publish packages, install npm.",
 		      "npm does not run, so an interrupted publish must be settled by hand.");
 }
 
 /* Agents are told to type `bw check`, so that must reach this program. The other one is never run. */
-static void examine_path(json_t *findings)
+static void examine_path(scope *s, findings *out)
 {
-	AUTO(free_text) char *self = own_path(), *first = find_program("bw");
-	AUTO(free_text) char *real = first ? realpath(first, NULL) : NULL;
+	const char *self = platform_program(s), *first = find_program(s, "bw");
+	const char *real = first ? path_real(s, first) : NULL;
 
 	if (!self)
 		return;
-
-	AUTO(free_text)
-	char *fix = text_format("Put %.*s first on PATH.", (int)(strrchr(self, '/') - self), self);
+	const char *fix = str_fmt(s, "Put %s first on PATH.", path_parent(s, self));
 
 	if (!real)
-		found(findings, WARNING, "path", fix,
-		      "bw is not on PATH, so an agent cannot run `bw check`.");
+		found(s, out, WARNING, "path", fix, "bw is not on PATH, so an agent cannot run `bw check`.");
 	else if (!strcmp(real, self))
-		found(findings, FINE, "path", NULL, "`bw` is %s.", first);
+		found(s, out, FINE, "path", NULL, "`bw` is %s.", first);
 	else
-		found(findings, FAILURE, "path", fix, "`bw` is %s, which is %s.", first,
+		found(s, out, FAILURE, "path", fix, "`bw` is %s, which is %s.", first,
 		      strstr(real, "bw.mjs") ? "the Node tool, Better Workflows Core"
 		      : strcasestr(real, "bitwarden")
 		              ? "Bitwarden's command"
 		              : "another program or copy. Bitwarden's has the same name");
 }
 
-void examine_programs(json_t *findings)
+void examine_programs(scope *s, findings *out)
 {
-	examine_tools(findings);
-	examine_path(findings);
+	examine_tools(s, out);
+	examine_path(s, out);
 }

@@ -1,120 +1,97 @@
 /* The repository's own state. */
+#include "base/path.h"
 #include "doctor/doctor.h"
 #include "document.h"
-#include "hosts/disk.h"
+#include "install/settings.h"
+#include "output.h"
 
 #include <errno.h>
-#include <string.h>
 #include <unistd.h>
 
-static void found_error(json_t *findings, const char *name, bw_error *err)
-{
-	found(findings, FAILURE, name, "Mend that, then run `bw doctor` again.", "%s",
-	      err ? bw_error_message(err) : "out of memory");
-	bw_error_free(err);
-}
+#define MEND "Mend that, then run `bw doctor` again."
 
-void examine_policy(bw_repo *repo, json_t *findings)
+void examine_policy(scope *s, bw_repo *repo, findings *out)
 {
 	bw_policy *policy;
 	bw_error *err = NULL;
 
 	if (bw_policy_open(&policy, repo, &err)) {
-		found_error(findings, "policy", err);
+		found(s, out, FAILURE, "policy", MEND, "%s", bw_error_message(err));
+		bw_error_free(err);
 		return;
 	}
-	json_auto_t *rules = document(bw_policy_json(policy));
+	const char *source = js_str(parse_answer(bw_policy_json(policy)), "source");
 
 	if (bw_policy_error(policy))
-		found(findings, FAILURE, "policy", "Mend it, and check it with `bw policy`.",
+		found(s, out, FAILURE, "policy", "Mend it, and check it with `bw policy`.",
 		      "Every side effect is denied until the policy is valid: %s", bw_policy_error(policy));
-	else if (text_is(rules, "source", "default"))
-		found(findings, WARNING, "policy", "Run `bw init` to write one with this project's checks.",
+	else if (str_eq(source, "default"))
+		found(s, out, WARNING, "policy", "Run `bw init` to write one with this project's checks.",
 		      "There is no policy yet.");
 	else
-		found(findings, FINE, "policy", NULL, "%s is valid.", text_at(rules, "source"));
+		found(s, out, FINE, "policy", NULL, "%s is valid.", source);
 	bw_policy_free(policy);
 }
 
-static void examine_ledger(bw_repo *repo, json_t *findings)
+static void examine_ledger(scope *s, bw_repo *repo, findings *out)
 {
-	AUTO(free_bw_text) char *json = NULL;
-	bw_error *err = NULL;
-
-	if (bw_ledger_verify(&json, repo, NULL, NULL, &err)) {
-		found_error(findings, "ledger", err);
-		return;
-	}
-	json_auto_t *result = document(json);
+	const json_t *result = ASK(bw_ledger_verify, repo, NULL, NULL);
+	long long entries = js_int(result, "entries");
 	const char *state = bw_repo_state_dir(repo);
 	const char *folder = access(state, F_OK) ? bw_repo_git_dir(repo) : state;
 
-	if (!true_at(result, "ok"))
-		found(findings, FAILURE, "ledger", "Run `bw repair` to see what can be saved.",
-		      "The ledger is damaged: %s", text_at(result, "error"));
+	if (!result)
+		found(s, out, FAILURE, "ledger", MEND, "%s", failure_message());
+	else if (!js_is(result, "ok"))
+		found(s, out, FAILURE, "ledger", "Run `bw repair` to see what can be saved.",
+		      "The ledger is damaged: %s", js_str(result, "error"));
 	else if (access(folder, W_OK))
-		found(findings, FAILURE, "ledger", "Make it writable for the user who runs the agent.",
+		found(s, out, FAILURE, "ledger", "Make it writable for the user who runs the agent.",
 		      "%s cannot be written: %s.", folder, strerror(errno));
 	else
-		found(findings, FINE, "ledger", NULL, "Intact, with %lld record%s.",
-		      number_at(result, "entries"), plural(number_at(result, "entries")));
+		found(s, out, FINE, "ledger", NULL, "Intact, with %lld record%s.", entries, plural(entries));
 }
 
-void examine_project(bw_repo *repo, json_t *findings)
+void examine_project(scope *s, bw_repo *repo, findings *out)
 {
 	if (!repo) {
-		found(findings, WARNING, "repository", "Run `bw doctor` in a project.",
+		found(s, out, WARNING, "repository", "Run `bw doctor` in a project.",
 		      "This is not a Git worktree, so only your own settings were examined.");
 		return;
 	}
-	examine_policy(repo, findings);
-	examine_ledger(repo, findings);
+	examine_policy(s, repo, out);
+	examine_ledger(s, repo, out);
 }
 
-static void look_for_node_hooks(const char *path, json_t *findings)
+static void look_for_node_hooks(scope *s, const char *path, findings *out)
 {
-	AUTO(free_text) char *text = disk_read(path);
-	json_auto_t *settings = text ? json_loads(text, 0, NULL) : NULL;
-	AUTO(free_text) char *hooks = json_dumps(member(settings, "hooks"), 0);
-	bool registered = hooks && (strstr(hooks, "bw.mjs") || strstr(hooks, "@better-workflows/core"));
+	const json_t *settings = settings_load(s, path);
+	const char *hooks = js_get(settings, "hooks") ? js_dump(s, js_get(settings, "hooks")) : "";
+	bool registered = strstr(hooks, "bw.mjs") || strstr(hooks, "@better-workflows/core");
 	const char *plugin;
 	json_t *enabled;
 
-	json_object_foreach(member(settings, "enabledPlugins"), plugin, enabled)
+	json_object_foreach(js_get(settings, "enabledPlugins"), plugin, enabled)
 		registered |= json_is_true(enabled) && strstr(plugin, "better-workflows");
 	if (registered)
-		found(findings, FAILURE, "node-tool",
+		found(s, out, FAILURE, "node-tool",
 		      "Remove its hooks or its plugin there. bw reads the same ledger.",
 		      "%s also runs the Node tool, Better Workflows Core, so each call is judged twice.",
 		      path);
 }
 
-void examine_node_tool(bw_repo *repo, json_t *findings)
+void examine_node_tool(scope *s, bw_repo *repo, findings *out)
 {
-	static const struct {
-		const char *host, *file;
-	} places[] = {
-		{ "claude-code", "settings.json" },
-		{ "claude-code", "settings.local.json" },
-		{ "codex", "hooks.json" },
-	};
-
-	for (size_t i = 0; i < COUNT(places); i++)
+	EACH_HOST(host)
 		for (int user = !repo; user <= 1; user++) {
-			AUTO(free_text)
-			char *path = site_path(host_named(places[i].host), &(struct site){ repo, user },
-			                       places[i].file);
+			const struct install_target *t =
+			        target_for(s, &(struct install_target){ repo, user }, host);
 
-			look_for_node_hooks(path, findings);
+			EACH_FILE(each, host->files)
+				look_for_node_hooks(s, target_path(s, t, each->path), out);
 		}
-	if (!repo)
-		return;
-
-	AUTO(free_text)
-	char *package = text_format("%s/node_modules/@better-workflows/core", bw_repo_root(repo));
-
-	if (!access(package, F_OK))
-		found(findings, WARNING, "node-tool", "Run `npm uninstall @better-workflows/core`.",
+	if (repo && path_exists(path_join(s, bw_repo_root(repo), "node_modules/@better-workflows/core")))
+		found(s, out, WARNING, "node-tool", "Run `npm uninstall @better-workflows/core`.",
 		      "The Node tool is installed in this project, so `bw` in an npm "
 		      "script still means that one.");
 }

@@ -2,7 +2,7 @@
 #ifndef BW_HOOK_CLAUDE_H
 #define BW_HOOK_CLAUDE_H
 
-#include "hook.h"
+#include "hook/hook.h"
 
 /* agent.c */
 

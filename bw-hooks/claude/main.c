@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* plugin/hooks.json.in gives each event a little longer. The host allows SessionEnd 1.5 seconds. */
-static const struct hook_moment moments[] = {
+static const struct hook_event events[] = {
 	{ "PreToolUse", BW_EVENT_BEFORE_TOOL, 110 },
 	{ "PostToolUse", BW_EVENT_AFTER_TOOL, 110 },
 	{ "PostToolUseFailure", BW_EVENT_AFTER_TOOL, 110 },
@@ -110,7 +110,7 @@ static void handle(struct hook *hook)
 int main(int argc, char **argv)
 {
 	static const struct hook_host claude = {
-		"claude-code", moments, tools, readers, handle, "CLAUDE_PID"
+		"claude-code", events, tools, readers, handle, "CLAUDE_PID"
 	};
 
 	return hook_main(&claude, argc, argv);

@@ -1,5 +1,5 @@
 /* bw-hook-codex: Codex CLI's hook payloads in, the gate's verdicts out. */
-#include "hook.h"
+#include "hook/hook.h"
 
 #include <bw/text.h>
 #include <limits.h>
@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 /* files/hooks.json gives each event a little longer. The host allows SessionEnd 3 seconds. */
-static const struct hook_moment moments[] = {
+static const struct hook_event events[] = {
 	{ "PreToolUse", BW_EVENT_BEFORE_TOOL, 110 },
 	{ "PostToolUse", BW_EVENT_AFTER_TOOL, 110 },
 	{ "UserPromptSubmit", BW_EVENT_PROMPT, 110 },
@@ -157,7 +157,7 @@ static void handle(struct hook *hook)
 
 int main(int argc, char **argv)
 {
-	static const struct hook_host codex = { "codex", moments, tools, readers, handle };
+	static const struct hook_host codex = { "codex", events, tools, readers, handle };
 
 	return hook_main(&codex, argc, argv);
 }

@@ -2,7 +2,7 @@
 #ifndef BW_HOOK_GEMINI_H
 #define BW_HOOK_GEMINI_H
 
-#include "hook.h"
+#include "hook/hook.h"
 
 #include <stdint.h>
 

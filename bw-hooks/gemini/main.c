@@ -8,7 +8,7 @@
 #define SEND_BACK_MARK "[bw sent this back] "
 
 /* files/settings.json gives each event a little longer. */
-static const struct hook_moment moments[] = {
+static const struct hook_event events[] = {
 	{ "BeforeTool", BW_EVENT_BEFORE_TOOL, 110 },
 	{ "AfterTool", BW_EVENT_AFTER_TOOL, 110 },
 	{ "BeforeAgent", BW_EVENT_PROMPT, 110 },
@@ -132,7 +132,7 @@ static void handle(struct hook *hook)
 
 int main(int argc, char **argv)
 {
-	static const struct hook_host gemini = { "gemini", moments, tools, readers, handle };
+	static const struct hook_host gemini = { "gemini", events, tools, readers, handle };
 
 	return hook_main(&gemini, argc, argv);
 }

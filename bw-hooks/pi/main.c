@@ -1,10 +1,10 @@
 /* bw-hook-pi: the events that the extension passes on from inside Pi, and the gate's verdicts for it. */
-#include "hook.h"
+#include "hook/hook.h"
 
 #include <stdlib.h>
 
 /* link.ts waits a little longer. */
-static const struct hook_moment moments[] = {
+static const struct hook_event events[] = {
 	{ "tool_call", BW_EVENT_BEFORE_TOOL, 110 },
 	{ "tool_result", BW_EVENT_AFTER_TOOL, 110 },
 	{ "before_agent_start", BW_EVENT_PROMPT, 110 },
@@ -75,7 +75,7 @@ static void handle(struct hook *hook)
 
 int main(int argc, char **argv)
 {
-	static const struct hook_host pi = { "pi", moments, tools, readers, handle };
+	static const struct hook_host pi = { "pi", events, tools, readers, handle };
 
 	return hook_main(&pi, argc, argv);
 }

@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* files/settings.json gives each event a little longer. */
-static const struct hook_moment moments[] = {
+static const struct hook_event events[] = {
 	{ "PreToolUse", BW_EVENT_BEFORE_TOOL, 110 },
 	{ "PostToolUse", BW_EVENT_AFTER_TOOL, 110 },
 	{ "PostToolUseFailure", BW_EVENT_AFTER_TOOL, 110 },
@@ -73,7 +73,7 @@ static void handle(struct hook *hook)
 
 int main(int argc, char **argv)
 {
-	static const struct hook_host qwen = { "qwen", moments, tools, readers, handle };
+	static const struct hook_host qwen = { "qwen", events, tools, readers, handle };
 
 	return hook_main(&qwen, argc, argv);
 }

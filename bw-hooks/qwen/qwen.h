@@ -2,7 +2,7 @@
 #ifndef BW_HOOK_QWEN_H
 #define BW_HOOK_QWEN_H
 
-#include "hook.h"
+#include "hook/hook.h"
 
 /* result.c */
 

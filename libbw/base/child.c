@@ -129,8 +129,6 @@ static int feed(scope *s, file *stream, const buf *input, size_t *sent)
 	ssize_t put = write(stream->fd, input->at + *sent, input->len - *sent);
 
 	*sent += put > 0 ? (size_t)put : 0;
-	if (*sent == input->len)
-		shut(stream);
 	return put < 0 && errno != EAGAIN && errno != EINTR ? fail_errno(s, "write to", stream->path) : 0;
 }
 
@@ -145,15 +143,27 @@ static void drain(scope *s, file *stream, buf *into)
 		shut(stream);
 }
 
+static bool awaits_answer(const struct child *child)
+{
+	const char *answer =
+	        child->input_open_until ? strstr(buf_text(&child->out), child->input_open_until) : "\n";
+
+	return !answer || !strchr(answer, '\n');
+}
+
 /* Move what is ready on the streams. Gives 1 if anything was. */
 static int exchange(scope *s, struct child *child, file *ours[STREAMS], size_t *sent, int wait_ms)
 {
-	struct pollfd ready[STREAMS] = { { ours[0]->fd, POLLOUT },
+	bool unsent = child->input && *sent < child->input->len;
+
+	if (!unsent && ours[0]->fd >= 0 && !awaits_answer(child))
+		shut(ours[0]);
+	struct pollfd ready[STREAMS] = { { unsent ? ours[0]->fd : -1, POLLOUT },
 		                         { ours[1]->fd, POLLIN },
 		                         { ours[2]->fd, POLLIN } };
 	int count = poll(ready, STREAMS, wait_ms);
 
-	if (count > 0 && ready[0].revents && child->input)
+	if (count > 0 && ready[0].revents && unsent)
 		TRY(feed(s, ours[0], child->input, sent));
 	if (count > 0 && ready[1].revents)
 		drain(s, ours[1], &child->out);
@@ -168,8 +178,6 @@ static int follow(scope *s, struct child *child, pid_t *pid, file *ours[STREAMS]
 	size_t sent = 0;
 	int status = 0;
 
-	if (!child->input || !child->input->len)
-		shut(ours[0]);
 	/* The end of the process decides, not the end of its output: a daemon that it left may hold that
 	 * open. */
 	for (;;) {

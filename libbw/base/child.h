@@ -10,6 +10,7 @@ struct child {
 	const char *const *env; /* "NAME=value" sets a variable, a bare "NAME" removes it. Optional. */
 	const buf *input;       /* Optional. */
 	int64_t timeout_ms;
+	const char *input_open_until; /* Optional: its input ends only after it prints a line with this. */
 
 	buf out, err;
 	int status; /* The exit code, or 128 plus the signal. */

@@ -9,7 +9,9 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -143,19 +145,35 @@ static void drop_scratch(void *path)
 
 const char *file_scratch_name(scope *s, const char *path)
 {
-	const char *name = str_fmt(s, "%s.%.13s.tmp", path, hash_uuid(s));
+	const char *name = str_fmt(s, "%s.bw-%ld.%.13s.tmp", path, (long)getpid(), hash_uuid(s));
 
 	return memcpy(scope_hold(s, strlen(name) + 1, drop_scratch), name, strlen(name) + 1);
+}
+
+void file_sweep_scratch(scope *s, const char *path)
+{
+	const char *dir = path_parent(s, path), *stem = str_fmt(s, "%s.bw-", path_base(path));
+	strs names = dir_list(s, dir);
+
+	EACH(name, names) {
+		long writer = strtol(str_or(str_after(*name, stem), ""), NULL, 10);
+
+		if (writer > 0 && str_ends(*name, ".tmp") && kill((pid_t)writer, 0) && errno == ESRCH)
+			unlink(path_join(s, dir, *name));
+	}
 }
 
 static int replace(scope *s, const char *path, const void *bytes, size_t len, unsigned flags)
 {
 	const char *scratch = file_scratch_name(s, path);
 	struct stat old;
+	bool keeps_mode = (flags & FILE_SHARED) && stat(path, &old) == 0;
 	file *f;
 
-	TRY(open_with_mode(&f, s, scratch, O_WRONLY | O_CREAT | O_EXCL, flags & FILE_SHARED ? 0666 : 0600));
-	if ((flags & FILE_SHARED) && stat(path, &old) == 0 && fchmod(f->fd, old.st_mode & 0777) < 0)
+	/* A file can hold keys, so the scratch file is never more readable than the original. */
+	TRY(open_with_mode(&f, s, scratch, O_WRONLY | O_CREAT | O_EXCL,
+	                   (flags & FILE_SHARED) && !keeps_mode ? 0666 : 0600));
+	if (keeps_mode && fchmod(f->fd, old.st_mode & 0777) < 0)
 		return fail_errno(s, "write", path);
 	f->path = path;
 	TRY(file_write(s, f, bytes, len));

@@ -31,6 +31,8 @@ const char *file_read_line(scope *s, const char *path);
 
 /** An unused name beside @p path. The scope removes whatever then has that name. */
 const char *file_scratch_name(scope *s, const char *path);
+/** Remove such files that a killed process left beside @p path. */
+void file_sweep_scratch(scope *s, const char *path);
 enum { FILE_SYNC = 1, FILE_SHARED = 2 /* Keep the file's mode, or use the user's usual one. */ };
 /** Readers see the old content or the new, never a part. */
 int file_replace(scope *s, const char *path, const void *bytes, size_t len, unsigned flags);

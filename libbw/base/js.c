@@ -57,6 +57,11 @@ json_t *js_text(scope *s, const char *text)
 	OWN(s, json_string_nocheck(valid));
 }
 
+json_t *js_deep_copy(scope *s, const json_t *value)
+{
+	OWN(s, json_deep_copy(value));
+}
+
 json_t *js_copy(scope *s, const json_t *value)
 {
 	json_t *copy = json_is_array(value) ? js_array(s) : empty_object(s);
@@ -183,6 +188,13 @@ json_t *js_get(const json_t *object, const char *key)
 	json_t *value = json_object_get(object, key);
 
 	return json_is_null(value) ? NULL : value;
+}
+
+json_t *js_at(const json_t *object, const char *path)
+{
+	for (const char *dot; (dot = strchr(path, '.')); path = dot + 1)
+		object = json_object_getn(object, path, (size_t)(dot - path));
+	return js_get(object, path);
 }
 
 const char *js_str(const json_t *object, const char *key)

@@ -28,11 +28,13 @@ json_t *js_text(scope *s, const char *text);
 json_t *js_list(scope *s, const strs *list);
 /** A copy that shares the members. */
 json_t *js_copy(scope *s, const json_t *value);
+json_t *js_deep_copy(scope *s, const json_t *value);
 /** Keep @p value alive for the scope, whatever becomes of its container. */
 json_t *js_hold(scope *s, json_t *value);
 
 /* These read a missing key, or one of another type, as NULL, 0 or false. */
 json_t *js_get(const json_t *object, const char *key);
+json_t *js_at(const json_t *object, const char *path); /* Keys joined by dots. */
 const char *js_str(const json_t *object, const char *key);
 int64_t js_int(const json_t *object, const char *key);
 bool js_is(const json_t *object, const char *key);

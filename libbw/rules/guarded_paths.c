@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#define EACH_FILE(file, files) for (const struct host_file *file = (files); (file)->path; (file)++)
-
 /* Relative to a worktree or a home directory. */
 static const struct host_file own_files[] = {
 	{ ".better-workflows", "the policy" },

@@ -7,6 +7,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.M)
+SEARCHED = [ROOT / "libbw", ROOT / "libbw/include", ROOT / "bw-hooks/common"]
 
 PARTS = {"rules", "policy", "ledger", "git", "probes"}
 # What each folder may include besides itself and the public headers.
@@ -18,7 +19,7 @@ MAY_INCLUDE = {
     "gate": PARTS | {"shell", "base"},
     "api": PARTS | {"gate", "shell", "base"},
     "workflow": {"base"},
-    "bw-cli": {"base"},
+    "bw-cli": {"base", "bw-hooks"},
     "bw-hooks": {"base"},
     "bindings": set(),
 }
@@ -39,7 +40,7 @@ def includes():
     for file in sources("libbw", "bw-cli", "bw-hooks", "bindings"):
         folders = [folder for folder in file.parents if folder.is_relative_to(ROOT)]
         for name in INCLUDE.findall(file.read_text(encoding="utf-8")):
-            places = (folder / name for folder in [*folders, ROOT / "libbw", ROOT / "libbw/include"])
+            places = (folder / name for folder in [*folders, *SEARCHED])
             header = next(filter(Path.is_file, places), None)
             if header:
                 yield file, header.resolve()

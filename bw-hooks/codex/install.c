@@ -1,0 +1,80 @@
+/* Codex CLI: hooks.json, which it runs only in a trusted project and after the person's review. */
+#include "base/child.h"
+#include "install/sync.h"
+
+#define EFFORTS "minimal low medium high xhigh"
+#define REVIEW "Start `codex` here, trust the project, and approve bw's hooks when it asks or in /hooks."
+
+enum { SERVER_TIMEOUT_MS = 20000 };
+
+static const char *render(scope *s, const struct sync *job, const struct definition *agent)
+{
+	return str_fmt(s, AGENT_MARK "name = \"bw-%s\"\n%s%s%s%s", agent->name,
+	               quoted_line(s, "description = ", agent->description),
+	               quoted_line(s, "model = ", sync_model(job, agent->role)),
+	               quoted_line(s, "model_reasoning_effort = ", sync_effort(s, job, agent->role, EFFORTS)),
+	               quoted_line(s, "developer_instructions = ", agent->prompt));
+}
+
+static int sync_settings(scope *s, const struct sync *job)
+{
+	json_t *wanted = js_object(s, "model:S model_reasoning_effort:S", sync_model(job, ORCHESTRATOR),
+	                           sync_effort(s, job, ORCHESTRATOR, EFFORTS));
+
+	TRY(sync_toml(s, job, "config.toml", wanted));
+	TRY(sync_skills(s, job, true));
+	return sync_agents(s, job, ".toml", render, true);
+}
+
+/* The hooks that Codex has for @p dir, each with its state of review. NULL if it does not say. */
+static const json_t *list_hooks(scope *s, const char *dir)
+{
+	buf requests = { 0 };
+	/* The server stops as soon as its input is closed, answered or not. */
+	struct child server = { LIST("codex", "app-server"), dir, .input = &requests,
+		                .timeout_ms = SERVER_TIMEOUT_MS, .input_open_until = "\"list\"" };
+
+	buf_str(s, &requests,
+	        "{\"id\":1,\"method\":\"initialize\",\"params\":{\"clientInfo\":{\"name\":\"bw\",\"version\":"
+	        "\"1\"}}}\n"
+	        "{\"method\":\"initialized\"}\n"
+	        "{\"id\":\"list\",\"method\":\"hooks/list\",\"params\":{}}\n");
+	child_run(s, &server);
+	strs lines = strs_split(s, buf_text(&server.out), "\n");
+
+	EACH(line, lines) {
+		const json_t *message = js_parse(s, *line, strlen(*line), 0, NULL);
+
+		if (js_says(message, "id", "list"))
+			return js_get(json_array_get(js_at(message, "result.data"), 0), "hooks");
+	}
+	return NULL;
+}
+
+static void obstacles(scope *s, const struct install_target *t, findings *out)
+{
+	const json_t *hooks = list_hooks(s, t->repo ? bw_repo_root(t->repo) : NULL);
+	int ours = 0, idle = 0;
+
+	EACH_JSON(hook, hooks) {
+		if (!names_our_hook(s, t->host, js_str(hook, "command")))
+			continue;
+		ours++;
+		idle += !js_is(hook, "enabled") || !str_among(js_str(hook, "trustStatus"), "trusted managed");
+	}
+	if (!hooks)
+		found(s, out, WARNING, t->host->name, REVIEW,
+		      "`codex app-server` did not say whether the hooks are reviewed. Codex skips those that "
+		      "are not.");
+	else if (!ours)
+		found(s, out, FAILURE, t->host->name, REVIEW,
+		      "Codex does not load bw's hooks here: the project is not trusted, or features.hooks is "
+		      "off.");
+	else if (idle)
+		found(s, out, FAILURE, t->host->name, REVIEW,
+		      "%d of bw's %d hooks are not reviewed or are switched off. `codex exec` skips them "
+		      "silently.",
+		      idle, ours);
+}
+
+const struct installer codex_installer = { &by_file, sync_settings, obstacles };
