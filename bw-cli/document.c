@@ -95,7 +95,7 @@ const char *texts_joined(const json_t *array, const char *separator)
 }
 
 /* jansson's other layouts, which js_dump() does not offer. */
-static const char *dumped(const json_t *value, size_t flags)
+static const char *json_laid_out(const json_t *value, size_t flags)
 {
 	size_t len = json_dumpb(value, NULL, 0, flags | JSON_ENCODE_ANY);
 	char *text = scope_alloc(command_scope, len + 1);
@@ -107,7 +107,7 @@ static const char *dumped(const json_t *value, size_t flags)
 
 const char *value_text(const json_t *value)
 {
-	return json_is_string(value) ? json_string_value(value) : dumped(value, 0);
+	return json_is_string(value) ? json_string_value(value) : json_laid_out(value, 0);
 }
 
 /* Print one run of DEL and non-ASCII bytes, which in JSON can only be inside a string. */
@@ -120,7 +120,7 @@ static void print_beyond_ascii(const char *run, size_t len)
 		return;
 	}
 	const char *escaped =
-	        dumped(js_text(command_scope, str_part(command_scope, run, len)), JSON_ENSURE_ASCII);
+	        json_laid_out(js_text(command_scope, str_part(command_scope, run, len)), JSON_ENSURE_ASCII);
 
 	for (const char *at = escaped + 1; at[1]; at++) {
 		if (*at == '\x7f')
@@ -146,7 +146,7 @@ void print_json_text(const char *json, size_t len)
 
 void print_json(const json_t *value)
 {
-	const char *text = dumped(value, JSON_INDENT(2));
+	const char *text = json_laid_out(value, JSON_INDENT(2));
 
 	print_json_text(text, strlen(text));
 	end_line();

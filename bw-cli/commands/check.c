@@ -13,7 +13,7 @@
 
 enum { TAIL_OF_A_PASS = 3, TAIL_OF_A_FAILURE = 20, TAIL_BYTES = 4096, INDENT = 4 };
 
-struct round {
+struct check_round {
 	const struct call *call;
 	json_t *evidence; /* Judged anew after each run, since a check may change files. */
 	json_t *runs;
@@ -22,7 +22,7 @@ struct round {
 	struct checking checking;
 };
 
-static int judge_evidence(struct round *round)
+static int judge_evidence(struct check_round *round)
 {
 	const struct call *call = round->call;
 	bw_evidence *evidence;
@@ -35,13 +35,13 @@ static int judge_evidence(struct round *round)
 	return EXIT_OK;
 }
 
-static json_t *result_at(const struct round *round, size_t index)
+static json_t *result_at(const struct check_round *round, size_t index)
 {
 	return json_array_get(member(round->evidence, "results"), index);
 }
 
 /* Drop colour codes, and lines that a carriage return overwrote. Returns the new length. */
-static size_t flatten(char *text, size_t len)
+static size_t drop_terminal_codes(char *text, size_t len)
 {
 	size_t kept = 0, line = 0;
 	bool overwrite = false;
@@ -70,7 +70,7 @@ static const char *log_tail(FILE *log, int lines)
 	struct stat st;
 	off_t from = !fstat(fileno(log), &st) && st.st_size > TAIL_BYTES ? st.st_size - TAIL_BYTES : 0;
 	ssize_t got = pread(fileno(log), text, sizeof(text), from);
-	size_t end = flatten(text, got > 0 ? (size_t)got : 0);
+	size_t end = drop_terminal_codes(text, got > 0 ? (size_t)got : 0);
 
 	while (end && isspace((unsigned char)text[end - 1]))
 		end--;
@@ -84,7 +84,7 @@ static const char *log_tail(FILE *log, int lines)
 static void show_progress(void *arg)
 {
 	static const char *const frames[] = { "⠋", "⠙", "⠹", "⠸", "⠼", "⠴", "⠦", "⠧", "⠇", "⠏" };
-	const struct round *round = arg;
+	const struct check_round *round = arg;
 	const struct foreground *child = &round->checking.child;
 	uint64_t mark = scope_mark(command_scope);
 	char *latest = str_copy(command_scope, log_tail(child->log, 1));
@@ -96,13 +96,13 @@ static void show_progress(void *arg)
 	scope_rewind(command_scope, mark);
 }
 
-static void put_kind(const struct round *round, enum style style)
+static void put_kind(const struct check_round *round, enum style style)
 {
 	put_mark(style);
 	put(STRONG, "%-*s  ", kind_width(member(round->evidence, "results")), round->kind);
 }
 
-static void report_run(struct round *round, const bw_run *run)
+static void report_run(struct check_round *round, const bw_run *run)
 {
 	const struct checking *checking = &round->checking;
 	enum style style = !checking->exit_code && checking->status == BW_EVIDENCE_FRESH ? GOOD : BAD;
@@ -130,7 +130,7 @@ static void report_run(struct round *round, const bw_run *run)
 		say(FAINT, "%*sFull log: %s", INDENT, "", bw_run_log_path(run));
 }
 
-static int run_logged(struct round *round, bw_run *run)
+static int run_logged(struct check_round *round, bw_run *run)
 {
 	int fd = open(bw_run_log_path(run), O_RDWR | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0600);
 	FILE *log = fd < 0 ? NULL : fdopen(fd, "a+");
@@ -152,7 +152,7 @@ static int run_logged(struct round *round, bw_run *run)
 }
 
 /* Run the check at @index if it needs to and can. Returns an exit code only when the round must end. */
-static int refresh_check(struct round *round, size_t index)
+static int refresh_check(struct check_round *round, size_t index)
 {
 	const json_t *before = result_at(round, index);
 	bool runs = !text_is(before, "status", "fresh") && member(before, "run");
@@ -188,7 +188,7 @@ static int refresh_check(struct round *round, size_t index)
 	return EXIT_OK;
 }
 
-static void report_round(const struct round *round)
+static void report_round(const struct check_round *round)
 {
 	const json_t *results = member(round->evidence, "results");
 
@@ -209,7 +209,7 @@ static void report_round(const struct round *round)
 	view_evidence_fault(round->evidence);
 }
 
-static bool has_next_check(const struct round *round, size_t index)
+static bool has_next_check(const struct check_round *round, size_t index)
 {
 	/* Nothing counts while the policy or the ledger is at fault. */
 	return result_at(round, index) && !member(round->evidence, "reason") &&
@@ -218,7 +218,7 @@ static bool has_next_check(const struct round *round, size_t index)
 
 int run_check(const struct call *call)
 {
-	struct round round = { .call = call, .runs = js_array(call->s) };
+	struct check_round round = { .call = call, .runs = js_array(call->s) };
 	int code = judge_evidence(&round);
 
 	for (size_t i = 0; !code && has_next_check(&round, i); i++)

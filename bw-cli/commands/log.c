@@ -9,7 +9,7 @@
 
 enum { USUAL_LIMIT = 20 };
 
-struct listing {
+struct log_listing {
 	bool json;
 	size_t count;
 };
@@ -63,7 +63,7 @@ static int read_bound(long long *ms, const struct call *call, const char *name)
 
 static int list_record(const char *json, size_t len, void *arg)
 {
-	struct listing *listing = arg;
+	struct log_listing *listing = arg;
 	uint64_t mark = scope_mark(command_scope);
 	const json_t *record = js_parse(command_scope, json, len, JSON_ALLOW_NUL, NULL);
 
@@ -81,7 +81,7 @@ static int list_record(const char *json, size_t len, void *arg)
 int run_log(const struct call *call)
 {
 	bw_ledger_filter filter = { sizeof(filter), option(call, "session"), option(call, "type") };
-	struct listing listing = { .json = call->json };
+	struct log_listing listing = { .json = call->json };
 	const char *limit = option(call, "limit"), *rest;
 	bool all = str_eq(limit, "all");
 	long long last = all ? 0 : USUAL_LIMIT;

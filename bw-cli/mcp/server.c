@@ -59,7 +59,7 @@ static bool is_text(const json_t *value)
 	return json_is_string(value) && strlen(json_string_value(value)) == json_string_length(value);
 }
 
-static bool fits(const json_t *value, const struct parameter *parameter)
+static bool has_parameter_type(const json_t *value, const struct parameter *parameter)
 {
 	if (parameter->kind == A_TEXT)
 		return is_text(value);
@@ -82,7 +82,7 @@ static const char *argument_fault(scope *s, const struct tool *tool, json_t *arg
 	for (const struct parameter *each = tool->parameters; each->name; each++) {
 		const json_t *value = member(arguments, each->name);
 
-		if (value ? !fits(value, each) : each->required)
+		if (value ? !has_parameter_type(value, each) : each->required)
 			return str_fmt(s, "%s needs \"%s\" to be %s", tool->name, each->name,
 			               kinds[each->kind]);
 		json_object_del(unknown, each->name);

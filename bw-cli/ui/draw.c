@@ -54,7 +54,7 @@ static struct pen open_frame(struct area area, bool boxed, enum style style)
 	return top;
 }
 
-static struct area inside(struct area area, bool boxed)
+static struct area area_in_frame(struct area area, bool boxed)
 {
 	return (struct area){ area.top + 1, area.left + 1 + boxed, area.height - 1 - boxed,
 		              area.width - 2 - 2 * boxed };
@@ -84,7 +84,8 @@ static void draw_pane(struct workspace *w, int index, struct area area, bool box
 	struct list *list = &w->lists[index];
 	const json_t *source = member(w->feed.data, list->pane->source);
 	bool focused = index == w->focus;
-	struct pen title = open_frame(area, boxed, focused ? TYPED : FAINT), pen = { inside(area, boxed) };
+	struct pen title = open_frame(area, boxed, focused ? TYPED : FAINT),
+	           pen = { area_in_frame(area, boxed) };
 
 	keep_in_sight(list, pen.area.height);
 	pen_put(&title, FAINT, " %d ", index + 1);
@@ -92,8 +93,8 @@ static void draw_pane(struct workspace *w, int index, struct area area, bool box
 	pen_put(&title, focused ? TYPED : PLAIN, "%s ", list->pane->title);
 	title.strong = false;
 	put_position(&title, list->first, pen.area.height, (int)list->items.len);
-	if (list->pane->tally && source && !member(source, "failure"))
-		list->pane->tally(&title, w->feed.data);
+	if (list->pane->totals && source && !member(source, "failure"))
+		list->pane->totals(&title, w->feed.data);
 	pen_fill(&title, focused ? TYPED : FAINT, "─");
 	for (int i = list->first; i < (int)list->items.len && pen_shows(&pen); i++, pen_end(&pen)) {
 		struct pen margin = row_pen(pen.area.top + pen.row, pen.area.left - 1, 1);
@@ -122,7 +123,7 @@ static int write_page(const struct workspace *w, struct area area)
 static void draw_page(struct workspace *w, struct area area, bool boxed)
 {
 	struct pen title = open_frame(area, boxed, FAINT);
-	struct area text = inside(area, boxed);
+	struct area text = area_in_frame(area, boxed);
 
 	if (w->scroll) {
 		int last = write_page(w, (struct area){ .width = text.width }) - text.height;

@@ -96,7 +96,7 @@ static unsigned long long stamp_of(const char *dir, const char *name)
 }
 
 /* Looks at a few files whose change is the likeliest news: the ledger, and those on the screen. */
-static unsigned long long stamp(const struct feed *feed)
+static unsigned long long files_stamp(const struct feed *feed)
 {
 	const char *root = bw_repo_root(feed->repo);
 	const json_t *lists[] = { member(feed->data, "tasks.documents"),
@@ -117,10 +117,10 @@ static bool take_job_result(struct feed *feed)
 	                feed->job.exit_code);
 
 	/* The stamp is taken anew afterwards, since other files are then on the screen. */
-	feed->behind |= stamp(feed) != feed->stamp;
+	feed->behind |= files_stamp(feed) != feed->stamp;
 	bool changed = take_documents(feed, str_or(job_output(&feed->job), ""), why);
 
-	feed->stamp = stamp(feed);
+	feed->stamp = files_stamp(feed);
 	feed->glance.at = steady_seconds();
 	if (feed->whole)
 		feed->all = (struct last_read){ feed->glance.at, feed->job.cost };
@@ -138,7 +138,7 @@ static bool is_rested(const struct last_read *last, const struct pace *pace)
 
 static bool is_due(struct feed *feed)
 {
-	unsigned long long now = stamp(feed);
+	unsigned long long now = files_stamp(feed);
 
 	feed->behind |= now != feed->stamp;
 	feed->stamp = now;

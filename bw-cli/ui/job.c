@@ -17,6 +17,7 @@ static void detach(FILE *output)
 
 	setsid();
 	signal(SIGTSTP, SIG_DFL);
+	signal(SIGCHLD, SIG_DFL);
 	dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
 	dup2(fileno(output), STDOUT_FILENO);
 	dup2(fileno(output), STDERR_FILENO);

@@ -27,7 +27,8 @@ static int rows_wanted(const struct layout *layout, const struct workspace *w, i
 }
 
 /* Rows go round one at a time to the panes that want more, so a long list never crowds out a short one. */
-static void stack(struct layout *layout, const struct workspace *w, int first, int count, struct area area)
+static void stack_panes(struct layout *layout, const struct workspace *w, int first, int count,
+                        struct area area)
 {
 	struct area *panes = layout->panes;
 	int left = area.height, end = first + count;
@@ -52,8 +53,8 @@ static void fill_columns(struct layout *layout, const struct workspace *w, int c
 	for (int i = 0; i < columns; i++) {
 		int from = area.width * i / columns, to = area.width * (i + 1) / columns;
 
-		stack(layout, w, i * PANES / columns, PANES / columns,
-		      (struct area){ area.top, area.left + from, area.height, to - from });
+		stack_panes(layout, w, i * PANES / columns, PANES / columns,
+		            (struct area){ area.top, area.left + from, area.height, to - from });
 	}
 }
 

@@ -29,7 +29,7 @@ struct pane {
 	const char *title;
 	const char *source; /* Its member of the data. The other two are called only if that was read. */
 	void (*list)(struct items *items, const json_t *data);
-	void (*tally)(struct pen *pen, const json_t *data); /* For the right end of the title. */
+	void (*totals)(struct pen *pen, const json_t *data); /* For the right end of the title. */
 };
 
 extern const struct pane checks_pane, effects_pane, tasks_pane, changes_pane, agents_pane, review_pane;

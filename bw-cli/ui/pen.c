@@ -45,7 +45,7 @@ static int width_of(wchar_t letter)
 }
 
 /* How many of the @len letters fit into @room columns. *@used is their width. */
-static size_t fitting(int *used, const wchar_t *text, size_t len, int room)
+static size_t letters_that_fit(int *used, const wchar_t *text, size_t len, int room)
 {
 	size_t count = 0;
 
@@ -77,8 +77,8 @@ static void write_letters(struct pen *pen, enum style style, const wchar_t *text
 
 	if (room <= 0 || !pen_shows(pen))
 		return;
-	bool cut = fitting(&used, text, len, room) < len;
-	size_t count = fitting(&used, text, len, room - cut);
+	bool cut = letters_that_fit(&used, text, len, room) < len;
+	size_t count = letters_that_fit(&used, text, len, room - cut);
 
 	attrset(looks[style] | (pen->strong && style != FAINT ? A_BOLD : A_NORMAL));
 	move(pen->area.top + pen->row - pen->above, pen->area.left + pen->column);
@@ -143,7 +143,7 @@ void pen_fill(struct pen *pen, enum style style, const char *glyph)
 static size_t row_length(const wchar_t *line, size_t len, int room)
 {
 	int used;
-	size_t most = fitting(&used, line, len, room), fold = most;
+	size_t most = letters_that_fit(&used, line, len, room), fold = most;
 
 	while (most < len && fold && line[fold] != L' ')
 		fold--;

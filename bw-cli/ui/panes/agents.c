@@ -63,7 +63,7 @@ static void field_or_unknown(struct pen *pen, const char *label, const char *tex
 	pen_field(pen, label, *text ? PLAIN : FAINT, *text ? text : "unknown");
 }
 
-static void describe(struct pen *pen, const json_t *agent, const char *name)
+static void draw_agent_page(struct pen *pen, const json_t *agent, const char *name)
 {
 	pen_put(pen, STRONG, "%s  ", name);
 	pen_say(pen, agent_style(agent), "%s", text_at(agent, "state"));
@@ -80,7 +80,7 @@ static void describe(struct pen *pen, const json_t *agent, const char *name)
 
 static void session_page(struct pen *pen, const struct item *item)
 {
-	describe(pen, item->it, text_at(item->it, "host"));
+	draw_agent_page(pen, item->it, text_at(item->it, "host"));
 	EACH_JSON(name, member(item->it, "worktrees"))
 		pen_field(pen, "Worktree", PLAIN,
 		          json_string_length(name) ? json_string_value(name) : "the main one");
@@ -88,7 +88,7 @@ static void session_page(struct pen *pen, const struct item *item)
 
 static void agent_page(struct pen *pen, const struct item *item)
 {
-	describe(pen, item->it, agent_name(item->it));
+	draw_agent_page(pen, item->it, agent_name(item->it));
 	pen_field(pen, "Worktree", PLAIN, text_at(item->it, "worktree"));
 }
 
@@ -118,7 +118,7 @@ static void list(struct items *items, const json_t *data)
 		               "No agent has reported here.\n`bw install` puts the gate into one.");
 }
 
-static void tally(struct pen *pen, const json_t *data)
+static void put_totals(struct pen *pen, const json_t *data)
 {
 	const json_t *sessions = member(data, "agents.sessions");
 	size_t running = count_where(sessions, "state", "running");
@@ -129,4 +129,4 @@ static void tally(struct pen *pen, const json_t *data)
 		pen_right(pen, 0, FAINT, " %zu running ", running);
 }
 
-const struct pane agents_pane = { "Agents", "agents", list, tally };
+const struct pane agents_pane = { "Agents", "agents", list, put_totals };

@@ -107,7 +107,7 @@ static void list(struct items *items, const json_t *data)
 		items_add_note(items, FAINT, "The session has changed nothing.");
 }
 
-static void tally(struct pen *pen, const json_t *data)
+static void put_totals(struct pen *pen, const json_t *data)
 {
 	if (!member(data, "changes.session"))
 		return;
@@ -116,4 +116,4 @@ static void tally(struct pen *pen, const json_t *data)
 	pen_right(pen, 2, FAINT, " %.*s", SHORT(text_at(data, "changes.session")));
 }
 
-const struct pane changes_pane = { "Changes", "changes", list, tally };
+const struct pane changes_pane = { "Changes", "changes", list, put_totals };

@@ -60,7 +60,7 @@ static void list(struct items *items, const json_t *data)
 		                       : "No check is required.");
 }
 
-static void tally(struct pen *pen, const json_t *data)
+static void put_totals(struct pen *pen, const json_t *data)
 {
 	const json_t *results = member(data, "status.completion.results");
 
@@ -69,4 +69,4 @@ static void tally(struct pen *pen, const json_t *data)
 		          json_array_size(results));
 }
 
-const struct pane checks_pane = { "Checks", "status", list, tally };
+const struct pane checks_pane = { "Checks", "status", list, put_totals };

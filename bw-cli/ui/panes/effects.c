@@ -66,7 +66,7 @@ static void list(struct items *items, const json_t *data)
 		items_add_note(items, FAINT, "None is open.");
 }
 
-static void tally(struct pen *pen, const json_t *data)
+static void put_totals(struct pen *pen, const json_t *data)
 {
 	size_t open = json_array_size(member(data, "status.openActions"));
 
@@ -74,4 +74,4 @@ static void tally(struct pen *pen, const json_t *data)
 		pen_right(pen, 0, FAINT, " %zu open ", open);
 }
 
-const struct pane effects_pane = { "Side effects", "status", list, tally };
+const struct pane effects_pane = { "Side effects", "status", list, put_totals };

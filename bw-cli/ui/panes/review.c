@@ -33,7 +33,7 @@ static void review_row(struct pen *pen, const struct item *item)
 }
 
 /* A lens chooses its own keys, so this takes the likeliest. */
-static const char *gist(const json_t *finding)
+static const char *finding_summary(const json_t *finding)
 {
 	static const char *const keys[] = { "summary", "title", "claim", "message", "path" };
 
@@ -65,14 +65,14 @@ static void review_page(struct pen *pen, const struct item *item)
 			pen_heading(pen, "Findings");
 		pen_put(pen, finding_style(finding), "%s ", text_at(finding, "severity"));
 		pen->column = strlen("suggestion  ");
-		pen_fold(pen, PLAIN, gist(finding));
+		pen_fold(pen, PLAIN, finding_summary(finding));
 	}
 }
 
 static void finding_row(struct pen *pen, const struct item *item)
 {
 	pen_put(pen, finding_style(item->it), "  %-11s", text_at(item->it, "severity"));
-	pen_put(pen, PLAIN, "%s", gist(item->it));
+	pen_put(pen, PLAIN, "%s", finding_summary(item->it));
 }
 
 static void finding_page(struct pen *pen, const struct item *item)
