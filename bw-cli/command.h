@@ -6,8 +6,6 @@
 
 #include <bw/bw.h>
 
-#define AUTO(fn) __attribute__((cleanup(fn)))
-
 enum {
 	EXIT_OK = 0,
 	EXIT_USAGE = 1, /* Also: not in a repository. */

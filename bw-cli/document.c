@@ -3,14 +3,6 @@
 #include "base/text.h"
 #include "output.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-json_t *document(const char *json)
-{
-	return must(json_loads(json, JSON_ALLOW_NUL, NULL));
-}
-
 json_t *parse_answer(const char *json)
 {
 	json_t *answer = js_parse(command_scope, json, strlen(json), JSON_ALLOW_NUL, NULL);
@@ -26,17 +18,6 @@ json_t *take_effects(bw_effects *effects)
 
 	bw_effects_free(effects);
 	return actions;
-}
-
-json_t *json_text(const char *text)
-{
-	json_t *string = json_string(text);
-
-	if (string)
-		return string;
-	AUTO(free_bw_text) char *safe = must(bw_text_printable(text, strlen(text), true));
-
-	return must(json_string(safe));
 }
 
 json_t *member(const json_t *object, const char *path)
@@ -72,19 +53,6 @@ bool true_at(const json_t *object, const char *path)
 bool text_is(const json_t *object, const char *path, const char *expected)
 {
 	return !strcmp(text_at(object, path), expected);
-}
-
-char *join_texts(const json_t *array, const char *separator)
-{
-	char *joined = NULL;
-	size_t len;
-	FILE *stream = must(open_memstream(&joined, &len));
-
-	EACH_JSON(item, array)
-		fprintf(stream, "%s%s", item_at ? separator : "",
-		        json_is_string(item) ? json_string_value(item) : "");
-	fclose(stream);
-	return must(joined);
 }
 
 const char *texts_joined(const json_t *array, const char *separator)
@@ -150,19 +118,6 @@ void print_json(const json_t *value)
 
 	print_json_text(text, strlen(text));
 	end_line();
-}
-
-void report(bool json, const json_t *answer, view_fn *view)
-{
-	(json ? print_json : view)(answer);
-}
-
-json_t *take_reply(struct json_reply *reply)
-{
-	AUTO(free_bw_text) char *json = reply->json;
-
-	reply->json = NULL;
-	return document(json);
 }
 
 static struct {

@@ -5,17 +5,11 @@
 #include "base/js.h"
 #include "command.h"
 
-/* Parse an answer of the library. Declare the result json_auto_t. */
-json_t *document(const char *json);
-
 /* Parse an answer of the library. */
 json_t *parse_answer(const char *json);
 
 /* The same for a list of actions, which this releases. */
 json_t *take_effects(bw_effects *effects);
-
-/* A string of any bytes, such as a path. What is not UTF-8 becomes visible escapes. */
-json_t *json_text(const char *text);
 
 /* The member at @path, which is a key or keys joined by dots; NULL if it is missing or null. */
 json_t *member(const json_t *object, const char *path);
@@ -23,9 +17,6 @@ const char *text_at(const json_t *object, const char *path);
 long long number_at(const json_t *object, const char *path);
 bool true_at(const json_t *object, const char *path);
 bool text_is(const json_t *object, const char *path, const char *expected);
-
-/* The strings of @array with @separator between them. Release with free(). */
-char *join_texts(const json_t *array, const char *separator);
 
 /* The strings of @array with @separator between them. */
 const char *texts_joined(const json_t *array, const char *separator);
@@ -41,17 +32,11 @@ void print_json_text(const char *json, size_t len);
 
 typedef void view_fn(const json_t *answer);
 
-/* Print @answer as JSON if @json is set, and otherwise draw it with @view. */
-void report(bool json, const json_t *answer, view_fn *view);
-
 /* Where a library function that gives JSON leaves its answer or its error. Zero it. */
 struct json_reply {
 	char *json;
 	bw_error *err;
 };
-
-/* The answer, parsed. It releases the text. */
-json_t *take_reply(struct json_reply *reply);
 
 /*
  * Call a library function that gives JSON, with the arguments between its output and its error.

@@ -16,42 +16,6 @@ static const char *const colours[] = {
 
 scope *command_scope;
 
-void *must(void *allocated)
-{
-	if (!allocated) {
-		fputs("bw: out of memory\n", stderr);
-		exit(EXIT_NO);
-	}
-	return allocated;
-}
-
-char *text_vformat(const char *format, va_list args)
-{
-	char *text;
-
-	return must(vasprintf(&text, format, args) < 0 ? NULL : text);
-}
-
-char *text_format(const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	char *text = text_vformat(format, args);
-	va_end(args);
-	return text;
-}
-
-void free_text(char **text)
-{
-	free(*text);
-}
-
-void free_bw_text(char **text)
-{
-	bw_free(*text);
-}
-
 buf read_rest(FILE *stream, size_t limit)
 {
 	buf text = { 0 };

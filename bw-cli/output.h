@@ -60,17 +60,6 @@ bool is_terminal(FILE *stream);
 /* Whether stdout is a terminal on which the person wants colour. */
 bool in_colour(void);
 
-/* Returns @allocated, or ends the program with EXIT_NO if it is NULL. */
-__attribute__((returns_nonnull)) void *must(void *allocated);
-
-/* A new string. Release it with free(), or declare it AUTO(free_text). */
-PRINTF(1) char *text_format(const char *format, ...);
-__attribute__((format(printf, 1, 0))) char *text_vformat(const char *format, va_list args);
-void free_text(char **text);
-
-/* For AUTO() on a string that the library returned. */
-void free_bw_text(char **text);
-
 /* The rest of @stream, up to @limit bytes. */
 buf read_rest(FILE *stream, size_t limit);
 

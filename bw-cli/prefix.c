@@ -1,21 +1,19 @@
 #include "prefix.h"
 
-#include "command.h"
+#include "base/platform.h"
 #include "output.h"
 
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
-#include <string.h>
 
-char *own_path(void)
+const char *own_path(void)
 {
-	AUTO(free_bw_text) char *path = NULL;
-	bw_error *err = NULL;
+	const char *path = platform_program(command_scope);
 
-	if (bw_program_path(&path, &err))
-		fail_with(err);
-	return path ? text_format("%s", path) : NULL;
+	if (!path)
+		note("cannot find the running program: %s", strerror(errno));
+	return path;
 }
 
 const char *working_directory(void)

@@ -139,10 +139,9 @@ static int run_logged(struct check_round *round, bw_run *run)
 	if (!log)
 		return complain(EXIT_NO, "cannot write %s: %s", bw_run_log_path(run), strerror(errno));
 	/* With nothing on stdin, a runner neither waits for an answer nor goes into its watch mode. */
-	round->checking = (struct checking){ .child = { .input = "",
-		                                        .log = log,
-		                                        .tick = is_terminal(stderr) ? show_progress : NULL,
-		                                        .tick_arg = round } };
+	round->checking = (struct checking){
+		.child = { .log = log, .tick = is_terminal(stderr) ? show_progress : NULL, .tick_arg = round }
+	};
 	int unrecorded = checking_run(&round->checking, run, &err);
 
 	progress_done();

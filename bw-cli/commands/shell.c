@@ -98,7 +98,7 @@ int run_shell(const struct call *call)
 		return call->arg_count ? EXIT_USAGE : EXIT_NO;
 	const char *program = find_program(call->s, host->program);
 	const char *tmux = find_program(call->s, "tmux");
-	AUTO(free_text) char *self = own_path();
+	const char *self = own_path();
 
 	if (!program)
 		return complain(EXIT_NO, "%s is not installed: PATH has no `%s`.", host->title,

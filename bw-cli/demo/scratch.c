@@ -1,17 +1,12 @@
 #include "demo/scratch.h"
 
-#include "command.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/platform.h"
 #include "output.h"
 
 #include <errno.h>
-#include <ftw.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-
-enum { OPEN_FOLDERS = 16 };
-
-extern char **environ; // NOLINT(readability-redundant-declaration): macOS does not declare it
 
 const char scratch_setup[] =
         "set -e\n"
@@ -44,45 +39,41 @@ static bool leads_outside(const char *variable)
 {
 	static const char *const prefixes[] = { "GIT_", "XDG_", "CLAUDE", "CDPATH=" };
 
-	for (size_t i = 0; i < COUNT(prefixes); i++)
-		if (!strncmp(variable, prefixes[i], strlen(prefixes[i])))
-			return strncmp(variable, "GIT_EXEC_PATH=", strlen("GIT_EXEC_PATH=")) != 0;
+	EACH_ROW(prefix, prefixes)
+		if (str_starts(variable, *prefix))
+			return !str_starts(variable, "GIT_EXEC_PATH=");
 	return false;
 }
 
-static void isolate(const char *home)
+static void isolate_environment(const char *home)
 {
-	char **kept = environ;
+	char **kept = platform_environment();
 
-	for (char **variable = environ; *variable; variable++)
+	for (char **variable = kept; *variable; variable++)
 		if (!leads_outside(*variable))
 			*kept++ = *variable;
 	*kept = NULL;
-	must(setenv("HOME", home, true) || setenv("GIT_CONFIG_NOSYSTEM", "1", true) ? NULL : environ);
+	if (setenv("HOME", home, true) || setenv("GIT_CONFIG_NOSYSTEM", "1", true))
+		scope_out_of_memory(command_scope);
 }
 
-char *scratch_make(void)
+const char *scratch_make(void)
 {
 	const char *tmp = getenv("TMPDIR");
-	AUTO(free_text) char *pattern = text_format("%s/bw-demo-XXXXXX", tmp && *tmp ? tmp : "/tmp");
-	char *home = mkdtemp(pattern) ? realpath(pattern, NULL) : NULL;
+	char *pattern = str_fmt(command_scope, "%s/bw-demo-XXXXXX", tmp && *tmp ? tmp : "/tmp");
+	const char *home = mkdtemp(pattern) ? path_real(command_scope, pattern) : NULL;
 
 	if (home)
-		isolate(home);
+		isolate_environment(home);
 	else
 		note("cannot make %s: %s. Set TMPDIR to a folder that you can write.", pattern,
 		     strerror(errno));
 	return home;
 }
 
-static int remove_entry(const char *path, const struct stat *file, int type, struct FTW *walk)
-{
-	(void)file, (void)type, (void)walk;
-	return remove(path);
-}
-
 void scratch_remove(const char *home)
 {
-	if (nftw(home, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS))
-		note("cannot remove %s: %s", home, strerror(errno));
+	file_remove(home);
+	if (path_exists(home))
+		note("cannot remove %s. Remove it yourself.", home);
 }

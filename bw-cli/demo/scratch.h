@@ -3,7 +3,7 @@
 #define CLI_DEMO_SCRATCH_H
 
 /* Make an empty folder, and make it this process's HOME. Reports a failure and returns NULL. */
-char *scratch_make(void);
+const char *scratch_make(void);
 
 /* Fills the folder that it runs in. */
 extern const char scratch_setup[];

@@ -9,7 +9,6 @@
 #include "output.h"
 
 #include <signal.h>
-#include <stdlib.h>
 
 enum { INDENT = 10, HOOK_REFUSES = 2 };
 
@@ -196,5 +195,4 @@ void stage_close(struct stage *stage, bool keep)
 		say(PLAIN, "The scratch repository is %s", stage->project);
 	else if (stage->home)
 		scratch_remove(stage->home);
-	free(stage->home);
 }

@@ -12,8 +12,7 @@ struct demo_step {
 };
 
 struct stage {
-	char *home;
-	const char *hook, *project;
+	const char *home, *hook, *project;
 	int calls;
 	bool sent_back;
 };

@@ -40,7 +40,7 @@ static void probe(scope *s, const struct host *host, const char *line, const cha
 /* In a repository of their own, so that the project's ledger holds only what happened. */
 static void probe_all(scope *s, const registered_hosts *all, findings *out)
 {
-	char *dir = scratch_make();
+	const char *dir = scratch_make();
 	struct child git = { LIST("git", "init"), dir, .timeout_ms = PROBE_TIMEOUT_MS };
 
 	if (!dir || child_run(s, &git) || git.status)
@@ -52,7 +52,6 @@ static void probe_all(scope *s, const registered_hosts *all, findings *out)
 				probe(s, each->host, *line, dir, out);
 	if (dir)
 		scratch_remove(dir);
-	free(dir);
 }
 
 void examine_hosts(scope *s, bw_repo *repo, findings *out)

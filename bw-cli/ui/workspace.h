@@ -34,7 +34,7 @@ struct workspace {
 	int scroll, shift;
 	int page_height; /* As last drawn. */
 
-	char *self;
+	const char *self;
 	struct background_job command;
 	const char *command_name; /* What follows `bw`. */
 	bool stopping;
