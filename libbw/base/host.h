@@ -32,7 +32,7 @@ struct host {
 	const char *before_tool, *shell_tool; /* Its names for that event and that tool. */
 	const char *instructions;             /* Optional: its own kind of AGENTS.md, in lower case. */
 
-	const char *folder;        /* Its settings in a project. */
+	const char *folder;        /* Its settings in a project. Both folders start with a dot. */
 	const char *user_folder;   /* Its settings under HOME. */
 	const char *user_variable; /* Optional: replaces that folder. */
 	const char *home_variable; /* Optional: replaces HOME. */

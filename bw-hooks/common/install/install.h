@@ -60,7 +60,7 @@ struct sync;
 /** Each host's install.c defines one, called FOLDER_installer. */
 struct installer {
 	const struct registration *registration;
-	/** Writes the agents, the skills and a profile into its settings; see sync.h. */
+	/** Optional. Writes the agents, the skills and a profile into its settings; see sync.h. */
 	int (*sync)(scope *s, const struct sync *job);
 	/** Optional. Adds a finding for whatever keeps a sound registration from running. */
 	void (*obstacles)(scope *s, const struct install_target *t, findings *out);

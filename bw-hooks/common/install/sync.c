@@ -89,7 +89,7 @@ static void sync_hosts(struct round *round, const struct install_target *place)
 		struct install_target *t = target_for(s, place, host);
 		const char *here = t->user ? t->root : bw_repo_root(t->repo);
 
-		if (!host->only_for_hooks && !str_eq(t->root, here))
+		if (!installer_of(host)->sync || (!host->only_for_hooks && !str_eq(t->root, here)))
 			continue;
 		struct sync job = { t, registration->exists(s, t), NULL, round->agents, js_object(s, "") };
 		const json_t *own = js_get(js_get(round->profile, "hosts"), host->name);
