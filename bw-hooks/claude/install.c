@@ -7,7 +7,7 @@
 #include <inttypes.h>
 
 #define MARKETPLACE "libbw"
-#define PLUGIN "bw@" MARKETPLACE
+#define PLUGIN "bw@libbw"
 /* The agents as profiles route them. Its folder has the same name, among the user's settings. */
 #define PROFILE_MARKETPLACE "libbw-profiles"
 #define MARKETPLACES "plugins/known_marketplaces.json"
