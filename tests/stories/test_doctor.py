@@ -46,6 +46,22 @@ class Doctor(Story):
         findings = repo.json("doctor", **options)["findings"]
         return [finding for finding in findings if finding["status"] != "ok"]
 
+    def test_codex_is_asked_whether_the_hooks_are_reviewed(self):
+        repo = with_clients(self.repo(), "codex")
+        repo.bw("install", "codex")
+        for status, code in (("trusted", 0), ("untrusted", 2)):
+            hook = {"command": "BW_HOST_PID=1 bw-hook-codex", "enabled": True, "trustStatus": status}
+            answer = json.dumps({"id": "list", "result": {"data": [{"hooks": [hook]}]}})
+            # Like the real server, it gives no answer if its input ends first.
+            repo.program("codex", f"""[ "$1" = app-server ] || exec echo 0.169.1
+                read a; read b; read c
+                bash -c 'read -t 0.2; [ $? -gt 128 ]' || exit
+                echo '{answer}'; read more""")
+            done = repo.bw("doctor")
+            self.assertExit(done, code)
+            self.assertNotIn("did not say", done.stdout)
+            self.assertEqual("not reviewed" in done.stdout, code == 2)
+
     def test_a_healthy_project_passes_is_probed_and_is_not_changed(self):
         repo = self.healthy()
         done = repo.bw("doctor")
