@@ -1,19 +1,15 @@
-#include "gate/evidence.h"
-
 #include "api/handles.h"
 #include "base/text.h"
 
 struct bw_evidence {
 	scope *s;
-	strs kinds;
-	VEC(bw_evidence_status) statuses;
-	bool ok;
+	const struct evidence *judged;
 	const char *json;
 };
 
-int known_check(scope *s, const struct site *site, const char *kind)
+int known_check(scope *s, const struct worktree *worktree, const char *kind)
 {
-	strs known = policy_check_kinds(s, site->policy);
+	strs known = policy_check_kinds(s, worktree->policy);
 
 	if (strs_has(&known, kind))
 		return 0;
@@ -21,28 +17,23 @@ int known_check(scope *s, const struct site *site, const char *kind)
 	            str_clip(s, str_or(kind, ""), 80), text_suggest(s, str_or(kind, ""), &known));
 }
 
-static int judge(bw_evidence **out, scope *s, struct site *site, const char *const *kinds,
+static int judge(bw_evidence **out, scope *s, struct worktree *worktree, const char *const *kinds,
                  const char *revision)
 {
-	bw_evidence *evidence = NEW(s, bw_evidence);
+	strs wanted = kinds ? (strs){ 0 } : worktree->policy->require;
 	struct snapshot *files;
 
-	*evidence = (bw_evidence){ s, kinds ? (strs){ 0 } : site->policy->require };
 	for (; kinds && *kinds; kinds++) {
-		TRY(known_check(s, site, *kinds));
-		strs_add_once(s, &evidence->kinds, str_copy(s, *kinds));
+		TRY(known_check(s, worktree, *kinds));
+		strs_add_once(s, &wanted, str_copy(s, *kinds));
 	}
-	TRY(site_snapshot_of(&files, s, site, revision));
-	TRY(site_read(s, site));
-	if (site->ledger->damage)
-		return fail(s, BW_ELEDGER, "%s", site->ledger->damage);
-	const json_t *report = evidence_report(s, site, &evidence->kinds, files);
+	TRY(worktree_snapshot_of(&files, s, worktree, revision));
+	TRY(worktree_read(s, worktree));
+	if (worktree->ledger->damage)
+		return fail(s, BW_ELEDGER, "%s", worktree->ledger->damage);
+	const struct evidence *judged = evidence_judge(s, worktree, &wanted, files);
 
-	EACH(kind, evidence->kinds)
-		PUSH(s, evidence->statuses, evidence_status(s, site, *kind, files));
-	evidence->ok = js_is(report, "ok");
-	evidence->json = js_dump(s, report);
-	*out = evidence;
+	*out = COPY(s, (bw_evidence){ s, judged, js_dump(s, evidence_report(s, judged)) });
 	return 0;
 }
 
@@ -51,7 +42,7 @@ int bw_evidence_open_at(bw_evidence **out, bw_repo *repo, const char *const *kin
 {
 	*out = NULL;
 	SCOPE_ENTER(s, err);
-	return scope_keep(s, judge(out, s, site_now(s, repo), kinds, revision), err);
+	return scope_keep(s, judge(out, s, worktree_now(s, repo), kinds, revision), err);
 }
 
 int bw_evidence_open(bw_evidence **out, bw_repo *repo, const char *const *kinds, bw_error **err)
@@ -66,17 +57,18 @@ void bw_evidence_free(bw_evidence *evidence)
 
 int bw_evidence_ok(const bw_evidence *evidence)
 {
-	return evidence->ok;
+	return evidence->judged->ok;
 }
 
 const char *bw_evidence_kind(const bw_evidence *evidence, size_t index)
 {
-	return index < evidence->kinds.len ? evidence->kinds.at[index] : NULL;
+	return index < evidence->judged->results.len ? evidence->judged->results.at[index].kind : NULL;
 }
 
 bw_evidence_status bw_evidence_status_of(const bw_evidence *evidence, size_t index)
 {
-	return index < evidence->statuses.len ? evidence->statuses.at[index] : BW_EVIDENCE_MISSING;
+	return index < evidence->judged->results.len ? evidence->judged->results.at[index].status
+	                                             : BW_EVIDENCE_MISSING;
 }
 
 const char *bw_evidence_json(const bw_evidence *evidence)

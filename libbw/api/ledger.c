@@ -58,7 +58,7 @@ static json_t *masked(scope *s, json_t *value)
 
 static int append(scope *s, const bw_repo *repo, const char *type, const char *json)
 {
-	struct site *site = site_now(s, repo);
+	struct worktree *worktree = worktree_now(s, repo);
 	size_t len = json ? strlen(json) : 0;
 
 	if (len > LARGEST_RECORD)
@@ -70,9 +70,9 @@ static int append(scope *s, const bw_repo *repo, const char *type, const char *j
 		return fail(s, BW_EINVAL,
 		            "a record needs a JSON object and a type such as mine.done "
 		            "that is not the gate's own");
-	TRY(site_lock(s, site));
-	ledger_add(s, site->ledger, type, masked(s, data));
-	return ledger_close(s, site->ledger);
+	TRY(worktree_lock(s, worktree));
+	ledger_add_json(s, worktree->ledger, type, masked(s, data));
+	return ledger_close(s, worktree->ledger);
 }
 
 int bw_ledger_append(bw_repo *repo, const char *type, const char *json, bw_error **err)

@@ -1,6 +1,7 @@
 #include "api/handles.h"
 #include "base/clock.h"
 #include "base/path.h"
+#include "project/detect.h"
 
 struct bw_policy {
 	scope *s;
@@ -23,7 +24,7 @@ int bw_policy_open(bw_policy **out, bw_repo *repo, bw_error **err)
 {
 	*out = NULL;
 	SCOPE_ENTER(s, err);
-	return wrap(out, s, site_now(s, repo)->policy);
+	return wrap(out, s, worktree_now(s, repo)->policy);
 }
 
 int bw_policy_parse(bw_policy **out, const char *text, size_t len, bw_error **err)
@@ -70,8 +71,8 @@ static int write_first(const char **json, scope *s, const char *root)
 	if (path_exists(path))
 		return fail(s, BW_EEXISTS, "%s already exists; edit it, and check it with `bw policy`",
 		            BW_POLICY_PATH);
-	json_t *checks = policy_detect(s, root);
-	const char *text = policy_starter(s, checks);
+	json_t *checks = project_checks(s, root);
+	const char *text = project_first_policy(s, checks);
 
 	TRY(policy_parse(&policy, s, text, strlen(text)));
 	TRY(dir_make(s, path_parent(s, path), 0777));

@@ -1,18 +1,17 @@
 #include "api/handles.h"
 #include "base/path.h"
 #include "gate/actions.h"
-#include "gate/evidence.h"
 
 const struct actor person = { "cli" };
 
-struct site *site_now(scope *s, const bw_repo *repo)
+struct worktree *worktree_now(scope *s, const bw_repo *repo)
 {
-	return site_open(s, repo->repo, &person);
+	return worktree_open(s, repo->repo, &person);
 }
 
 static int open_repo(bw_repo **out, scope *s, const char *dir)
 {
-	const struct repo *repo = dir && path_is_dir(dir) ? site_repo(s, dir, &person) : NULL;
+	const struct repo *repo = dir && path_is_dir(dir) ? worktree_repo(s, dir, &person) : NULL;
 
 	if (!repo)
 		return fail(s, BW_ENOREPO,
@@ -54,7 +53,7 @@ const char *bw_repo_state_dir(const bw_repo *repo)
 
 const char *bw_repo_worktree(const bw_repo *repo)
 {
-	return repo->repo->worktree;
+	return repo->repo->worktree_name;
 }
 
 int bw_repo_tree(char **id, bw_repo *repo, const char *revision, bw_error **err)
@@ -63,64 +62,63 @@ int bw_repo_tree(char **id, bw_repo *repo, const char *revision, bw_error **err)
 
 	*id = NULL;
 	SCOPE_ENTER(s, err);
-	int code = site_snapshot_of(&files, s, site_now(s, repo), revision);
+	int code = worktree_snapshot_of(&files, s, worktree_now(s, repo), revision);
 
 	return scope_give(s, code, id, code < 0 ? NULL : &files->tree, err);
 }
 
-static json_t *session_report(scope *s, const json_t *session)
+static json_t *session_report(scope *s, const struct session *session)
 {
-	json_t *evidence = js_array(s), *counts;
-	const char *kind;
+	json_t *evidence = js_array(s);
 
-	json_object_foreach(js_get(session, "counts"), kind, counts)
+	EACH_OF(counts, session->counts)
 		js_add(s, evidence,
-		       js_object(s, "kind:s runs:I trees:I failing:I", kind, js_int(counts, "runs"),
-		                 js_int(counts, "trees"), js_int(counts, "failing")));
-	return js_object(s, "id:s host:s blocks:I evidence:o", js_str(session, "session"),
-	                 js_str(session, "host"), js_int(session, "blocks"), evidence);
+		       js_object(s, "kind:s runs:I trees:I failing:I", counts->kind, counts->runs,
+		                 counts->trees, counts->failing));
+	return js_object(s, "id:s host:s blocks:I evidence:o", session->who.session, session->who.host,
+	                 session->send_backs, evidence);
 }
 
-static void add_activity(scope *s, json_t *status, const struct site *site)
+static void add_activity(scope *s, json_t *status, const struct worktree *worktree)
 {
-	const json_t *state = site->ledger->state;
+	const struct ledger_state *state = worktree->ledger->state;
 	json_t *open = js_array_at(s, status, "openActions"),
 	       *approvals = js_array_at(s, status, "approvals");
 	json_t *hosts = js_object_at(s, status, "sessionsByHost");
 
-	EACH_JSON(action, js_get(state, "actions"))
-		js_add(s, open, action_report(s, site, action));
-	EACH_JSON(ask, js_get(state, "asks"))
+	EACH_OF(action, state->actions)
+		js_add(s, open, action_report(s, worktree, action));
+	EACH_OF(ask, state->asks)
 		js_add(s, approvals, ask_report(s, ask));
 	js_put(s, status, "session", NULL);
-	EACH_JSON(session, js_get(state, "sessions")) {
-		if (!str_eq(worktree_of(session), site->repo->worktree))
+	EACH_OF(session, state->sessions) {
+		if (!str_eq(session->who.worktree, worktree->repo->worktree_name))
 			continue;
-		js_put(s, hosts, js_str(session, "host"),
-		       js_object(s, "id:s at:s", js_str(session, "session"), js_str(session, "at")));
+		js_put(s, hosts, session->who.host,
+		       js_object(s, "id:s at:s", session->who.session, session->at));
 		js_put(s, status, "session", session_report(s, session));
 	}
 }
 
-static int status_of(const char **json, scope *s, struct site *site)
+static int status_of(const char **json, scope *s, struct worktree *worktree)
 {
 	struct snapshot *files;
 
-	TRY(site_snapshot(&files, s, site));
-	TRY(site_read(s, site));
+	TRY(worktree_snapshot(&files, s, worktree));
+	TRY(worktree_read(s, worktree));
 
-	const struct ledger *ledger = site->ledger;
+	const struct ledger *ledger = worktree->ledger;
 	bool newer = ledger->tip.version > LEDGER_VERSION;
-	struct head head = repo_head(s, site->repo);
+	struct head head = repo_head(s, worktree->repo);
 	json_t *status = js_object(
 	        s, "newerLedger:b warning:s head:s branch:s tree:s policy:o ledger:o completion:o", newer,
 	        newer ? ledger_fault(s, ledger) : NULL, head.commit, head.branch, files->tree,
-	        js_object(s, "source:s error:s vanished:b", site->policy->source, site->policy->error,
-	                  site->policy->vanished),
+	        js_object(s, "source:s error:s vanished:b", worktree->policy->source, worktree->policy->error,
+	                  worktree->policy->vanished),
 	        js_object(s, "error:s entries:I", ledger->damage, ledger->tip.seq - ledger->unsaved_count),
-	        evidence_report(s, site, &site->policy->require, files));
+	        evidence_report(s, evidence_judge(s, worktree, &worktree->policy->require, files)));
 
-	add_activity(s, status, site);
+	add_activity(s, status, worktree);
 	*json = js_dump(s, status);
 	return 0;
 }
@@ -131,20 +129,21 @@ int bw_repo_status(char **json, bw_repo *repo, bw_error **err)
 
 	*json = NULL;
 	SCOPE_ENTER(s, err);
-	return scope_give(s, status_of(&text, s, site_now(s, repo)), json, &text, err);
+	return scope_give(s, status_of(&text, s, worktree_now(s, repo)), json, &text, err);
 }
 
-static int sessions_of(const char **json, scope *s, struct site *site)
+static int sessions_of(const char **json, scope *s, struct worktree *worktree)
 {
 	json_t *sessions = js_array(s);
 
-	TRY(site_read(s, site));
-	EACH_JSON(session, js_get(site->ledger->state, "sessions")) {
-		json_t *report = js_object(s, "id:s worktree:s over:b wrote:b agents:o",
-		                           js_str(session, "session"), worktree_of(session),
-		                           session_is_over(s, session), js_is(session, "wrote"), js_array(s));
+	TRY(worktree_read(s, worktree));
+	EACH_OF(session, worktree->ledger->state->sessions) {
+		json_t *report = js_object(s, "id:s worktree:s over:b wrote:b agents:o", session->who.session,
+		                           session->who.worktree, session_is_over(s, session),
+		                           session->writer != WROTE_NOTHING, js_array(s));
 
-		js_take(s, report, session, "host at ended tree lastTree head model effort tokens agents");
+		js_take(s, report, model_write(s, &session_layout, session, RECORD_NONE),
+		        "host at ended tree lastTree head model effort tokens agents");
 		js_add(s, sessions, report);
 	}
 	*json = js_dump(s, sessions);
@@ -157,5 +156,5 @@ int bw_repo_sessions(char **json, bw_repo *repo, bw_error **err)
 
 	*json = NULL;
 	SCOPE_ENTER(s, err);
-	return scope_give(s, sessions_of(&text, s, site_now(s, repo)), json, &text, err);
+	return scope_give(s, sessions_of(&text, s, worktree_now(s, repo)), json, &text, err);
 }

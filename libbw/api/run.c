@@ -5,25 +5,26 @@
 #include "base/path.h"
 #include "base/platform.h"
 #include "base/text.h"
-#include "gate/evidence.h"
+
 #include "rules/line.h"
 
 #include <unistd.h>
 
 struct bw_run {
 	scope *s;
-	struct site *site;
+	struct worktree *worktree;
 	strs argv;
 	const char *dir, *command, *log;
-	json_t *data;
+	struct check_run record;
 	bool ended;
 };
 
 /* The same words typed by an agent get the same tool and arguments, so either run can narrow the other. */
-static void describe(scope *s, const bw_run *run, const char *kind)
+static void describe(scope *s, bw_run *run, const char *kind)
 {
-	const char *text = mask_text(s, run->command), *dir = path_inside(run->dir, run->site->repo->root);
-	struct line line = line_read(s, run->site->policy, text, strlen(text), NULL, NULL);
+	const char *text = mask_text(s, run->command),
+	           *dir = path_inside(run->dir, run->worktree->repo->root);
+	struct line line = line_read(s, run->worktree->policy, text, strlen(text), NULL, NULL);
 	struct check named = { .tool = path_base(run->argv.at[0]) };
 
 	strs_add_all(s, &named.args, mask_words(s, run->argv.at).at + 1);
@@ -31,26 +32,26 @@ static void describe(scope *s, const bw_run *run, const char *kind)
 		EACH(check, (*step)->checks)
 			named = line.steps.len == 1 && str_eq(check->kind, kind) && check->tool ? *check
 			                                                                        : named;
-	js_set(s, run->data, "kind:s command:s tool:s args:l dir:s rerun:S", kind, str_clip(s, text, 500),
-	       named.tool, &named.args, dir,
-	       dir && !str_eq(dir, ".") ? str_fmt(s, "cd %s && %s", text_quote(s, dir), text) : NULL);
+	run->record.command = str_clip(s, text, 500);
+	run->record.selection = (struct selection){ named.tool, dir, named.args };
+	run->record.rerun =
+	        dir && !str_eq(dir, ".") ? str_fmt(s, "cd %s && %s", text_quote(s, dir), text) : NULL;
 }
 
 /* Stop tells an agent to type `bw check`, so such a run belongs in its session's counts. */
-static void credit_session(scope *s, const bw_run *run)
+static void credit_session(scope *s, bw_run *run)
 {
 	enum { MOST_ANCESTORS = 32 };
-	const json_t *found = NULL;
+	const struct session *found = NULL;
 	long pid = getpid();
 
 	for (int depth = 0; !found && pid > 1 && depth < MOST_ANCESTORS;
 	     depth++, pid = platform_parent(s, pid))
-		EACH_JSON(session, js_get(run->site->ledger->state, "sessions"))
-			if (js_int(session, "pid") == pid && !js_get(session, "ended") &&
-			    js_says(session, "process", platform_process_stamp(s, pid)))
-				found = session;
+		found = FIND(session, run->worktree->ledger->state->sessions,
+		             session->pid == pid && !session->ended &&
+		                     str_eq(session->process, platform_process_stamp(s, pid)));
 	if (found)
-		js_take(s, run->data, found, "host session");
+		run->record.who = worktree_actor(run->worktree, &found->who);
 }
 
 static int begin(bw_run **out, scope *s, const bw_repo *repo, const char *kind, const char *const *argv,
@@ -63,12 +64,13 @@ static int begin(bw_run **out, scope *s, const bw_repo *repo, const char *kind, 
 
 	if (!copy)
 		return fail(s, BW_ENOREPO, "%s is no longer a Git work tree", repo->repo->root);
-	struct site *site = site_open(s, copy, &person);
+	struct worktree *worktree = worktree_open(s, copy, &person);
 
-	TRY(known_check(s, site, kind));
-	const struct policy_check *own = policy_check(site->policy, kind);
+	TRY(known_check(s, worktree, kind));
+	const struct policy_check *own = policy_check(worktree->policy, kind);
 
-	*run = (bw_run){ s, site, argv ? (strs){ 0 } : own->run, .data = site_record(s, site, &person) };
+	*run = (bw_run){ s, worktree, argv ? (strs){ 0 } : own->run,
+		         .record = { worktree_actor(worktree, &person), str_copy(s, kind) } };
 	for (const char *const *word = argv; word && *word; word++)
 		PUSH(s, run->argv, str_copy(s, *word));
 	if (!run->argv.len)
@@ -76,22 +78,22 @@ static int begin(bw_run **out, scope *s, const bw_repo *repo, const char *kind, 
 		            : fail(s, BW_EREFUSED,
 		                   "the policy names no command for %s; a person can give it a \"run\" in %s",
 		                   kind, BW_POLICY_PATH);
-	run->dir = path_real(s, dir ? dir : path_join(s, site->repo->root, str_or(own->cwd, ".")));
+	run->dir = path_real(s, dir ? dir : path_join(s, worktree->repo->root, str_or(own->cwd, ".")));
 	if (!path_is_dir(run->dir))
 		return fail(s, BW_ENOTFOUND, "the folder %s, where %s runs, does not exist", run->dir, kind);
 	run->command = argv ? text_quote_all(s, run->argv.at) : own->run_text;
-	run->log = str_fmt(s, "%s/logs/%s-%.8s.log", site->repo->state_dir, kind, hash_uuid(s));
+	run->log = str_fmt(s, "%s/logs/%s-%.8s.log", worktree->repo->state_dir, kind, hash_uuid(s));
 	/* Better to hear of a ledger that cannot take the result now than after a long run. */
-	TRY(site_lock(s, site));
-	site_note_policy(s, site, &person);
+	TRY(worktree_lock(s, worktree));
+	worktree_note_policy(s, worktree, &person);
 	if (!argv)
 		credit_session(s, run);
-	TRY(ledger_close(s, site->ledger));
+	TRY(ledger_close(s, worktree->ledger));
 	TRY(dir_make(s, path_parent(s, run->log), 0700));
-	snapshot_prune(s, site->repo);
-	TRY(site_snapshot(&before, s, site));
+	snapshot_prune(s, worktree->repo);
+	TRY(worktree_snapshot(&before, s, worktree));
 	describe(s, run, kind);
-	run_open(s, run->data, site, before);
+	run_open(s, &run->record, worktree, before);
 	*out = run;
 	return 0;
 }
@@ -126,25 +128,26 @@ const char *bw_run_log_path(const bw_run *run)
 
 static int end(bw_evidence_status *status, scope *s, bw_run *run, int exit_code)
 {
-	struct site site = *run->site;
-	json_t *data = js_copy(s, run->data);
+	struct worktree worktree = *run->worktree;
+	struct check_run record = run->record;
 	struct snapshot *after;
 
 	if (run->ended)
 		return fail(s, BW_EINVAL, "this run has already been recorded");
-	TRY(site_snapshot(&after, s, &site));
-	run_close(s, data, &site, after);
-	if (exit_code < 0)
-		js_set(s, data, "exitCode:o attributed:b excluded:s advice:s", NULL, false, "interrupted",
-		       "it was interrupted or never started");
-	else
-		js_set(s, data, "exitCode:i", exit_code);
-	TRY(site_lock(s, &site));
-	ledger_add(s, site.ledger, "evidence.recorded", data);
-	TRY(ledger_close(s, site.ledger));
+	TRY(worktree_snapshot(&after, s, &worktree));
+	run_close(s, &record, &worktree, after);
+	record.exit_code = (struct maybe){ exit_code >= 0, exit_code };
+	if (exit_code < 0) {
+		record.discounted = true;
+		record.excluded = EXCLUDED_INTERRUPTED;
+		record.advice = "it was interrupted or never started";
+	}
+	TRY(worktree_lock(s, &worktree));
+	ledger_add(s, worktree.ledger, RECORD_CHECK_RUN, &record);
+	TRY(ledger_close(s, worktree.ledger));
 	run->ended = true;
 	if (status)
-		*status = evidence_status(s, &site, js_str(data, "kind"), after);
+		*status = evidence_status(s, &worktree, record.kind, after);
 	return 0;
 }
 

@@ -43,7 +43,7 @@ static json_t *empty_object(scope *s)
 	OWN(s, json_object());
 }
 
-static json_t *integer(scope *s, int64_t value)
+json_t *js_integer(scope *s, int64_t value)
 {
 	OWN(s, json_integer(value));
 }
@@ -110,9 +110,9 @@ static json_t *next_value(scope *s, char type, va_list *args)
 	case 'B':
 		return va_arg(*args, int) ? json_true() : type == 'b' ? json_false() : NULL;
 	case 'i':
-		return integer(s, va_arg(*args, int));
+		return js_integer(s, va_arg(*args, int));
 	case 'I':
-		return integer(s, va_arg(*args, int64_t));
+		return js_integer(s, va_arg(*args, int64_t));
 	case 'l':
 		return js_list(s, va_arg(*args, const strs *));
 	default: {

@@ -24,6 +24,7 @@ json_t *js_array_at(scope *s, json_t *object, const char *key);
 
 json_t *js_array(scope *s);
 void js_add(scope *s, json_t *array, json_t *value);
+json_t *js_integer(scope *s, int64_t value);
 json_t *js_text(scope *s, const char *text);
 json_t *js_list(scope *s, const strs *list);
 /** A copy that shares the members. */

@@ -287,3 +287,8 @@ const char *mask_url(scope *s, const char *url)
 		len--;
 	return str_fmt(s, "%.*s%s", (int)(host - url), url, host + len);
 }
+
+bool is_masked(const char *text)
+{
+	return text && strstr(text, "***");
+}

@@ -8,6 +8,8 @@
  * Masking twice changes nothing more. NULL stays NULL.
  */
 const char *mask_text(scope *s, const char *text);
+/** Whether masking took something out of @p text, which may be NULL. */
+bool is_masked(const char *text);
 /** The words of one command, each masked in the light of the word before it. */
 strs mask_words(scope *s, const char *const *words);
 /** @p url without its user and password. */

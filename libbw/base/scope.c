@@ -54,7 +54,7 @@ int scope_give(scope *s, int code, char **out, const char *const *text, bw_error
 
 void scope_out_of_memory(scope *s)
 {
-	longjmp(s->escape, 1);
+	longjmp(s->owner ? s->owner->escape : s->escape, 1);
 }
 
 void *scope_hold(scope *s, size_t size, void (*drop)(void *))
@@ -75,6 +75,24 @@ void *scope_hold(scope *s, size_t size, void (*drop)(void *))
 void *scope_alloc(scope *s, size_t size)
 {
 	return scope_hold(s, size, NULL);
+}
+
+void *scope_copy(scope *s, const void *value, size_t size)
+{
+	return memcpy(scope_alloc(s, size), value, size);
+}
+
+static void drop_within(void *within)
+{
+	scope_rewind(within, 0);
+}
+
+scope *scope_within(scope *s)
+{
+	scope *within = scope_hold(s, sizeof(scope), drop_within);
+
+	within->owner = s;
+	return within;
 }
 
 void *scope_resize(scope *s, void *memory, size_t size)
@@ -161,4 +179,16 @@ void *vec_grow(scope *s, void *at, size_t len, size_t *cap, size_t item)
 	}
 	memset((char *)at + (len + 1) * item, 0, item);
 	return at;
+}
+
+size_t vec_remove(void *at, size_t len, const void *item)
+{
+	const void **items = (const void **)at;
+
+	for (size_t i = 0; i < len; i++)
+		if (items[i] == item) {
+			memmove((void *)(items + i), (void *)(items + i + 1), (len - i) * sizeof(*items));
+			return len - 1;
+		}
+	return len;
 }

@@ -30,7 +30,8 @@ typedef struct scope {
 	uint64_t serial;
 	int64_t deadline; /* On clock_ticks(); 0 for none. */
 	jmp_buf escape;
-	char message[2048]; /* The latest failure. */
+	struct scope *owner; /* See scope_within(). */
+	char message[2048];  /* The latest failure. */
 } scope;
 
 /** Open scope @p s for a public function whose error output is @p err. */
@@ -43,6 +44,8 @@ typedef struct scope {
 
 scope *scope_new(void);
 void scope_free(scope *s);
+/** Memory that ends with @p s, but that a later scope_rewind() of @p s leaves alone. */
+scope *scope_within(scope *s);
 /** Free @p s and return @p code, after filling *err if it is a failure. */
 int scope_leave(scope *s, int code, bw_error **err);
 /** Like scope_leave(), but on success @p s lives on inside a handle. */
@@ -65,6 +68,9 @@ uint64_t scope_mark(const scope *s);
 void scope_rewind(scope *s, uint64_t mark);
 
 #define NEW(s, type) ((type *)scope_alloc(s, sizeof(type)))
+/** A copy of a struct, in the scope. */
+#define COPY(s, ...) ((__typeof__(__VA_ARGS__) *)scope_copy(s, &(__VA_ARGS__), sizeof(__VA_ARGS__)))
+void *scope_copy(scope *s, const void *value, size_t size);
 
 void scope_note(scope *s, const char *format, ...) PRINTF(2);
 /** Note a failure and give its code. The arguments may include s->message. */
@@ -91,5 +97,20 @@ void *vec_grow(scope *s, void *at, size_t len, size_t *cap, size_t item);
 #define EACH(item, vec)                                                                                      \
 	for (__typeof__(*(vec).at) *item = (vec).at; item && item < (vec).at + (vec).len; item++)
 #define LAST(vec) ((vec).at[(vec).len - 1])
+
+/* These three are for a VEC of pointers. */
+#define EACH_OF(item, vec)                                                                                   \
+	for (__typeof__(*(vec).at) *item##_at = (vec).at, item; item##_at && ((item) = *item##_at);          \
+	     item##_at++)
+/** The last @p item for which @p condition holds, or NULL. */
+#define FIND(item, vec, condition)                                                                           \
+	__extension__({                                                                                      \
+		__typeof__(*(vec).at) item##_found = NULL;                                                   \
+		EACH_OF(item, vec)                                                                           \
+			item##_found = (condition) ? (item) : item##_found;                                  \
+		item##_found;                                                                                \
+	})
+#define REMOVE(vec, item) ((vec).len = vec_remove((void *)(vec).at, (vec).len, item))
+size_t vec_remove(void *at, size_t len, const void *item);
 
 #endif

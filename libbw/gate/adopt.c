@@ -2,125 +2,107 @@
 #include "base/mask.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "gate/site.h"
+#include "gate/worktree.h"
 #include "ledger/search.h"
-#include "probes/probes.h"
 #include "rules/line.h"
 
 #include <fcntl.h>
 
-struct adoption {
-	scope *s;
-	const struct site *site;
-	struct aiming aiming;
-};
-
-/* The action as we would have recorded it, with `effects` and `expect`. */
-static json_t *translated(struct adoption *a, const json_t *theirs)
+/* Make it the action that we would have recorded, with `effects` and `expect`. */
+static int translate(scope *s, const struct worktree *worktree, struct resolve_cache *cache,
+                     struct action *action)
 {
-	scope *s = a->s;
-	json_t *action = js_copy(s, theirs);
-	strs words = js_strs(s, js_get(theirs, "argv"));
-	const char *text = text_quote_all(s, words.len ? words.at : LIST(""));
-	const char *dir = str_or(js_str(theirs, "location"), str_or(js_str(theirs, "cwd"), ""));
+	const char *const *words = action->argv.len ? action->argv.at : LIST("");
+	const char *text = text_quote_all(s, words), *dir = str_or(action->location, str_or(action->cwd, ""));
 	const struct repo *repo = *dir == '/' && path_is_dir(dir) ? repo_find(s, dir) : NULL;
-	struct line line = line_read(s, a->site->policy, text, strlen(text), NULL, NULL);
-	struct aim aim;
+	struct line line = line_read(s, worktree->policy, text, strlen(text), NULL, NULL);
+	struct target target;
 
-	words = mask_words(s, words.len ? words.at : LIST(""));
-	js_set(s, action, "adopted:b argv:l target:o location:s dir:s command:s", true, &words, NULL,
-	       repo ? dir : a->site->repo->root, repo ? path_inside(path_real(s, dir), repo->root) : ".",
-	       mask_text(s, js_str(theirs, "command")));
-	EACH(step, line.steps)
-		EACH(ours, (*step)->actions)
-			if (js_says(theirs, "kind", ours->kind))
-				js_put(s, action, "target", ours->target);
-	if (aim_take(&aim, s, &a->aiming, action) < 0)
-		return NULL;
-	js_set(s, action, "effects:o expect:o", aim.effects, aim.expect);
-	return action;
-}
-
-static int adopt_own(struct adoption *a)
-{
-	struct ledger *ledger = a->site->ledger;
-	json_t *actions, *theirs;
-	const char *id;
-
-	TRY(search_legacy(&actions, a->s, ledger->file, ledger->size));
-	json_object_foreach(actions, id, theirs) {
-		json_t *action = translated(a, theirs);
-
-		if (!action)
-			return BW_EPROGRAM;
-		json_t *data = js_object(a->s, "id:s effects:o outcome:S", id, js_array(a->s),
-		                         action_is_open(action) ? NULL : js_str(action, "status"));
-
-		js_take(a->s, data, action, "effects expect target location");
-		ledger_add(a->s, ledger, "action.adopted", data);
-	}
-	ledger_add(a->s, ledger, "ledger.adopted", js_object(a->s, ""));
-	return 0;
-}
-
-static int import_action(struct adoption *a, const char *worktree, const json_t *theirs)
-{
-	struct ledger *ledger = a->site->ledger;
-	const char *id = js_str(theirs, "id");
-	json_t *action;
-	bool known = js_get(js_get(ledger->state, "imports"), worktree) &&
-	             search_action(&action, a->s, ledger, id) == 0;
-
-	if (!known && js_says(theirs, "status", "failed"))
-		return 0;
-	if (!known && !(action = translated(a, theirs)))
+	action->adopted = true;
+	action->argv = mask_words(s, words);
+	action->command = mask_text(s, action->command);
+	action->location = repo ? dir : worktree->repo->root;
+	action->dir = repo ? path_inside(path_real(s, dir), repo->root) : ".";
+	action->stated = NULL;
+	EACH_OF(step, line.steps)
+		EACH(ours, step->actions)
+			action->stated = str_eq(action->kind, ours->kind) ? ours->stated : action->stated;
+	if (target_resolve(&target, s, cache, action) < 0)
 		return BW_EPROGRAM;
-	json_t *data = js_object(a->s, "worktree:s begunAt:s", worktree, js_str(theirs, "at"));
-
-	js_take(a->s, data, action,
-	        "id kind key argv target command head branch location dir host session "
-	        "toolUseId transcriptPath effects expect");
-	if (!known)
-		ledger_add(a->s, ledger, "action.begun", data);
-	if (js_says(theirs, "status", "pending") || !state_find(ledger->state, "actions", "id", id))
-		return 0;
-	ledger_add(a->s, ledger, "action.ended",
-	           js_object(a->s, "id:s outcome:s detail:s effects:o awaitingCompletion:B", id,
-	                     js_str(theirs, "status"), mask_text(a->s, js_str(theirs, "detail")),
-	                     js_get(action, "effects"), js_is(theirs, "awaiting")));
+	action->effects = target.effects;
+	action->expect = target.expect;
 	return 0;
 }
 
-static int import_worktree(struct adoption *a, const char *worktree)
+static int adopt_own(scope *s, const struct worktree *worktree, struct resolve_cache *cache)
 {
-	const char *path = str_fmt(a->s, "%s/worktrees/%s/better-workflows/ledger.jsonl",
-	                           a->site->repo->common_dir, worktree),
-	           *id;
-	struct ledger *ledger = a->site->ledger;
-	json_t *actions, *theirs;
+	action_list actions;
+
+	TRY(search_legacy(&actions, s, worktree->ledger->file, worktree->ledger->size));
+	EACH_OF(action, actions) {
+		TRY(translate(s, worktree, cache, action));
+		ledger_add(s, worktree->ledger, RECORD_ACTION_ADOPTED,
+		           &(struct action_update){ action->id, .location = action->location, action->effects,
+		                                    action->stated, action->expect,
+		                                    action_is_open(action) ? BW_OUTCOME_UNKNOWN
+		                                                           : action->status });
+	}
+	ledger_add(s, worktree->ledger, RECORD_LEDGER_ADOPTED, &(struct adoption){ 0 });
+	return 0;
+}
+
+static int import_action(scope *s, const struct worktree *worktree, struct resolve_cache *cache,
+                         struct action *theirs)
+{
+	struct ledger *ledger = worktree->ledger;
+	struct action *ours = theirs;
+
+	if (!state_adoption(ledger->state, theirs->who.worktree) ||
+	    search_action(&ours, s, ledger, theirs->id) < 0) {
+		if (theirs->status == BW_OUTCOME_FAILED)
+			return 0;
+		TRY(translate(s, worktree, cache, ours = theirs));
+		ours->begun_at = theirs->at;
+		ledger_add(s, ledger, RECORD_ACTION_BEGUN, ours);
+	}
+	struct action_update end = action_update_of(ours, theirs->status, mask_text(s, theirs->detail));
+
+	end.awaiting = theirs->awaiting;
+	if (theirs->status != BW_OUTCOME_PENDING && state_action(ledger->state, theirs->id))
+		ledger_add(s, ledger, RECORD_ACTION_ENDED, &end);
+	return 0;
+}
+
+static int import_ledger(scope *s, const struct worktree *worktree, struct resolve_cache *cache,
+                         const char *name)
+{
+	const char *path =
+	        str_fmt(s, "%s/worktrees/%s/better-workflows/ledger.jsonl", worktree->repo->common_dir, name);
+	const struct adoption *earlier = state_adoption(worktree->ledger->state, name);
+	action_list actions;
 	struct stat st;
 	file *f;
 
-	if (stat(path, &st) < 0 ||
-	    js_int(js_get(js_get(ledger->state, "imports"), worktree), "size") == st.st_size)
+	if (stat(path, &st) < 0 || (earlier ? earlier->size : 0) == st.st_size)
 		return 0;
-	TRY(file_open(&f, a->s, path, O_RDONLY));
-	TRY(search_legacy(&actions, a->s, f, st.st_size));
-	json_object_foreach(actions, id, theirs)
-		TRY(import_action(a, worktree, theirs));
-	ledger_add(a->s, ledger, "ledger.adopted",
-	           js_object(a->s, "from:s size:I", worktree, (int64_t)st.st_size));
+	TRY(file_open(&f, s, path, O_RDONLY));
+	TRY(search_legacy(&actions, s, f, st.st_size));
+	EACH_OF(action, actions) {
+		action->who.worktree = name;
+		TRY(import_action(s, worktree, cache, action));
+	}
+	ledger_add(s, worktree->ledger, RECORD_LEDGER_ADOPTED, &(struct adoption){ name, st.st_size });
 	return 0;
 }
 
-int site_adopt(scope *s, const struct site *site)
+int worktree_adopt(scope *s, const struct worktree *worktree)
 {
-	struct adoption a = { s, site };
-	strs worktrees = dir_list(s, path_join(s, site->repo->common_dir, "worktrees"));
+	strs linked = dir_list(s, path_join(s, worktree->repo->common_dir, "worktrees"));
+	struct resolve_cache cache = { 0 };
 
-	if (js_is(site->ledger->state, "legacy"))
-		TRY(adopt_own(&a));
-	EACH(worktree, worktrees)
-		TRY(import_worktree(&a, *worktree));
+	if (worktree->ledger->state->legacy)
+		TRY(adopt_own(s, worktree, &cache));
+	EACH_OF(name, linked)
+		TRY(import_ledger(s, worktree, &cache, name));
 	return 0;
 }

@@ -4,172 +4,166 @@
 #include "base/text.h"
 #include "rules/fresh.h"
 
-enum { MOST_LISTED = 20 };
-
-struct history {
-	const json_t *now;     /* The tally of these very files. */
-	const json_t *counted; /* The newest with a run that passed or failed. */
-	const json_t *newest;
-	bool redefined; /* These files were checked, but under another definition. */
+/* The histories of one kind of check that bear on some files. */
+struct bearing {
+	const struct check_history *now;     /* Of these very files. */
+	const struct check_history *counted; /* The newest with a run that passed or failed. */
+	const struct check_history *newest;
+	bool redefined;
 };
 
-static struct history history_of(scope *s, const struct site *site, const char *kind,
-                                 const struct snapshot *files)
+static struct bearing histories_for(scope *s, const struct worktree *worktree, const char *kind,
+                                    const struct snapshot *files)
 {
-	strs watched = scope_in_force(s, site, kind, files);
-	const strs *paths = &watched;
-	const char *content = content_name(s, files->tree, scope_ids(s, paths, files),
-	                                   snapshot_hidden_digest(s, files, paths));
-	const char *definition = policy_definition(s, site->policy, kind);
-	struct history found = { 0 };
+	const char *content = content_name(s, content_of(s, files, watched_paths(s, worktree, kind, files)));
+	const char *definition = policy_definition(s, worktree->policy, kind);
+	struct bearing found = { 0 };
 
-	EACH_JSON(tally, js_get(site->ledger->state, "tallies")) {
-		if (!js_says(tally, "kind", kind) || !str_eq(worktree_of(tally), site->repo->worktree))
+	EACH_OF(history, worktree->ledger->state->histories) {
+		if (!str_eq(history->kind, kind) || !str_eq(history->worktree, worktree->repo->worktree_name))
 			continue;
-		bool counts = js_get(tally, "failures");
-
-		found.newest = tally;
-		found.counted = counts ? tally : found.counted;
-		if (!js_says(tally, "content", content))
+		found.newest = history;
+		found.counted = history->counted ? history : found.counted;
+		if (!str_eq(history->content, content))
 			continue;
 		/* The Node tool recorded no definition. */
-		if (js_get(tally, "definition") && !js_says(tally, "definition", definition))
+		if (history->definition && !str_eq(history->definition, definition))
 			found.redefined = true;
-		else if (counts || !found.now)
-			found.now = tally;
+		else if (history->counted || !found.now)
+			found.now = history;
 	}
 	return found;
 }
 
-static bw_evidence_status status_of(int64_t *where, const struct history *history)
+static bw_evidence_status status_of(int64_t *where, const struct bearing *histories)
 {
-	if (history->now)
-		return tally_status(where, history->now);
-	if (!history->newest)
+	if (histories->now)
+		return history_status(where, histories->now);
+	if (!histories->newest)
 		return BW_EVIDENCE_MISSING;
-	tally_status(where, history->counted ? history->counted : history->newest);
+	history_status(where, histories->counted ? histories->counted : histories->newest);
 	return BW_EVIDENCE_STALE;
 }
 
-bw_evidence_status evidence_status(scope *s, const struct site *site, const char *kind,
+bw_evidence_status evidence_status(scope *s, const struct worktree *worktree, const char *kind,
                                    const struct snapshot *files)
 {
-	struct history history = history_of(s, site, kind, files);
+	struct bearing histories = histories_for(s, worktree, kind, files);
 	int64_t where;
 
-	return status_of(&where, &history);
+	return status_of(&where, &histories);
 }
 
-static strs changed_since(scope *s, const struct site *site, const json_t *run, const struct snapshot *files)
+static strs changed_since(scope *s, const struct worktree *worktree, const struct check_run *run,
+                          const struct snapshot *files)
 {
-	strs watched = js_strs(s, js_get(run, "scope"));
-	const strs *paths = &watched;
 	strs all = { 0 }, changed = { 0 };
 
-	if (js_str(run, "treeAfter"))
-		snapshot_changes(&all, s, site->repo, js_str(run, "treeAfter"), files->tree);
-	EACH(path, all)
-		if (!paths->len || path_matches_any(*path, paths))
-			PUSH(s, changed, *path);
-	if (!str_eq(js_str(run, "hiddenAfter"), snapshot_hidden_digest(s, files, paths)))
-		strs_add_all(s, &changed, snapshot_hidden_paths(s, files, paths).at);
+	if (run->after.tree)
+		snapshot_changes(&all, s, worktree->repo, run->after.tree, files->tree);
+	EACH_OF(path, all)
+		if (!run->watched.len || path_matches_any(path, &run->watched))
+			PUSH(s, changed, path);
+	if (!str_eq(run->after.hidden, snapshot_hidden_digest(s, files, &run->watched)))
+		strs_add_all(s, &changed, snapshot_hidden_paths(s, files, &run->watched).at);
 	return changed;
 }
 
-static const char *next_command(scope *s, const struct site *site, const char *kind,
-                                const struct history *history)
+static const char *next_command(scope *s, const struct worktree *worktree, const char *kind,
+                                const struct check_history *counted)
 {
-	const struct policy_check *own = policy_check(site->policy, kind);
+	const struct policy_check *own = policy_check(worktree->policy, kind);
 	int64_t where;
 
 	if (own->run.len)
 		return str_fmt(s, "bw check %s", kind);
-	if (!history->counted)
+	if (!counted)
 		return own->argv.len && !strs_has(own->argv.at, "*") ? text_quote_all(s, own->argv.at->at)
 		                                                     : NULL;
-	tally_status(&where, history->counted);
+	history_status(&where, counted);
 
-	const json_t *run = ledger_data_at(s, site->ledger, where);
+	const struct check_run *run =
+	        record_read(s, RECORD_CHECK_RUN, ledger_data_at(s, worktree->ledger, where));
 
-	return str_or(js_str(run, "rerun"), js_str(run, "command"));
+	return str_or(run->rerun, run->command);
 }
 
-static const char *reason_for(scope *s, const struct site *site, bw_evidence_status status,
-                              const struct history *history, const json_t *run)
+static struct evidence_result result_of(scope *s, const struct worktree *worktree, const char *kind,
+                                        const struct snapshot *files)
 {
-	if (status == BW_EVIDENCE_MISSING)
-		return "it has not run";
-	if (status == BW_EVIDENCE_STALE)
-		return history->redefined ? "its definition in the policy changed since it ran"
-		                          : "files changed since it ran";
-	const char *complaint = run_complaint(s, site, run);
+	struct bearing histories = histories_for(s, worktree, kind, files);
+	int64_t where = 0;
+	struct evidence_result result = { kind, status_of(&where, &histories),
+		                          .redefined = histories.redefined,
+		                          histories.now && histories.now->narrowed };
 
-	return complaint && js_is(history->now, "narrowed")
+	if (result.status != BW_EVIDENCE_MISSING)
+		result.run = record_read(s, RECORD_CHECK_RUN,
+		                         result.record = ledger_data_at(s, worktree->ledger, where));
+	if (result.status == BW_EVIDENCE_STALE && !result.redefined)
+		result.changed = changed_since(s, worktree, result.run, files);
+	if (result.status != BW_EVIDENCE_FRESH)
+		result.next = next_command(s, worktree, kind, histories.counted);
+	return result;
+}
+
+struct evidence *evidence_judge(scope *s, const struct worktree *worktree, const strs *kinds,
+                                const struct snapshot *files)
+{
+	const char *fault = str_or(ledger_fault(s, worktree->ledger), worktree->policy->error);
+	struct evidence *evidence = COPY(s, (struct evidence){ worktree, files->tree, fault, !fault });
+
+	EACH_OF(kind, *kinds) {
+		PUSH(s, evidence->results, result_of(s, worktree, kind, files));
+		evidence->ok &= LAST(evidence->results).status == BW_EVIDENCE_FRESH;
+	}
+	return evidence;
+}
+
+const char *evidence_reason(scope *s, const struct worktree *worktree, const struct evidence_result *result)
+{
+	if (result->status == BW_EVIDENCE_MISSING)
+		return "it has not run";
+	if (result->status == BW_EVIDENCE_STALE)
+		return result->redefined ? "its definition in the policy changed since it ran"
+		                         : "files changed since it ran";
+	const char *complaint = run_complaint(s, worktree, result->run);
+
+	return complaint && result->narrowed
 	               ? str_fmt(s, "%s, and the pass since then ran only a part of it", complaint)
 	               : complaint;
 }
 
-static json_t *result_of(scope *s, const struct site *site, const char *kind, const struct snapshot *files)
+/* The reason for such a run ends with the form that would have counted. */
+static bool reason_says_next(const struct evidence_result *result)
 {
-	const struct policy_check *own = policy_check(site->policy, kind);
-	struct history history = history_of(s, site, kind, files);
-	int64_t where = 0;
-	bw_evidence_status status = status_of(&where, &history);
-	json_t *run = status == BW_EVIDENCE_MISSING ? NULL : ledger_data_at(s, site->ledger, where);
-	strs changed = status == BW_EVIDENCE_STALE && !history.redefined ? changed_since(s, site, run, files)
-	                                                                 : (strs){ 0 };
-	int64_t count = (int64_t)changed.len;
-
-	changed.len = changed.len > MOST_LISTED ? MOST_LISTED : changed.len;
-	return js_object(
-	        s, "kind:s status:s evidence:o scope:O reason:S changed:l changedCount:I run:s next:s", kind,
-	        evidence_status_name(status), run, own->scope.len ? js_list(s, &own->scope) : NULL,
-	        reason_for(s, site, status, &history, run), &changed, count, own->run_text,
-	        status == BW_EVIDENCE_FRESH ? NULL : next_command(s, site, kind, &history));
+	return result->status == BW_EVIDENCE_UNSTABLE ||
+	       (result->status == BW_EVIDENCE_UNATTRIBUTED && result->run->advice &&
+	        result->run->excluded != EXCLUDED_INTERRUPTED);
 }
 
-json_t *evidence_report(scope *s, const struct site *site, const strs *kinds, const struct snapshot *files)
-{
-	const char *reason = str_or(ledger_fault(s, site->ledger), site->policy->error);
-	json_t *results = js_array(s);
-	bool ok = !reason;
-
-	EACH(kind, *kinds) {
-		json_t *result = result_of(s, site, *kind, files);
-
-		ok &= js_says(result, "status", "fresh");
-		js_add(s, results, result);
-	}
-	return js_object(s, "ok:b tree:s results:o reason:S newerLedger:B", ok, files->tree, results, reason,
-	                 site->ledger->tip.version > LEDGER_VERSION);
-}
-
-static const char *in_plain_words(const char *status)
-{
-	return str_eq(status, "failed") ? "failing" : str_eq(status, "unattributed") ? "unproved" : status;
-}
-
-const char *evidence_complaints(scope *s, const json_t *report)
+const char *evidence_complaints(scope *s, const struct evidence *evidence)
 {
 	strs lines = { 0 };
 
-	EACH_JSON(result, js_get(report, "results")) {
-		strs changed = js_strs(s, js_get(result, "changed"));
-		const char *kind = js_str(result, "kind"), *next = js_str(result, "next");
+	EACH(result, evidence->results) {
 		buf line = { 0 };
 
-		if (js_says(result, "status", "fresh"))
+		if (result->status == BW_EVIDENCE_FRESH)
 			continue;
-		buf_fmt(s, &line, "- %s is %s: %s", kind, in_plain_words(js_str(result, "status")),
-		        js_str(result, "reason"));
-		if (changed.len)
-			buf_fmt(s, &line, " (%s)", text_some(s, &changed));
-		if (next && !strstr(line.at, ". Run "))
-			buf_fmt(s, &line, ". Run `%s`", text_brief(s, next, 300));
-		else if (!strstr(line.at, ". Run "))
+		buf_fmt(s, &line, "- %s is %s: %s", result->kind,
+		        result->status == BW_EVIDENCE_FAILED         ? "failing"
+		        : result->status == BW_EVIDENCE_UNATTRIBUTED ? "unproved"
+		                                                     : evidence_status_names[result->status],
+		        evidence_reason(s, evidence->worktree, result));
+		if (result->changed.len)
+			buf_fmt(s, &line, " (%s)", text_some(s, &result->changed));
+		if (!reason_says_next(result) && result->next)
+			buf_fmt(s, &line, ". Run `%s`", text_brief(s, result->next, 300));
+		else if (!reason_says_next(result))
 			buf_fmt(s, &line,
 			        ". Run the project's %s command so that its own exit code ends the line",
-			        kind);
+			        result->kind);
 		PUSH(s, lines, str_fmt(s, "%s.", line.at));
 	}
 	return strs_join(s, &lines, "\n");

@@ -2,31 +2,58 @@
 #ifndef BW_GATE_EVIDENCE_H
 #define BW_GATE_EVIDENCE_H
 
-#include "gate/site.h"
+#include "gate/worktree.h"
 
-#include <bw/evidence.h>
+/* runs.c */
 
-int site_snapshot(struct snapshot **out, scope *s, const struct site *site);
+int worktree_snapshot(struct snapshot **out, scope *s, const struct worktree *worktree);
 /** The same of @p revision, if that is not NULL. */
-int site_snapshot_of(struct snapshot **out, scope *s, const struct site *site, const char *revision);
+int worktree_snapshot_of(struct snapshot **out, scope *s, const struct worktree *worktree,
+                         const char *revision);
 /** The paths that a kind of check watches; none if it watches all. */
-strs scope_in_force(scope *s, const struct site *site, const char *kind, const struct snapshot *files);
-/** The id of each of @p paths, or NULL if there are none. */
-json_t *scope_ids(scope *s, const strs *paths, const struct snapshot *files);
+strs watched_paths(scope *s, const struct worktree *worktree, const char *kind, const struct snapshot *files);
+struct content content_of(scope *s, const struct snapshot *files, strs watched);
 
 /** Add to a run what is known before it: the check's definition and the files, if @p before is given. */
-void run_open(scope *s, json_t *run, const struct site *site, const struct snapshot *before);
-/** Add the files after it. The run is then the data of an evidence.recorded record. */
-void run_close(scope *s, json_t *run, const struct site *site, const struct snapshot *after);
+void run_open(scope *s, struct check_run *run, const struct worktree *worktree,
+              const struct snapshot *before);
+/** Add the files after it. */
+void run_close(scope *s, struct check_run *run, const struct worktree *worktree,
+               const struct snapshot *after);
 /** Why a finished run is no pass and what to do about it, or NULL. */
-const char *run_complaint(scope *s, const struct site *site, const json_t *run);
+const char *run_complaint(scope *s, const struct worktree *worktree, const struct check_run *run);
 
-/** The state of one kind of check on @p files, by the ledger as last read. */
-bw_evidence_status evidence_status(scope *s, const struct site *site, const char *kind,
+/* evidence.c */
+
+/** The state of one kind of check on some files. */
+struct evidence_result {
+	const char *kind;
+	bw_evidence_status status;
+	const struct check_run *run; /* The one that decides it; NULL if it is missing. */
+	json_t *record;              /* That run as it is stored, for reports. */
+	bool redefined;              /* These files were checked, but under another definition. */
+	bool narrowed;               /* A pass came after the failure, but of a part only. */
+	strs changed;                /* Since a stale run. */
+	const char *next;            /* The command that would make it fresh, if one is known. */
+};
+
+struct evidence {
+	const struct worktree *worktree;
+	const char *tree;
+	const char *fault; /* Of the policy or the ledger. */
+	bool ok;
+	VEC(struct evidence_result) results;
+};
+
+/* These two go by the ledger as last read. */
+bw_evidence_status evidence_status(scope *s, const struct worktree *worktree, const char *kind,
                                    const struct snapshot *files);
-/** The document of bw_evidence_json(), by the ledger as last read. */
-json_t *evidence_report(scope *s, const struct site *site, const strs *kinds, const struct snapshot *files);
-/** A line for each result of such a report that is not fresh, with what to run. */
-const char *evidence_complaints(scope *s, const json_t *report);
+struct evidence *evidence_judge(scope *s, const struct worktree *worktree, const strs *kinds,
+                                const struct snapshot *files);
+
+/** Why a result is not fresh, or NULL. */
+const char *evidence_reason(scope *s, const struct worktree *worktree, const struct evidence_result *result);
+/** A line for each result that is not fresh, with what to run. */
+const char *evidence_complaints(scope *s, const struct evidence *evidence);
 
 #endif

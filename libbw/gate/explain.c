@@ -1,56 +1,54 @@
 /* The reading of a line, as bw_verdict_json() gives it. */
-#include "gate/reading.h"
+#include "gate/tool_call.h"
 
-static json_t *explain_step(scope *s, const call *c, size_t index)
+static json_t *explain_step(scope *s, const struct tool_call *c, size_t index)
 {
 	const struct step *step = c->line.steps.at[index];
 	const char *role = step_writes(step) ? "other" : "read-only", *note = NULL;
-	facts known = c->steps[index];
+	facts known = { 0 };
 	strs kinds = { 0 };
-	bool ruled = step->opaque;
 
-	EACH(trial, c->trials)
-		if (trial->step == index) {
+	EACH(run, c->runs)
+		if (run->step == index) {
 			role = "check";
-			PUSH(s, kinds, trial->check->kind);
-			note = trial->exclusion.name
-			               ? str_fmt(s, "it does not count, because %s", trial->exclusion.advice)
+			PUSH(s, kinds, run->check->kind);
+			note = run->excluded
+			               ? str_fmt(s, "it does not count, because %s", run_advice(s, c, run))
 			               : "it counts if the line exits 0";
 		}
-	role = step->opaque ? "opaque" : role;
-	for (size_t fact = 0; fact < FACTS; fact++) {
-		known.why[fact] = str_or(known.why[fact], step->opaque ? c->whole.why[fact] : NULL);
-		EACH(deed, c->deeds)
-			known.why[fact] =
-			        str_or(known.why[fact], deed->step == index ? deed->known.why[fact] : NULL);
-		ruled |= known.why[fact] != NULL;
-	}
-	EACH(action, step->actions) {
-		role = "action";
+	role = step->actions.len ? "action" : step->opaque ? "opaque" : role;
+	EACH(action, step->actions)
 		PUSH(s, kinds, action->kind);
-	}
-	struct ruling ruling = ruled ? decide(&known) : (struct ruling){ BW_ALLOW, NULL, note };
+	if (c->steps[index].len)
+		PUSH(s, known, *deciding_fact(c->steps[index]));
+	if (step->opaque)
+		PUSH(s, known, *deciding_fact(c->whole));
+	EACH(proposed, c->actions)
+		if (proposed->step == index)
+			PUSH(s, known, *deciding_fact(proposed->known));
+	const struct fact *fact = known.len ? deciding_fact(known) : NULL;
 
 	return js_object(s, "command:s dir:s role:s kinds:l decision:s rule:s note:s", step_text(s, step),
 	                 step->actions.len ? step->actions.at->dir : step->place.dir, role, &kinds,
-	                 policy_decision_name(ruling.decision), ruling.rule, ruling.why);
+	                 policy_decision_name(fact ? fact_decision(fact) : BW_ALLOW),
+	                 fact ? fact_rule_name(fact) : NULL, fact ? fact_sentence(s, c, fact) : note);
 }
 
-json_t *call_explain(struct gate *g, const call *c)
+json_t *call_explain(struct gate *g, const struct tool_call *c)
 {
 	scope *s = g->s;
 	strs actions = { 0 }, checks = { 0 }, advice = { 0 };
 	json_t *commands = js_array(s);
 
-	EACH(deed, c->deeds)
-		PUSH(s, actions, deed->action->kind);
-	EACH(trial, c->trials)
-		if (trial->exclusion.name)
+	EACH(proposed, c->actions)
+		PUSH(s, actions, proposed->words->kind);
+	EACH(run, c->runs)
+		if (run->excluded)
 			PUSH(s, advice,
-			     str_fmt(s, "%s does not count, because %s", trial->check->kind,
-			             trial->exclusion.advice));
+			     str_fmt(s, "%s does not count, because %s", run->check->kind,
+			             run_advice(s, c, run)));
 		else
-			PUSH(s, checks, trial->check->kind);
+			PUSH(s, checks, run->check->kind);
 	for (size_t i = 0; i < c->line.steps.len; i++)
 		js_add(s, commands, explain_step(s, c, i));
 	return js_object(s, "decision:s reasons:l actions:l checks:l opaque:b advice:l commands:o",

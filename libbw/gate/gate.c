@@ -2,48 +2,48 @@
 
 #include "base/mask.h"
 
-static bool has_policy(const struct site *site)
+static bool has_policy(const struct worktree *worktree)
 {
-	return site && (site->stamp || site->policy->vanished || site->borrowed);
+	return worktree && (worktree->stamp || worktree->policy->vanished || worktree->borrowed);
 }
 
-static struct site *site_of(struct gate *g, const struct repo *repo)
+static struct worktree *worktree_of(struct gate *g, const struct repo *repo)
 {
-	EACH(site, g->sites)
-		if (str_eq((*site)->repo->root, repo->root))
-			return *site;
-	struct site *site = site_open(g->s, repo, &g->who);
+	EACH(worktree, g->worktrees)
+		if (str_eq((*worktree)->repo->root, repo->root))
+			return *worktree;
+	struct worktree *worktree = worktree_open(g->s, repo, &g->who);
 
-	if (!has_policy(site) && has_policy(g->home)) {
-		site->policy = g->home->policy;
-		site->borrowed = true;
+	if (!has_policy(worktree) && has_policy(g->home)) {
+		worktree->policy = g->home->policy;
+		worktree->borrowed = true;
 	}
-	PUSH(g->s, g->sites, site);
-	return site;
+	PUSH(g->s, g->worktrees, worktree);
+	return worktree;
 }
 
-struct site *gate_site(struct gate *g, const char *dir)
+struct worktree *gate_worktree(struct gate *g, const char *dir)
 {
 	enum { MOST_REMEMBERED = 64 };
 
 	EACH(place, g->places)
 		if (str_eq(place->dir, dir))
-			return place->site;
-	const struct repo *repo = site_repo(g->s, dir, &g->who);
-	struct site *site = repo ? site_of(g, repo) : NULL;
+			return place->worktree;
+	const struct repo *repo = worktree_repo(g->s, dir, &g->who);
+	struct worktree *worktree = repo ? worktree_of(g, repo) : NULL;
 
 	if (g->places.len < MOST_REMEMBERED)
-		PUSH(g->s, g->places, (struct place){ dir, site });
-	return site;
+		PUSH(g->s, g->places, (struct place){ dir, worktree });
+	return worktree;
 }
 
 void gate_arrive(struct gate *g)
 {
 	g->who = (struct actor){ g->event.host, g->event.session, g->event.agent };
 	g->decision = BW_ALLOW;
-	g->home = g->event.session_dir ? gate_site(g, g->event.session_dir) : NULL;
+	g->home = g->event.session_dir ? gate_worktree(g, g->event.session_dir) : NULL;
 
-	struct site *here = gate_site(g, g->event.cwd);
+	struct worktree *here = gate_worktree(g, g->event.cwd);
 
 	g->home = here ? here : g->home;
 }
@@ -61,7 +61,7 @@ void gate_tighten(struct gate *g, bw_decision decision, const char *reason)
 		strs_add_once(g->s, &g->reasons, reason);
 }
 
-void gate_mishap(struct gate *g, const char *what)
+void gate_warn(struct gate *g, const char *what)
 {
 	strs_add_once(g->s, &g->notices, str_fmt(g->s, "could not %s: %s.", what, g->s->message));
 }

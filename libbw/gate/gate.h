@@ -2,26 +2,24 @@
 #ifndef BW_GATE_GATE_H
 #define BW_GATE_GATE_H
 
-#include "gate/site.h"
-#include "probes/probes.h"
-#include "rules/decide.h"
-#include "rules/proof.h"
+#include "gate/worktree.h"
+#include "rules/outcome.h"
 
 #include <bw/gate.h>
 
 struct place {
 	const char *dir;
-	struct site *site;
+	struct worktree *worktree;
 };
 
 struct gate {
 	scope *s;
 	bw_event event;
 	struct actor who;
-	bool dry;           /* Record nothing and probe nothing. */
-	bool made_worktree; /* The call that has just ended may have made one. */
-	struct site *home;  /* Where the event happens, or failing that the session's. */
-	VEC(struct site *) sites;
+	bool dry;              /* Record nothing and probe nothing. */
+	bool made_worktree;    /* The call that has just ended may have made one. */
+	struct worktree *home; /* Where the event happens, or failing that the session's. */
+	VEC(struct worktree *) worktrees;
 	VEC(struct place) places;
 
 	bw_decision decision;
@@ -31,16 +29,16 @@ struct gate {
 
 /** Find `home`, which stays NULL outside any repository. */
 void gate_arrive(struct gate *g);
-/** The site that governs an absolute @p dir, or NULL. */
-struct site *gate_site(struct gate *g, const char *dir);
+/** The worktree that governs an absolute @p dir, or NULL. */
+struct worktree *gate_worktree(struct gate *g, const char *dir);
 /** Make the verdict at least this strict. Only the reasons for the strictest decision are kept. */
 void gate_tighten(struct gate *g, bw_decision decision, const char *reason);
 /** Tell the person that @p what did not work, for the cause in the scope. */
-void gate_mishap(struct gate *g, const char *what);
+void gate_warn(struct gate *g, const char *what);
 /** Text from the agent, as it may be stored. NULL stays NULL. */
 const char *gate_storable(scope *s, const char *text, size_t limit);
 
-/* A function for each event. */
+/* events/: a function for each. */
 void gate_session_start(struct gate *g);
 void gate_prompt(struct gate *g);
 void gate_before_tool(struct gate *g);
@@ -51,42 +49,42 @@ void gate_session_end(struct gate *g);
 
 /* session.c */
 
-json_t *session_of(const struct gate *g, const struct site *site);
 /** Under the lock: record the session's start. @p files is optional. */
-void session_start(struct gate *g, const struct site *site, const struct snapshot *files);
+void session_start(struct gate *g, const struct worktree *worktree, const struct snapshot *files);
 /** Under the lock: bring the ledger up to date on the session, its policy and whether it has written. */
-void session_note(struct gate *g, const struct site *site, bool writes);
+void session_note(struct gate *g, const struct worktree *worktree, bool writes);
 /** The same for a plain call, which seldom needs the ledger at all. */
-void session_touch(struct gate *g, struct site *site, bool writes);
+void session_touch(struct gate *g, struct worktree *worktree, bool writes);
 
-/* calls.c */
+/* call_end.c */
 
 /** Names the call for the ledger; NULL if the host gave it no id. */
 const char *call_key(const struct gate *g);
 /** Stands for what the tool was asked to do. */
 const char *call_digest(const struct gate *g);
+/** Record what @p end means for the actions and checks of @p call. No lock may be held. */
+int call_record_end(struct gate *g, struct worktree *worktree, const struct open_call *call,
+                    const struct call_end *end);
 /** Whether the session began a check here whose end the host has not reported. */
-bool calls_await_check(const struct gate *g, const struct site *site);
+bool calls_await_check(const struct gate *g, const struct worktree *worktree);
 /** Ask the host about calls that never ended, then probe what is still open. It reads the ledger afresh. */
-int calls_settle(struct gate *g, struct site *site);
+int calls_settle(struct gate *g, struct worktree *worktree);
 /** The same when the acting agent's turn is over, so that none of its foreground calls is still waiting. */
-int calls_close_turn(struct gate *g, struct site *site, bool probe);
+int calls_close_turn(struct gate *g, struct worktree *worktree, bool probe);
 
-/* workflow.c */
+/* extension.c */
 
-struct advice {
-	bw_decision decision;
-	const char *reason;
-};
 /** Whether the repository has tasks, specs or a TDD mode. */
-bool workflow_in_use(scope *s, const struct site *site);
+bool extension_in_use(scope *s, const struct worktree *worktree);
 /** Whether the acting agent is one of the workflow's own, with limits on what it may do. */
-bool workflow_owns_agent(const struct gate *g);
+bool extension_owns_agent(const struct gate *g);
 /**
- * Let libbw-workflow tighten the verdict or add context, if this event needs it. No lock may be held.
+ * Let libbw-workflow refuse or add context, if this event needs it. No lock may be held.
  * @param needed  Whether the policy or the agent asks for it. Messages that wait always do.
  * @param details Optional. More fields for the question.
+ * @return Why it refuses, or NULL.
  */
-struct advice workflow_advise(struct gate *g, const struct site *site, bool needed, const json_t *details);
+const char *extension_ask(struct gate *g, const struct worktree *worktree, bool needed,
+                          const json_t *details);
 
 #endif

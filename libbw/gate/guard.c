@@ -1,7 +1,7 @@
 /* The files and commands that are the person's. A command is judged by the paths that it writes. */
 #include "base/path.h"
 #include "base/text.h"
-#include "gate/reading.h"
+#include "gate/tool_call.h"
 #include "rules/guarded_paths.h"
 
 enum { MOST_LOOKED_UP = 2000 };
@@ -11,10 +11,10 @@ static const char *what_is_at(const struct gate *g, const char *path, bool remov
 	scope *s = g->s;
 	const char *real = path_real(s, path), *what = str_or(guarded_name(path), guarded_name(real));
 
-	EACH(site, g->sites) {
-		const char *source = (*site)->policy->source;
+	EACH(worktree, g->worktrees) {
+		const char *source = (*worktree)->policy->source;
 
-		if (!what && guarded_is_hit(real, (*site)->repo->state_dir, removes))
+		if (!what && guarded_is_hit(real, (*worktree)->repo->state_dir, removes))
 			what = "bw's ledger";
 		if (!what && *source == '/' && guarded_is_hit(real, path_real(s, source), removes))
 			what = "the policy";
@@ -28,14 +28,10 @@ static const char *what_is_at(const struct gate *g, const char *path, bool remov
 static void refuse_write(scope *s, facts *known, const char *path, const char *what)
 {
 	if (what)
-		known->why[FACT_GUARDED] =
-		        str_fmt(s,
-		                "writing %s would change %s, which only a person may do. You may read it; "
-		                "ask the person for the change that you need",
-		                text_brief(s, path, 200), what);
+		PUSH(s, *known, (struct fact){ FACT_GUARDED_PATH, path, what });
 }
 
-static void guard_written(struct gate *g, call *c, facts *known, const struct written *written)
+static void guard_written(struct gate *g, struct tool_call *c, facts *known, const struct written *written)
 {
 	scope *s = g->s;
 	const char *text = written->path.home ? path_expand_home(s, written->path.text) : written->path.text;
@@ -45,12 +41,7 @@ static void guard_written(struct gate *g, call *c, facts *known, const struct wr
 		return;
 	if (written->swept) {
 		if (dir && what_is_at(g, path_join(s, dir, text), true))
-			known->why[FACT_GUARDED] = str_fmt(s,
-			                                   "this would also remove ignored files in %s, "
-			                                   "where hooks are registered. Name the "
-			                                   "folders to take, or use `git stash -u`, or `git "
-			                                   "clean` with a small `-x -e %s`",
-			                                   text, text);
+			PUSH(s, *known, (struct fact){ FACT_SWEEPS_GUARDED_PATH, text });
 		return;
 	}
 	if (!dir || written->path.dynamic || c->written.len >= MOST_LOOKED_UP) {
@@ -70,7 +61,7 @@ static void guard_written(struct gate *g, call *c, facts *known, const struct wr
 	}
 }
 
-void call_guard(struct gate *g, call *c)
+void call_guard(struct gate *g, struct tool_call *c)
 {
 	EACH(path, c->written)
 		refuse_write(g->s, &c->whole, *path, what_is_at(g, *path, false));
@@ -78,11 +69,7 @@ void call_guard(struct gate *g, call *c)
 		const struct step *step = c->line.steps.at[i];
 
 		if (step->forbidden)
-			c->steps[i].why[FACT_PERSONS_COMMAND] =
-			        str_fmt(g->s,
-			                "`%s` is the person's command. Ask the person to run it in their own "
-			                "terminal",
-			                text_brief(g->s, step->forbidden, 80));
+			PUSH(g->s, c->steps[i], (struct fact){ FACT_PERSONS_COMMAND, step->forbidden });
 		EACH(written, step->writes)
 			guard_written(g, c, &c->steps[i], written);
 	}

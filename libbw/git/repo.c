@@ -26,7 +26,7 @@ struct repo *repo_at(scope *s, const char *root)
 	struct repo *repo = NEW(s, struct repo);
 
 	*repo = (struct repo){ root, git_dir, common ? path_real(s, path_join(s, git_dir, common)) : git_dir,
-		               .worktree = common ? path_base(git_dir) : "" };
+		               .worktree_name = common ? path_base(git_dir) : "" };
 	repo->state_dir = path_join(s, repo->common_dir, "better-workflows");
 	return repo;
 }
@@ -43,7 +43,7 @@ struct repo *repo_find(scope *s, const char *dir)
 
 struct repo *repo_main(scope *s, const struct repo *repo)
 {
-	bool usual = *repo->worktree && str_eq(path_base(repo->common_dir), ".git");
+	bool usual = *repo->worktree_name && str_eq(path_base(repo->common_dir), ".git");
 
 	return usual ? repo_at(s, path_parent(s, repo->common_dir)) : NULL;
 }

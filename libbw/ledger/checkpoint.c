@@ -4,10 +4,11 @@
 
 enum { EVERY = 32, SUM = 16, LARGEST = 64 << 20 };
 
-/* Another release may fold the same records differently. */
+/* Another release may fold the same records differently, and so may a build with other fields. */
 static const char *checksum(scope *s, const char *text, size_t len)
 {
-	uint64_t release = hash_quick(0, BW_VERSION, sizeof(BW_VERSION));
+	uint64_t release =
+	        hash_quick(session_layout.size + ledger_state_layout.size, BW_VERSION, sizeof(BW_VERSION));
 
 	return str_fmt(s, "%016llx", (unsigned long long)hash_quick(release, text, len));
 }
@@ -24,7 +25,8 @@ bool checkpoint_load(scope *s, struct ledger *ledger)
 
 	if (!hash || strlen(hash) != HASH_HEX || !json_is_object(js_get(saved, "state")))
 		return false;
-	ledger->state = js_get(saved, "state");
+	ledger->fold = fold_new(s, js_get(saved, "state"));
+	ledger->state = ledger->fold->state;
 	ledger->size = js_int(saved, "size");
 	ledger->tip.seq = ledger->checkpoint_seq = js_int(saved, "seq");
 	ledger->tip.version = js_int(saved, "version");
@@ -39,7 +41,8 @@ void checkpoint_save(scope *s, struct ledger *ledger)
 	uint64_t mark = scope_mark(s);
 	const char *json =
 	        js_dump(s, js_object(s, "size:I seq:I version:I hash:s state:o", ledger->size,
-	                             ledger->tip.seq, ledger->tip.version, ledger->tip.hash, ledger->state));
+	                             ledger->tip.seq, ledger->tip.version, ledger->tip.hash,
+	                             model_write(s, &ledger_state_layout, ledger->state, RECORD_NONE)));
 	const char *text = str_fmt(s, "%s%s", checksum(s, json, strlen(json)), json);
 
 	if (file_replace(s, path_join(s, ledger->dir, "checkpoint"), text, strlen(text), 0) == 0)

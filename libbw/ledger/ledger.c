@@ -3,7 +3,6 @@
 #include "base/clock.h"
 #include "base/path.h"
 #include "base/platform.h"
-#include "ledger/state.h"
 
 #include <unistd.h>
 
@@ -74,7 +73,8 @@ int ledger_attach(struct ledger **out, scope *s, const char *dir, enum ledger_mo
 {
 	struct ledger *ledger = *out = NEW(s, struct ledger);
 
-	*ledger = (struct ledger){ dir, mode, .tip = link_start(), .state = js_object(s, "") };
+	*ledger = (struct ledger){ dir, mode, .tip = link_start(), .fold = fold_new(s, NULL) };
+	ledger->state = ledger->fold->state;
 	/* Made now, so that it outlives whatever scratch work a record is added from. */
 	buf_reserve(s, &ledger->unsaved, 0);
 	if (mode == LEDGER_WRITE)
@@ -102,42 +102,42 @@ void ledger_unlock(scope *s, struct ledger *ledger)
 }
 
 /* Gives 1 if the checkpoint led to the end of a sound ledger. */
-static int load_from_checkpoint(scope *s, struct ledger *ledger, struct reading reading, bool untouched)
+static int load_from_checkpoint(scope *s, struct ledger *ledger, struct chain_range range, bool untouched)
 {
-	if (!checkpoint_load(s, ledger) || ledger->size > reading.to)
+	if (!checkpoint_load(s, ledger) || ledger->size > range.to)
 		return 0;
 	struct link saved = ledger->tip;
 
-	reading.from = reading.fold_from = ledger->size;
+	range.from = range.fold_from = ledger->size;
 	if (!untouched) {
-		struct reading behind = { reading.head.seq > saved.seq ? saved : reading.head, 0,
-			                  reading.from, INT64_MAX };
+		struct chain_range behind = { range.head.seq > saved.seq ? saved : range.head, 0, range.from,
+			                      INT64_MAX };
 
 		ledger->tip = link_start();
 		TRY(chain_follow(s, ledger, &behind));
 	}
 	if (ledger->damage || !str_eq(saved.hash, ledger->tip.hash))
 		return 0;
-	TRY(chain_follow(s, ledger, &reading));
+	TRY(chain_follow(s, ledger, &range));
 	return !ledger->damage;
 }
 
 static int load(scope *s, struct ledger *ledger)
 {
 	struct note note = note_left(ledger), now = ledger->file ? note_of(ledger->file) : (struct note){ 0 };
-	struct reading reading;
+	struct chain_range range;
 
-	chain_prepare(&reading, s, ledger);
+	chain_prepare(&range, s, ledger);
 
 	struct ledger blank = *ledger;
 	bool untouched = now.inode && memcmp(&note, &now, sizeof(note)) == 0;
-	int loaded = load_from_checkpoint(s, ledger, reading, untouched);
+	int loaded = load_from_checkpoint(s, ledger, range, untouched);
 
 	TRY(loaded);
 	if (!loaded) {
 		/* It may be the checkpoint that is wrong. */
 		*ledger = blank;
-		TRY(chain_follow(s, ledger, &reading));
+		TRY(chain_follow(s, ledger, &range));
 	}
 	if (ledger->damage || !ledger->file)
 		return 0;
@@ -158,19 +158,23 @@ int ledger_open(struct ledger **out, scope *s, const char *dir, enum ledger_mode
 	return code;
 }
 
-void ledger_add(scope *s, struct ledger *ledger, const char *type, const json_t *data)
+void ledger_add_json(scope *s, struct ledger *ledger, const char *type, const json_t *data)
 {
 	uint64_t mark = scope_mark(s);
 	const char *line =
 	        record_make(s, &ledger->tip, clock_format(s, clock_now()), type, data, LEDGER_VERSION);
 
 	/* Folding the line itself makes the state just what any later reader gets. */
-	state_fold(s, ledger->state, record_parse(s, line, strlen(line)),
-	           ledger->size + (int64_t)ledger->unsaved.len);
+	fold_line(s, ledger->fold, line, strlen(line), ledger->size + (int64_t)ledger->unsaved.len);
 	buf_str(s, &ledger->unsaved, line);
 	buf_char(s, &ledger->unsaved, '\n');
 	ledger->unsaved_count++;
 	scope_rewind(s, mark);
+}
+
+void ledger_add(scope *s, struct ledger *ledger, enum record_type type, const void *value)
+{
+	ledger_add_json(s, ledger, record_type_name(type), record_write(s, type, value));
 }
 
 static int write_through(scope *s, const struct ledger *ledger)

@@ -2,7 +2,6 @@
 #include "base/clock.h"
 #include "base/path.h"
 #include "ledger/ledger.h"
-#include "ledger/state.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -15,7 +14,8 @@ struct repair {
 	file *new; /* NULL when only looking. */
 	struct link chain;
 	int64_t size;
-	json_t *state, *at_risk, *begun;
+	struct fold *fold;
+	json_t *at_risk, *begun;
 	int64_t carried, unreadable, altered, last_seq;
 	int64_t sound_from; /* In the new file, the byte after the last damage. */
 	bool rechaining;
@@ -23,19 +23,20 @@ struct repair {
 
 static void note_risk(scope *s, struct repair *r, const char *id, const char *why)
 {
-	const json_t *action = state_find(r->state, "actions", "id", id);
+	const struct action *action = state_action(r->fold->state, id);
 
 	if (str_starts(id, "act_") && !js_get(r->at_risk, id) && json_object_size(r->at_risk) < MOST_AT_RISK)
 		js_put(s, r->at_risk, id,
-		       js_object(s, "id:s kind:s command:s why:s", id, js_str(action, "kind"),
-		                 js_str(action, "command"), why));
+		       js_object(s, "id:s kind:s command:s why:s", id, action ? action->kind : NULL,
+		                 action ? action->command : NULL, why));
 }
 
 static int put(scope *s, struct repair *r, const char *text, size_t len)
 {
 	buf line = { 0 };
 
-	state_fold(s, r->state, record_parse(s, text, len), r->size);
+	fold_line(s, r->fold, text, len, r->size);
+	fold_compact(s, r->fold);
 	buf_add(s, &line, text, len);
 	buf_char(s, &line, '\n');
 	r->size += (int64_t)line.len;
@@ -52,7 +53,7 @@ static void note_unreadable(scope *s, struct repair *r, const struct text_line *
 		note_risk(s, r, str_part(s, id + 1, ID_LEN), "a record that names it cannot be read");
 }
 
-static int carry(scope *s, const struct text_line *line, void *arg)
+static int copy_record(scope *s, const struct text_line *line, void *arg)
 {
 	struct repair *r = arg;
 	const json_t *record = record_parse(s, line->text, line->len), *data = js_get(record, "data");
@@ -116,8 +117,8 @@ static json_t *risks(scope *s, struct repair *r)
 	json_t *list = js_array(s), *risk;
 	const char *id;
 
-	EACH_JSON(action, js_get(r->state, "actions"))
-		note_risk(s, r, js_str(action, "id"), "it is open, and the record of its end may be lost");
+	EACH_OF(action, r->fold->state->actions)
+		note_risk(s, r, action->id, "it is open, and the record of its end may be lost");
 	json_object_foreach(r->at_risk, id, risk)
 		js_add(s, list, risk);
 	return list;
@@ -126,15 +127,15 @@ static json_t *risks(scope *s, struct repair *r)
 int ledger_repair(json_t **out, scope *s, const char *dir, bool apply)
 {
 	struct repair r = { .chain = link_start(),
-		            .state = js_object(s, ""),
+		            .fold = fold_new(s, NULL),
 		            .at_risk = js_object(s, ""),
 		            .begun = js_object(s, "") };
-	struct reading reading;
+	struct chain_range range;
 
 	TRY(ledger_attach(&r.old, s, dir, apply ? LEDGER_WRITE : LEDGER_READ));
-	chain_prepare(&reading, s, r.old);
-	reading.fold_from = INT64_MAX;
-	TRY(chain_follow(s, r.old, &reading));
+	chain_prepare(&range, s, r.old);
+	range.fold_from = INT64_MAX;
+	TRY(chain_follow(s, r.old, &range));
 	*out = js_object(s, "needed:b repaired:b error:s kept:s carried:I lost:i altered:i atRisk:o",
 	                 !!r.old->damage, false, r.old->damage, NULL, r.old->tip.seq, 0, 0, js_array(s));
 	if (!r.old->damage)
@@ -142,11 +143,11 @@ int ledger_repair(json_t **out, scope *s, const char *dir, bool apply)
 	if (apply)
 		TRY(file_open(&r.new, s, file_scratch_name(s, r.old->file->path),
 		              O_WRONLY | O_CREAT | O_EXCL));
-	TRY(lines_forward(s, r.old->file, 0, reading.to, carry, &r));
+	TRY(lines_forward(s, r.old->file, 0, range.to, copy_record, &r));
 
-	int64_t missing = (reading.head.seq > r.last_seq ? reading.head.seq : r.last_seq) - r.carried;
+	int64_t missing = (range.head.seq > r.last_seq ? range.head.seq : r.last_seq) - r.carried;
 
-	if (reading.head.seq > r.last_seq)
+	if (range.head.seq > r.last_seq)
 		r.sound_from = r.size;
 	js_set(s, *out, "carried:I lost:I altered:I atRisk:o", r.carried,
 	       missing > r.unreadable ? missing : r.unreadable, r.altered, risks(s, &r));

@@ -1,7 +1,6 @@
 #include "ledger/search.h"
 
 #include "base/text.h"
-#include "ledger/state.h"
 
 static int newest_first(scope *s, const struct ledger *ledger, const strs *needles, line_fn *each, void *arg)
 {
@@ -20,7 +19,7 @@ struct hunt {
 	bool is_new;
 };
 
-static int weigh(scope *s, const struct text_line *line, void *arg)
+static int compare_effects(scope *s, const struct text_line *line, void *arg)
 {
 	struct hunt *hunt = arg;
 	const json_t *record = record_parse(s, line->text, line->len), *data = js_get(record, "data");
@@ -49,44 +48,51 @@ static int weigh(scope *s, const struct text_line *line, void *arg)
 	return hunt->is_new || !json_object_size(hunt->wanted);
 }
 
-int search_precedent(struct precedent *out, scope *s, const struct ledger *ledger, const json_t *effects)
+int search_precedent(struct precedent *out, scope *s, const struct ledger *ledger, effect_list effects)
 {
 	struct hunt hunt = { js_object(s, ""), js_object(s, ""), js_object(s, ""), js_object(s, "") };
 	strs needles = { 0 };
 
 	*out = (struct precedent){ 0 };
-	EACH_JSON(effect, effects) {
-		js_put(s, hunt.wanted, js_str(effect, "slot"), js_get(effect, "value"));
-		PUSH(s, needles, str_fmt(s, "\"slot\":\"%s\"", js_str(effect, "slot")));
-		if (js_str(effect, "within")) {
-			js_put(s, hunt.outer, js_str(effect, "within"), json_true());
-			strs_add_once(s, &needles, str_fmt(s, "\"slot\":\"%s\"", js_str(effect, "within")));
+	EACH_OF(effect, effects) {
+		js_put(s, hunt.wanted, effect->slot, js_text(s, effect->value));
+		PUSH(s, needles, str_fmt(s, "\"slot\":\"%s\"", effect->slot));
+		if (effect->within) {
+			js_put(s, hunt.outer, effect->within, json_true());
+			strs_add_once(s, &needles, str_fmt(s, "\"slot\":\"%s\"", effect->within));
 		}
 	}
 	if (needles.len)
-		TRY(newest_first(s, ledger, &needles, weigh, &hunt));
-	EACH_JSON(effect, effects)
-		if (js_is(effect, "guessed"))
-			json_object_del(hunt.wanted, js_str(effect, "slot"));
+		TRY(newest_first(s, ledger, &needles, compare_effects, &hunt));
+	EACH_OF(effect, effects)
+		if (effect->guessed)
+			json_object_del(hunt.wanted, effect->slot);
 	if (!hunt.is_new && !json_object_size(hunt.wanted))
 		*out = (struct precedent){ js_str(hunt.found, "id"), js_str(hunt.found, "at"),
 			                   !hunt.doubtful };
 	return 0;
 }
 
-static void replay(scope *s, json_t *actions, const json_t *record)
+/* What the records of one action, oldest first, make of it; NULL if they make nothing. */
+static struct action *replay(scope *s, const json_t *records)
 {
-	const char *type = js_str(record, "type"), *id = js_str(js_get(record, "data"), "id");
+	struct action *action = NULL;
 
-	if (!id || js_int(record, "v") > LEDGER_VERSION)
-		return;
-	/* Where a repair lost the start, the later records still refuse a repeat, so a person must reach
-	 * them. */
-	if (str_eq(type, "action.begun") ? js_str(js_get(record, "data"), "kind") != NULL
-	                                 : !js_get(actions, id) && js_get(js_get(record, "data"), "effects"))
-		js_put(s, actions, id, action_new(s, record_data(s, record)));
-	if (js_get(actions, id) && !str_eq(type, "action.begun"))
-		action_apply(s, js_get(actions, id), type, js_get(record, "data"));
+	EACH_JSON(record, records) {
+		enum record_type type = record_type_named(js_str(record, "type"));
+		const json_t *data = record_data(s, record);
+
+		if (!type || js_int(record, "v") > LEDGER_VERSION)
+			continue;
+		/* Where a repair lost the start, the later records still refuse a repeat, so a person must
+		 * reach them. */
+		if (type == RECORD_ACTION_BEGUN ? js_str(data, "kind") != NULL
+		                                : !action && js_get(data, "effects"))
+			action = action_begin(record_read(s, RECORD_ACTION_BEGUN, data));
+		if (action && type != RECORD_ACTION_BEGUN)
+			action_apply(action, type, record_read(s, type, data));
+	}
+	return action;
 }
 
 struct gathering {
@@ -106,15 +112,15 @@ static int gather(scope *s, const struct text_line *line, void *arg)
 	if (first && !str_eq(first, id))
 		return fail(s, BW_EINVAL, "both %s and %s start with %s; type more of the id",
 		            text_brief(s, first, 60), text_brief(s, id, 60), g->prefix);
-	js_add(s, g->records, record);
+	if (json_array_insert(g->records, 0, record))
+		scope_out_of_memory(s);
 	return str_eq(id, g->prefix) && js_says(record, "type", "action.begun");
 }
 
-int search_action(json_t **out, scope *s, const struct ledger *ledger, const char *prefix)
+int search_action(struct action **out, scope *s, const struct ledger *ledger, const char *prefix)
 {
 	const char *typed = str_lower(s, str_trim(s, prefix));
 	struct gathering g = { str_fmt(s, "act_%s", str_or(str_after(typed, "act_"), typed)), js_array(s) };
-	json_t *actions = js_object(s, "");
 	strs needles = { 0 };
 
 	if (!g.prefix[4])
@@ -122,32 +128,41 @@ int search_action(json_t **out, scope *s, const struct ledger *ledger, const cha
 		            "give an action's id; `bw status` and `bw log --type action` show them");
 	PUSH(s, needles, str_fmt(s, "\"id\":\"%s", g.prefix));
 	TRY(newest_first(s, ledger, &needles, gather, &g));
-	for (size_t i = json_array_size(g.records); i--;)
-		replay(s, actions, json_array_get(g.records, i));
-	*out = json_object_iter_value(json_object_iter(actions));
+	*out = replay(s, g.records);
 	return *out ? 0
 	            : fail(s, BW_ENOTFOUND,
 	                   "no action has the id %s; `bw status` and `bw log --type action` show them",
 	                   text_brief(s, prefix, 60));
 }
 
-static int replay_legacy(scope *s, const struct text_line *line, void *actions)
+static int gather_legacy(scope *s, const struct text_line *line, void *by_id)
 {
 	static const char needle[] = "\"type\":\"action.";
-	const json_t *record = memmem(line->text, line->len, needle, strlen(needle))
-	                               ? record_parse(s, line->text, line->len)
-	                               : NULL;
+	json_t *record = memmem(line->text, line->len, needle, strlen(needle))
+	                         ? record_parse(s, line->text, line->len)
+	                         : NULL;
 	const json_t *data = js_get(record, "data");
+	const char *id = str_starts(js_str(record, "type"), "action.") ? js_str(data, "id") : NULL;
 
-	if (!js_get(data, "effects"))
-		replay(s, actions, record);
-	else if (js_str(data, "id"))
-		json_object_del(actions, js_str(data, "id"));
+	if (id && js_get(data, "effects"))
+		json_object_del(by_id, id);
+	else if (id && (js_get(by_id, id) || js_says(record, "type", "action.begun")))
+		js_add(s, js_array_at(s, by_id, id), record);
 	return 0;
 }
 
-int search_legacy(json_t **out, scope *s, const file *f, int64_t size)
+int search_legacy(action_list *out, scope *s, const file *f, int64_t size)
 {
-	*out = js_object(s, "");
-	return lines_forward(s, f, 0, size, replay_legacy, *out);
+	json_t *by_id = js_object(s, ""), *records;
+	const char *id;
+
+	*out = (action_list){ 0 };
+	TRY(lines_forward(s, f, 0, size, gather_legacy, by_id));
+	json_object_foreach(by_id, id, records) {
+		struct action *action = replay(s, records);
+
+		if (action)
+			PUSH(s, *out, action);
+	}
+	return 0;
 }

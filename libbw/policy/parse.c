@@ -1,5 +1,6 @@
 /* From text to a policy: syntax, then shape (schema.c), then how the parts fit together. */
 #include "base/text.h"
+#include "kinds/kinds.h"
 #include "policy/policy.h"
 #include "policy/schema.h"
 #include "shell/syntax.h"
@@ -111,7 +112,7 @@ static int read_actions(scope *s, struct policy *policy, const json_t *entries)
 
 		if (!action.argv.len && !action.tools.len)
 			return fail(s, BW_EPOLICY, "actions.custom[%zu] needs \"argv\" or \"tools\"", at);
-		if (str_among(action.kind, BUILTIN_ACTIONS))
+		if (kind_named(action.kind))
 			return fail(s, BW_EPOLICY,
 			            "actions.custom[%zu].kind: \"%s\" is built in; choose another name", at,
 			            action.kind);

@@ -4,6 +4,7 @@
 #include "base/canonical.h"
 #include "base/clock.h"
 #include "base/mask.h"
+#include "kinds/kinds.h"
 
 static const char *const decision_names[] = { [BW_DENY] = "deny", [BW_ASK] = "ask", [BW_ALLOW] = "allow" };
 
@@ -46,7 +47,24 @@ struct policy_rule policy_rule(const struct policy *policy, const char *kind, in
 
 bool policy_is_minor(const struct policy *policy, const char *kind)
 {
-	return str_among(kind, MINOR_ACTIONS) && !js_is(rule_for(policy, kind), "strict");
+	return kind_named(kind) && kind_named(kind)->minor && !js_is(rule_for(policy, kind), "strict");
+}
+
+strs policy_required_for(scope *s, const struct policy *policy, const char *kind)
+{
+	return js_strs(s, js_get(js_get(js_get(policy->doc, "actions"), "require"), kind));
+}
+
+bool policy_requires_review(scope *s, const struct policy *policy, const char *kind)
+{
+	strs reviewed = js_strs(s, js_get(js_get(policy->doc, "review"), "require"));
+
+	return strs_has(&reviewed, kind);
+}
+
+bool policy_has_section(const struct policy *policy, const char *key)
+{
+	return js_get(policy->doc, key);
 }
 
 strs policy_check_kinds(scope *s, const struct policy *policy)
@@ -60,11 +78,13 @@ strs policy_check_kinds(scope *s, const struct policy *policy)
 
 strs policy_action_kinds(scope *s, const struct policy *policy)
 {
-	strs kinds = strs_split(s, BUILTIN_ACTIONS, " ");
+	strs names = { 0 };
 
+	for (const struct kind *const *kind = builtin_kinds; *kind; kind++)
+		PUSH(s, names, (*kind)->name);
 	EACH(action, policy->actions)
-		strs_add_once(s, &kinds, action->kind);
-	return kinds;
+		strs_add_once(s, &names, action->kind);
+	return names;
 }
 
 const struct policy_check *policy_check(const struct policy *policy, const char *kind)

@@ -9,8 +9,6 @@
 enum { POLICY_LARGEST = 1 << 20 };
 
 #define BUILTIN_CHECKS "test lint typecheck build"
-#define MINOR_ACTIONS "gh-write gh-api-write http-write"
-#define BUILTIN_ACTIONS "git-push gh-pr-create gh-pr-merge gh-release package-publish " MINOR_ACTIONS
 
 typedef VEC(strs) patterns;
 
@@ -59,6 +57,11 @@ struct policy_rule policy_rule(const struct policy *policy, const char *kind, in
 bool policy_is_minor(const struct policy *policy, const char *kind);
 const char *policy_decision_name(bw_decision decision);
 
+/** The checks that must be fresh for what an action of this kind delivers. */
+strs policy_required_for(scope *s, const struct policy *policy, const char *kind);
+bool policy_requires_review(scope *s, const struct policy *policy, const char *kind);
+bool policy_has_section(const struct policy *policy, const char *key);
+
 strs policy_check_kinds(scope *s, const struct policy *policy);
 strs policy_action_kinds(scope *s, const struct policy *policy);
 /** The entry that names this kind's own command, else its first entry, else an empty one. */
@@ -71,10 +74,5 @@ const char *policy_digest(scope *s, const struct policy *policy);
 
 /** See bw_policy_json(). */
 json_t *policy_report(scope *s, const struct policy *policy, int64_t now);
-
-/** The checks that the project at @p root seems to have: [{ kind, run, foundIn }]. */
-json_t *policy_detect(scope *s, const char *root);
-/** The text of a first policy for those checks. */
-const char *policy_starter(scope *s, const json_t *checks);
 
 #endif

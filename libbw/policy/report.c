@@ -1,4 +1,5 @@
 /* The rules in force, as `bw policy` shows them. */
+#include "kinds/kinds.h"
 #include "policy/policy.h"
 
 static void add_patterns(scope *s, json_t *into, const patterns *argv)
@@ -47,9 +48,9 @@ static json_t *action_report(scope *s, const struct policy *policy, const char *
 		add_patterns(s, argv, &action->argv);
 		strs_add_all(s, &tools, action->tools.at);
 	}
-	strs needs = js_strs(s, js_get(js_get(js_get(policy->doc, "actions"), "require"), kind));
+	strs needs = policy_required_for(s, policy, kind);
 	json_t *report = js_object(s, "kind:s custom:b minor:b origin:s argv:o tools:l require:l", kind,
-	                           !str_among(kind, BUILTIN_ACTIONS), policy_is_minor(policy, kind),
+	                           !kind_named(kind), policy_is_minor(policy, kind),
 	                           rule.own ? "rule" : "default", argv, &tools, &needs);
 
 	return with_rule(s, report, rule);

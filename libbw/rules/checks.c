@@ -1,6 +1,6 @@
 /* The commands that count as checks without any policy. A new tool costs one row. */
 #include "rules/line.h"
-#include "rules/tools.h"
+#include "shell/tools.h"
 
 /* Instead of a kind: the kind is in the name of the first operand, or of each. */
 #define FIRST_TARGET NULL, false

@@ -26,11 +26,9 @@ struct extent {
 	struct options own;
 };
 
-static struct extent extent_of(scope *s, const json_t *run)
+static struct extent extent_of(const struct selection *run)
 {
-	struct extent extent = { js_str(run, "dir"),
-		                 js_strs(s, js_get(run, "args")),
-		                 { js_str(run, "tool") } };
+	struct extent extent = { run->dir, run->args, { run->tool } };
 
 	EACH_ROW(row, by_tool)
 		if (str_eq(row->tool, extent.own.tool))
@@ -83,9 +81,9 @@ static bool adds_a_limit(scope *s, const struct extent *run, const struct extent
 	return !str_eq(run->dir, other->dir);
 }
 
-bool covers_no_more(scope *s, const json_t *run, const json_t *other)
+bool covers_no_more(scope *s, const struct selection *run, const struct selection *other)
 {
-	struct extent ours = extent_of(s, run), theirs = extent_of(s, other);
+	struct extent ours = extent_of(run), theirs = extent_of(other);
 
 	if (!ours.dir || !theirs.dir || !(str_eq(theirs.dir, ".") || path_inside(ours.dir, theirs.dir)))
 		return false;

@@ -1,10 +1,10 @@
-/* How much of a check a run covers, by its `tool`, `args` and `dir`. Pure. */
+/* How much of a check a run covers, by its words and its folder. Pure. */
 #ifndef BW_RULES_COVERAGE_H
 #define BW_RULES_COVERAGE_H
 
-#include "base/js.h"
+#include "model/run.h"
 
 /** Whether @p run is known to cover the same as @p other, or a part of that. */
-bool covers_no_more(scope *s, const json_t *run, const json_t *other);
+bool covers_no_more(scope *s, const struct selection *run, const struct selection *other);
 
 #endif

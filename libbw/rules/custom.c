@@ -61,8 +61,8 @@ static void match_action(scope *s, struct step *step, const char *kind, const st
 	EACH(action, step->actions)
 		if (str_eq(action->kind, kind))
 			return;
-	struct action action = { kind, step->place.dir, js_object(s, ""),
-		                 .words = words_texts(s, step->words) };
+	struct stated_action action = { kind, step->place.dir, js_object(s, ""),
+		                        .words = words_texts(s, step->words) };
 
 	action.words.at[0] = path_base(action.words.at[0]);
 	EACH(word, words_from(step->words, 1))

@@ -1,35 +1,73 @@
 #include "rules/decide.h"
 
-#include "base/scope.h"
-
-/* The first that holds decides, so the strictest come first. */
-static const struct {
-	enum fact when;
+/* A row holds from its fact to the next row's. */
+static const struct rule {
+	enum fact_type from;
 	bw_decision decision;
-	const char *rule;
+	const char *name;
 } rules[] = {
 	{ FACT_OVER_LIMIT, BW_DENY, "limit" },
 	{ FACT_PERSONS_COMMAND, BW_DENY, "persons-command" },
-	{ FACT_GUARDED, BW_DENY, "guarded-path" },
+	{ FACT_GUARDED_PATH, BW_DENY, "guarded-path" },
 	{ FACT_BAD_POLICY, BW_DENY, "invalid-policy" },
 	{ FACT_RULE_DENIES, BW_DENY, "policy" },
-	{ FACT_CANNOT_DECIDE, BW_DENY, "cannot-decide" },
+	{ FACT_BAD_LEDGER, BW_DENY, "cannot-decide" },
 	{ FACT_BLOCKED, BW_DENY, "unknown-means-stop" },
-	{ FACT_DONE, BW_DENY, "at-most-once" },
+	{ FACT_TWICE_ON_LINE, BW_DENY, "at-most-once" },
 	{ FACT_HIDDEN_EXIT, BW_DENY, "hidden-exit-code" },
 	{ FACT_HIDDEN_TARGET, BW_DENY, "hidden-target" },
-	{ FACT_UNPROVED, BW_DENY, "required-evidence" },
+	{ FACT_DELIVERY_UNKNOWN, BW_DENY, "required-evidence" },
 	{ FACT_WORKFLOW_DENIES, BW_DENY, "workflow" },
-	{ FACT_MAYBE_DONE, BW_ASK, "possible-repeat" },
+	{ FACT_MINOR_TWICE_ON_LINE, BW_ASK, "possible-repeat" },
 	{ FACT_UNRESOLVED, BW_ASK, "unknown-target" },
-	{ FACT_RULE_ASKS, BW_ASK, "policy" },
+	{ FACT_RULE_EXPIRED, BW_ASK, "policy" },
 	{ FACT_RULE_ALLOWS, BW_ALLOW, "policy" },
+	{ FACT_NO_RULE, BW_DENY, "no-rule" },
 };
 
-struct ruling decide(const facts *known)
+static const struct rule *rule_of(const struct fact *fact)
 {
-	EACH_ROW(row, rules)
-		if (known->why[row->when])
-			return (struct ruling){ row->decision, row->rule, known->why[row->when] };
-	return (struct ruling){ BW_DENY, "no-rule", "no rule allows it" };
+	const struct rule *rule = rules + COUNT(rules) - 1;
+
+	while (rule->from > fact->type)
+		rule--;
+	return rule;
+}
+
+const struct fact *deciding_fact(facts known)
+{
+	static const struct fact none = { FACT_NO_RULE };
+	const struct fact *first = &none;
+
+	EACH(fact, known)
+		first = fact->type < first->type ? fact : first;
+	return first;
+}
+
+bw_decision fact_decision(const struct fact *fact)
+{
+	return rule_of(fact)->decision;
+}
+
+const char *fact_rule_name(const struct fact *fact)
+{
+	return rule_of(fact)->name;
+}
+
+bool facts_deny(facts known)
+{
+	return fact_decision(deciding_fact(known)) == BW_DENY;
+}
+
+struct fact fact_of_rule(const struct policy *policy, const char *kind, int64_t now)
+{
+	struct policy_rule rule = policy_rule(policy, kind, now);
+
+	if (policy->error)
+		return (struct fact){ FACT_BAD_POLICY, .cause = policy->error };
+	if (rule.decision != BW_ASK)
+		return (struct fact){ rule.decision == BW_ALLOW ? FACT_RULE_ALLOWS : FACT_RULE_DENIES };
+	if (rule.expired)
+		return (struct fact){ FACT_RULE_EXPIRED, .cause = rule.expires };
+	return (struct fact){ policy->vanished ? FACT_POLICY_GONE : FACT_RULE_ASKS };
 }

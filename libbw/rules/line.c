@@ -33,21 +33,6 @@ const char *step_text(scope *s, const struct step *step)
 	return *step->program ? step->program : "(redirection)";
 }
 
-const struct sh_word *step_variable(scope *s, const struct step *step, const char *name)
-{
-	for (size_t i = step->variables.len; i--;) {
-		const char *value = str_after(str_after(step->variables.at[i].text, name), "=");
-
-		if (!value)
-			continue;
-		struct sh_word *word = NEW(s, struct sh_word);
-
-		*word = (struct sh_word){ value, step->variables.at[i].dynamic, .home = true };
-		return word;
-	}
-	return NULL;
-}
-
 static const char *program_name(const char *word)
 {
 	const char *name = path_base(word), *version = str_after(name, "python");
@@ -109,6 +94,22 @@ static bool afford(struct reader *r, size_t cost)
 	else
 		r->budget -= cost;
 	return !r->line.over_limit;
+}
+
+static void match_actions(scope *s, struct step *step)
+{
+	bool unsure = false;
+	const struct stated_action *action =
+	        kinds_match(s,
+	                    &(struct invocation){ step->node, step->program, step->place.dir, step->words,
+	                                          step->variables, step->git_config, step->elsewhere },
+	                    &unsure);
+
+	if (action)
+		PUSH(s, step->actions, *action);
+	else if (unsure)
+		step->opaque = str_fmt(s, "the subcommand of `%s` comes from a variable or a substitution",
+		                       step->program);
 }
 
 static void read_step(struct reader *r, struct step *step, int depth);
@@ -228,7 +229,8 @@ struct line line_of_tool(scope *s, const struct policy *policy, const char *name
 				strs_add_once(s, &kinds, custom->kind);
 		}
 	EACH(kind, kinds)
-		PUSH(s, step->actions, (struct action){ *kind, ".", js_object(s, ""), .words = words });
+		PUSH(s, step->actions,
+		     (struct stated_action){ *kind, ".", js_object(s, ""), .words = words });
 	PUSH(s, line.steps, step);
 	return line;
 }

@@ -2,8 +2,8 @@
 #ifndef BW_RULES_LINE_H
 #define BW_RULES_LINE_H
 
+#include "kinds/kinds.h"
 #include "policy/policy.h"
-#include "rules/args.h"
 
 struct check {
 	const char *kind;
@@ -15,31 +15,11 @@ struct check {
 	bool inexact;       /* The policy counts only other words. */
 };
 
-struct action {
-	const char *kind;
-	const char *dir;
-	json_t *target;         /* As the words state it. Empty if the words are its only identity. */
-	const char *unresolved; /* Why the target cannot be known, or NULL. */
-	strs words;
-};
-
 struct written {
 	struct sh_word path;
 	const char *dir;
 	bool removes; /* What lies below the path goes too. */
 	bool swept;   /* The command does not name it, but removes it with all that git ignores. */
-};
-
-/** What a command may change of the things that tell one action from another. */
-enum {
-	CHANGES_REFS = 1,   /* Any ref, or where refs are pushed. */
-	CHANGES_BRANCH = 2, /* Which branch is checked out, or its upstream. */
-	CHANGES_COMMIT = 4, /* The commit of the branch that is checked out. */
-	CHANGES_TAGS = 8,
-	CHANGES_VERSION = 16, /* Of a package. */
-	CHANGES_PULLS = 32,
-	CHANGES_WORKTREE = 64, /* It makes one. */
-	CHANGES_UNSEEN = 128   /* Anything, for all that we know. */
 };
 
 struct step {
@@ -57,7 +37,7 @@ struct step {
 	const char *forbidden; /* The person's command that it is, or NULL. */
 	strs own_command; /* If it runs bw: the command's full name, such as "task new", then its operands. */
 	VEC(struct check) checks;
-	VEC(struct action) actions;
+	VEC(struct stated_action) actions;
 	VEC(struct written) writes;
 	bool may_write; /* It may also write files that `writes` does not list. */
 	unsigned changes;
@@ -81,13 +61,10 @@ struct line line_of_tool(scope *s, const struct policy *policy, const char *name
 
 /** The command as it was typed. */
 const char *step_text(scope *s, const struct step *step);
-/** The value of a variable that the line sets for this command, or NULL. */
-const struct sh_word *step_variable(scope *s, const struct step *step, const char *name);
 
 /* The catalogue. Each adds to the step what it knows about its present words. */
 void match_policy(scope *s, struct step *step, const struct policy *policy);
 void match_checks(scope *s, struct step *step, const struct policy *policy);
-void match_actions(scope *s, struct step *step);
 void match_writes(scope *s, struct step *step);
 void match_mutations(scope *s, struct step *step);
 void match_forbidden(scope *s, struct step *step);

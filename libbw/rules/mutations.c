@@ -1,7 +1,7 @@
 /* Commands after which the same words mean another action: `git commit && git push`. */
 #include "base/path.h"
 #include "rules/line.h"
-#include "rules/tools.h"
+#include "shell/tools.h"
 
 #define COMMITS (CHANGES_REFS | CHANGES_COMMIT)
 #define NEW_FILES (COMMITS | CHANGES_VERSION)

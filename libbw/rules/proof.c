@@ -62,39 +62,44 @@ static bool can_be_retyped(scope *s, const struct step *step)
 	return !step->place.repeated && !str_starts(text, "setsid ") && str_eq(text, mask_text(s, text));
 }
 
-struct exclusion proof_exclusion(scope *s, const struct policy *policy, const struct line *line, size_t index,
-                                 const struct check *check, const char *dir, const bool *writes)
+enum exclusion proof_exclusion(const struct line *line, size_t index, const struct check *check,
+                               const char *dir, const bool *writes)
 {
 	const struct step *step = line->steps.at[index];
-	const char *name, *why, *form = NULL;
 
-	if (check->inexact) {
-		name = "inexact", why = "the policy counts only its exact words";
+	if (check->inexact)
+		return EXCLUDED_INEXACT;
+	if (!dir || (check->cwds.len && !strs_has(&check->cwds, dir)))
+		return EXCLUDED_DIRECTORY;
+	if (step->nested || step->place.background)
+		return step->nested ? EXCLUDED_NESTED : EXCLUDED_BACKGROUND;
+	if (step->place.exit_masking != SH_DECIDES)
+		return EXCLUDED_EXIT_CODE;
+	return between_writers(line, index, writes) ? EXCLUDED_WRITERS : EXCLUDED_NOT;
+}
+
+const char *proof_advice(scope *s, const struct policy *policy, const struct step *step,
+                         const struct check *check, enum exclusion excluded, const char *dir)
+{
+	const char *const whys[] = { [EXCLUDED_INEXACT] = "the policy counts only its exact words",
+		                     [EXCLUDED_DIRECTORY] = "the policy counts it only in another folder",
+		                     [EXCLUDED_NESTED] = "it runs inside another shell or eval",
+		                     [EXCLUDED_BACKGROUND] = sh_masking_text(SH_DETACHED),
+		                     [EXCLUDED_EXIT_CODE] = sh_masking_text(step->place.exit_masking),
+		                     [EXCLUDED_WRITERS] =
+		                             "it stands between two commands that may change files" };
+	const char *form = "it as a line of its own, outside any loop, wrapper or pipe";
+
+	if (excluded == EXCLUDED_DIRECTORY && !dir)
+		return "it is not known to run in this worktree. Run it from a folder of the worktree, named "
+		       "without variables";
+	if (excluded == EXCLUDED_INEXACT || excluded == EXCLUDED_DIRECTORY)
 		form = exact_form(s, policy, check->kind);
-	} else if (dir && check->cwds.len && !strs_has(&check->cwds, dir)) {
-		name = "directory", why = "the policy counts it only in another folder";
-		form = exact_form(s, policy, check->kind);
-	} else if (!dir) {
-		name = "directory", why = "it is not known to run in this worktree";
-		form = "it from a folder of the worktree, named without variables";
-	} else if (step->nested) {
-		name = "nested", why = "it runs inside another shell or eval";
-	} else if (step->place.background) {
-		name = "background", why = sh_masking_text(SH_DETACHED);
-	} else if (step->place.exit_masking != SH_DECIDES) {
-		name = "exit-code", why = sh_masking_text(step->place.exit_masking);
-	} else if (between_writers(line, index, writes)) {
-		name = "writers", why = "it stands between two commands that may change files";
-	} else {
-		return (struct exclusion){ 0 };
-	}
-	if (!form && !can_be_retyped(s, step))
-		form = policy_check(policy, check->kind)->run_text
-		               ? str_fmt(s, "`bw check %s`", check->kind)
-		               : "it as a line of its own, outside any loop, wrapper or pipe";
-	return (struct exclusion){ name,
-		                   str_fmt(s, "%s. Run %s", why,
-		                           form ? form : str_fmt(s, "`%s`", proof_plain_form(s, step))) };
+	else if (can_be_retyped(s, step))
+		form = str_fmt(s, "`%s`", proof_plain_form(s, step));
+	else if (policy_check(policy, check->kind)->run_text)
+		form = str_fmt(s, "`bw check %s`", check->kind);
+	return str_fmt(s, "%s. Run %s", whys[excluded], form);
 }
 
 bool proof_blames(const struct line *line, size_t index)

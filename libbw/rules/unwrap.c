@@ -1,7 +1,7 @@
 #include "rules/unwrap.h"
 
 #include "base/path.h"
-#include "rules/tools.h"
+#include "shell/tools.h"
 
 enum {
 	ASSIGNS = 1,  /* NAME=value words come before the command. */

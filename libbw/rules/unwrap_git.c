@@ -114,7 +114,7 @@ struct unwrapped unwrap_git(scope *s, struct step *step, alias_fn *alias, void *
 	                            : alias_of(s, step, name, alias, arg);
 
 	if (!value) {
-		follow_git_dir(s, step, step_variable(s, step, "GIT_DIR"));
+		follow_git_dir(s, step, words_variable(s, step->variables, "GIT_DIR"));
 		return (struct unwrapped){ .script = script_of(s, step), .clear = true, .writes_too = true };
 	}
 	if (*value == '!')

@@ -38,7 +38,7 @@ static const struct command_spec quiet[] = {
 enum operands { NONE, ALL, AFTER_SCRIPT, INTO_LAST, MOVES_INTO_LAST, OUTPUT_FIELD, ROOTS, PATCHED };
 enum { REMOVES = 1, AND_MORE = 2 /* It may write other files too. */ };
 
-static const struct writer {
+static const struct writing_command {
 	struct command_spec spec; /* Its no-op options mean that it writes nothing. */
 	enum operands operands;
 	unsigned flags;
@@ -147,7 +147,8 @@ static void add_patched(scope *s, struct step *step, const char *patch)
 		add(s, step, (struct sh_word){ .text = str_fmt(s, "%.*s", (int)len, path) }, false);
 }
 
-static void add_operands(scope *s, struct step *step, const struct writer *row, const struct args *args)
+static void add_operands(scope *s, struct step *step, const struct writing_command *row,
+                         const struct args *args)
 {
 	bool script_first =
 	        row->operands == AFTER_SCRIPT && !args_value(args, "-e -E --expression -f --file");
@@ -227,7 +228,8 @@ static void add_swept(scope *s, struct step *step)
 	}
 }
 
-static void match_writer(scope *s, struct step *step, const struct writer *row, const struct args *args)
+static void match_writer(scope *s, struct step *step, const struct writing_command *row,
+                         const struct args *args)
 {
 	bool index_only = str_eq(args->verb, "restore") && args_flag(args, "-S --staged") &&
 	                  !args_flag(args, "-W --worktree");

@@ -65,13 +65,14 @@ static int see_record(const char *json, size_t len, void *s)
 
 static void search(scope *s, const struct ledger *ledger)
 {
-	static const char effects[] = "[{\"slot\": \"a\", \"value\": \"b\"}]";
+	struct effect *effects[] = { &(struct effect){ "a", "b" }, NULL };
 	struct precedent precedent;
-	json_t *found;
+	struct action *found;
+	action_list legacy;
 
-	REQUIRE(search_precedent(&precedent, s, ledger, js_parse(s, effects, strlen(effects), 0, NULL)) == 0);
-	REQUIRE(search_action(&found, s, ledger, "1") < 0 || js_str(found, "status"));
-	REQUIRE(search_legacy(&found, s, ledger->file, ledger->size) == 0);
+	REQUIRE(search_precedent(&precedent, s, ledger, (effect_list){ effects, 1 }) == 0);
+	REQUIRE(search_action(&found, s, ledger, "1") < 0 || found->id);
+	REQUIRE(search_legacy(&legacy, s, ledger->file, ledger->size) == 0);
 	REQUIRE(ledger_read(s, ledger->dir, &(bw_ledger_filter){ .last = 3, .since = 1 }, see_record, s) ==
 	        0);
 }
@@ -83,7 +84,9 @@ static void check_checkpoint(scope *s, struct ledger *folded)
 	checkpoint_save(s, folded);
 	const struct ledger *resumed = opened(s, folded->dir);
 
-	REQUIRE(resumed->checkpoint_seq == folded->tip.seq && json_equal(resumed->state, folded->state));
+	REQUIRE(resumed->checkpoint_seq == folded->tip.seq &&
+	        json_equal(model_write(s, &ledger_state_layout, resumed->state, RECORD_NONE),
+	                   model_write(s, &ledger_state_layout, folded->state, RECORD_NONE)));
 }
 
 /* Gives the number of records that it kept. */

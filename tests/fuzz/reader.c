@@ -22,7 +22,7 @@ static void check_line(scope *s, struct line line)
 		REQUIRE(step_text(s, *step) && (*step)->program);
 		REQUIRE(!(*step)->opaque || line.opaque);
 		EACH(action, (*step)->actions)
-			REQUIRE(action->kind && action->words.len && js_dump(s, action->target));
+			REQUIRE(action->kind && action->words.len && js_dump(s, action->stated));
 		EACH(check, (*step)->checks)
 			REQUIRE(check->kind && *check->kind && check->tool);
 		EACH(file, (*step)->writes)

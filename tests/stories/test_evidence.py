@@ -545,6 +545,20 @@ class Stop(Story):
         self.assertIn("deploy", Agent(repo).greeting.context)
 
 
+class SendBackText(Story):
+    def test_the_advice_does_not_depend_on_the_names_of_files(self):
+        _, agent = self.start()
+        agent.bash("./check.sh")
+        agent.write("1. Run tests.md", "text")
+        self.assertSentBack(agent.stop(), "1. Run tests.md", "Run `./check.sh`")
+
+    def test_it_counts_every_file_that_changed(self):
+        _, agent = self.start()
+        agent.bash("./check.sh")
+        agent.bash("touch $(seq 100)")
+        self.assertSentBack(agent.stop(), "and 95 more")
+
+
 class Worktrees(Story):
     """A session answers for the worktrees that it wrote in, and for no other."""
 
@@ -580,6 +594,14 @@ class Worktrees(Story):
         agent.write("../third/new", "text")
         agent.subagent = {}
         self.assertSilent(agent.stop())
+
+    def test_also_in_one_that_a_subagent_wrote_in_first(self):
+        repo, agent = self.beside()
+        agent.subagent = {"agent_id": "child-1", "agent_type": "general-purpose"}
+        agent.write("../other/first", "text")
+        agent.subagent = {}
+        agent.write("../other/second", "text")
+        self.assertSentBack(agent.stop(), str(repo.home / "other"))
 
     def test_the_person_may_work_in_the_worktree_that_the_agent_left(self):
         def left(where):

@@ -9,15 +9,16 @@ ROOT = Path(__file__).resolve().parents[2]
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.M)
 SEARCHED = [ROOT / "libbw", ROOT / "libbw/include", ROOT / "bw-hooks/common"]
 
-PARTS = {"rules", "policy", "ledger", "git", "probes"}
+PARTS = {"rules", "policy", "ledger", "git", "kinds", "project"}
 # What each folder may include besides itself and the public headers.
 MAY_INCLUDE = {
     "include": set(),
     "base": set(),
     "shell": {"base"},
-    **{part: PARTS | {"shell", "base"} for part in PARTS},
-    "gate": PARTS | {"shell", "base"},
-    "api": PARTS | {"gate", "shell", "base"},
+    "model": {"base"},
+    **{part: PARTS | {"model", "shell", "base"} for part in PARTS},
+    "gate": PARTS | {"model", "shell", "base"},
+    "api": PARTS | {"gate", "model", "shell", "base"},
     "workflow": {"base"},
     "bw-cli": {"base", "bw-hooks"},
     "bw-hooks": {"base"},
@@ -65,6 +66,15 @@ class Layers(unittest.TestCase):
             graphlib.TopologicalSorter(graph).prepare()
         except graphlib.CycleError as cycle:
             self.fail("these include each other in a circle: " + ", ".join(cycle.args[1]))
+
+    def test_decisions_do_not_read_json_by_key(self):
+        """A kind reads by key only what another program wrote: an answer of gh or npm, or a manifest."""
+        read = re.compile(r'\bjs_(?:get|str|int|is|says)\(\s*(?:js_get\()?([\w.>-]+)')
+        foreign = {"reply.json", "pull", "release", "asset", "answer", "package", "package_json", "listed", "p->local"}
+        found = {(layer(file), name) for file in sources("libbw/gate", "libbw/rules", "libbw/kinds")
+                 for name in read.findall(file.read_text("utf-8"))}
+        self.assertTrue(found, "no read was recognised")
+        self.assertEqual({pair for pair in found if pair[0] != "kinds" or pair[1] not in foreign}, set())
 
     def test_the_library_knows_no_hosts_payload(self):
         field = re.compile(r'"(hook_event_name|tool_input|tool_response|hookSpecificOutput)"')

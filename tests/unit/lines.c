@@ -53,3 +53,12 @@ const char *summary(scope *s, const char *given)
 {
 	return line_summary(s, line_under(s, NULL, given));
 }
+
+const char *single_quoted(scope *s, const char *text)
+{
+	char *copy = str_copy(s, text);
+
+	for (char *c = copy; c && (c = strchr(c, '"'));)
+		*c = '\'';
+	return copy;
+}

@@ -9,6 +9,7 @@ foreach name : [
   'detect',
   'judging',
   'mask',
+  'outcomes',
   'policy',
   'probes',
   'shell',

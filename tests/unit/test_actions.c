@@ -137,7 +137,7 @@ static const char *target_of(scope *s, const char *given)
 	EACH(step, line.steps)
 		EACH(action, (*step)->actions)
 			text = str_fmt(s, "%s %s", str_or(action->dir, "unknown"),
-			               action->unresolved ? "unresolved" : js_dump(s, action->target));
+			               action->unresolved ? "unresolved" : js_dump(s, action->stated));
 	for (char *c = text; c && (c = strchr(c, '"'));)
 		*c = '\'';
 	return text;

@@ -1,6 +1,7 @@
 /* The checks that `bw init` finds in a project. */
 #include "base/path.h"
 #include "lines.h"
+#include "project/detect.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -30,7 +31,7 @@ static json_t *detect(scope *s, const char *given)
 		abort();
 	EACH(spec, specs)
 		PUSH(s, paths, write_file(s, root, *spec));
-	json_t *checks = policy_detect(s, root);
+	json_t *checks = project_checks(s, root);
 
 	EACH(path, paths) {
 		unlink(*path);
@@ -44,7 +45,7 @@ static json_t *detect(scope *s, const char *given)
 static const char *commands_found(scope *s, const char *given)
 {
 	json_t *checks = detect(s, given);
-	const char *starter = policy_starter(s, checks);
+	const char *starter = project_first_policy(s, checks);
 	strs commands = { 0 };
 
 	EACH_JSON(check, checks) {

@@ -6,31 +6,48 @@
 
 #include <stdlib.h>
 
-static const char *const fact_names[FACTS] = {
-	[FACT_OVER_LIMIT] = "limit",         [FACT_PERSONS_COMMAND] = "persons",
-	[FACT_GUARDED] = "guarded",          [FACT_BAD_POLICY] = "invalid",
-	[FACT_RULE_DENIES] = "denies",       [FACT_CANNOT_DECIDE] = "broken",
-	[FACT_BLOCKED] = "blocked",          [FACT_DONE] = "done",
-	[FACT_HIDDEN_EXIT] = "hidden",       [FACT_UNPROVED] = "unproved",
-	[FACT_WORKFLOW_DENIES] = "workflow", [FACT_MAYBE_DONE] = "maybe",
-	[FACT_UNRESOLVED] = "unresolved",    [FACT_RULE_ASKS] = "asks",
+static const char *const fact_names[FACT_NO_RULE + 1] = {
+	[FACT_OVER_LIMIT] = "limit",
+	[FACT_PERSONS_COMMAND] = "persons",
+	[FACT_GUARDED_PATH] = "guarded",
+	[FACT_SWEEPS_GUARDED_PATH] = "sweeps",
+	[FACT_BAD_POLICY] = "invalid",
+	[FACT_RULE_DENIES] = "denies",
+	[FACT_BAD_LEDGER] = "broken",
+	[FACT_RESOLVE_FAILED] = "no-git",
+	[FACT_BLOCKED] = "blocked",
+	[FACT_TWICE_ON_LINE] = "twice",
+	[FACT_DONE] = "done",
+	[FACT_HIDDEN_EXIT] = "hidden",
+	[FACT_HIDDEN_TARGET] = "obscured",
+	[FACT_DELIVERY_UNKNOWN] = "unseen",
+	[FACT_UNPROVED] = "unproved",
+	[FACT_WORKFLOW_DENIES] = "workflow",
+	[FACT_MINOR_TWICE_ON_LINE] = "minor-twice",
+	[FACT_MAYBE_DONE] = "maybe",
+	[FACT_UNRESOLVED] = "unresolved",
+	[FACT_RULE_EXPIRED] = "expired",
+	[FACT_POLICY_GONE] = "gone",
+	[FACT_RULE_ASKS] = "asks",
 	[FACT_RULE_ALLOWS] = "allows",
+	[FACT_NO_RULE] = "none",
 };
 
 static const char *ruled(scope *s, const char *given)
 {
 	facts known = { 0 };
 
-	for (int fact = 0; fact < FACTS; fact++)
-		known.why[fact] =
-		        fact_names[fact] && str_among(fact_names[fact], given) ? fact_names[fact] : NULL;
-	struct ruling ruling = decide(&known);
+	for (int type = FACT_NO_RULE; type--;)
+		if (str_among(str_or(fact_names[type], "?"), given))
+			PUSH(s, known, (struct fact){ type });
+	const struct fact *fact = deciding_fact(known);
 
-	return str_fmt(s, "%s %s: %s", policy_decision_name(ruling.decision), ruling.rule, ruling.why);
+	return str_fmt(s, "%s %s: %s", policy_decision_name(fact_decision(fact)), fact_rule_name(fact),
+	               fact_names[fact->type]);
 }
 
 static const struct row rulings[] = {
-	{ "", "deny no-rule: no rule allows it" },
+	{ "", "deny no-rule: none" },
 	{ "allows", "allow policy: allows" },
 	{ "allows asks", "ask policy: asks" },
 	{ "allows asks unresolved", "ask unknown-target: unresolved" },
@@ -46,6 +63,14 @@ static const struct row rulings[] = {
 	{ "invalid guarded", "deny guarded-path: guarded" },
 	{ "guarded persons", "deny persons-command: persons" },
 	{ "persons limit", "deny limit: limit" },
+	{ "sweeps invalid", "deny guarded-path: sweeps" },
+	{ "allows no-git", "deny cannot-decide: no-git" },
+	{ "allows twice", "deny at-most-once: twice" },
+	{ "allows minor-twice", "ask possible-repeat: minor-twice" },
+	{ "allows obscured", "deny hidden-target: obscured" },
+	{ "asks unseen", "deny required-evidence: unseen" },
+	{ "expired", "ask policy: expired" },
+	{ "gone", "ask policy: gone" },
 };
 
 static json_t *parsed(scope *s, const char *json)
@@ -58,7 +83,7 @@ static const char *proved(scope *s, const char *given)
 	json_t *run = parsed(s, "{'exitCode':0,'treeBefore':'a','treeAfter':'a'}");
 
 	json_object_update(run, parsed(s, given));
-	return evidence_status_name(run_proves(run));
+	return evidence_status_names[run_proves(model_read(s, &check_run_layout, run))];
 }
 
 /* What differs from a plain pass. */
@@ -77,27 +102,32 @@ static const struct row runs[] = {
 };
 
 /* Runs on one content, each as "EXIT TOOL DIR ARG...". Gives the status and which run decides it. */
-static const char *tallied(scope *s, const char *given)
+static const char *added_up(scope *s, const char *given)
 {
 	strs all = strs_split(s, given, ",");
-	json_t *tally = js_object(s, "");
+	struct check_history history = { 0 };
 	int64_t where;
 
 	EACH(text, all) {
 		strs words = strs_split(s, *text, " "), args = { words.at + 3, words.len - 3 };
 
-		tally_add(s, tally,
-		          js_object(s, "exitCode:i attributed:b tool:s dir:s args:l treeBefore:s treeAfter:s",
-		                    (int)strtol(*words.at, NULL, 10), **words.at != '?', words.at[1],
-		                    words.at[2], &args, "a", "a"),
-		          text - all.at + 1);
-	}
-	bw_evidence_status status = tally_status(&where, tally);
+		struct check_run run = { .selection = { words.at[1], words.at[2], args },
+			                 .before.tree = "a",
+			                 .after.tree = "a",
+			                 .exit_code = { true, strtol(*words.at, NULL, 10) },
+			                 .discounted = **words.at == '?' };
 
-	return str_fmt(s, "%s %lld", evidence_status_name(status), (long long)where);
+		history_add(s, &history, &run, text - all.at + 1);
+	}
+	bw_evidence_status status = history_status(&where, &history);
+
+	return str_fmt(s, "%s %lld", evidence_status_names[status], (long long)where);
 }
 
-static const struct row tallies[] = {
+#define TWO(name) "1 t . " name "x, 1 t . " name "y,"
+#define TEN(name) TWO(name "1") TWO(name "2") TWO(name "3") TWO(name "4") TWO(name "5")
+
+static const struct row histories[] = {
 	{ "", "missing 0" },
 	{ "0 t .", "fresh 1" },
 	{ "? t .", "unattributed 1" },
@@ -117,6 +147,9 @@ static const struct row tallies[] = {
 	{ "1 t ., 1 t . a, 0 t . a", "failed 1" },
 	{ "1 t ., 0 t . a, 0 t .", "fresh 3" },
 	{ "127 t ., 0 t . a", "fresh 2" },
+	{ TEN("a") TEN("b") "1 t ., 0 t . z", "failed 21" },
+	{ TEN("a") TEN("b") TEN("c") TEN("d") "1 t ., 0 t . z", "failed 41" },
+	{ TEN("a") TEN("b") TEN("c") TEN("d") "0 t .", "fresh 41" },
 };
 
 /*
@@ -134,9 +167,9 @@ static const char *provable(scope *s, const char *given)
 		at++;
 
 	const struct check *check = line.steps.at[at]->checks.at;
-	struct exclusion why = proof_exclusion(s, policy_default(s), &line, at, check, check->dir, writes);
+	enum exclusion why = proof_exclusion(&line, at, check, check->dir, writes);
 
-	return str_fmt(s, "%s, %s: %s", str_or(why.name, "counts"),
+	return str_fmt(s, "%s, %s: %s", why ? exclusion_names[why] : "counts",
 	               proof_blames(&line, at) ? "blamed" : "spared", proof_plain_form(s, line.steps.at[at]));
 }
 
@@ -158,7 +191,7 @@ static const struct row lines[] = {
 
 int main(void)
 {
-	return RUN_ROWS(rulings, ruled) + RUN_ROWS(runs, proved) + RUN_ROWS(tallies, tallied) +
+	return RUN_ROWS(rulings, ruled) + RUN_ROWS(runs, proved) + RUN_ROWS(histories, added_up) +
 	               RUN_ROWS(lines, provable) >
 	       0;
 }

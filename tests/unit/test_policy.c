@@ -10,15 +10,6 @@ static struct policy *parsed(scope *s, const char *given)
 	return policy_parse(&policy, s, json, strlen(json)) < 0 ? NULL : policy;
 }
 
-static const char *single_quoted(scope *s, const char *text)
-{
-	char *copy = str_copy(s, text);
-
-	for (char *c = copy; c && (c = strchr(c, '"'));)
-		*c = '\'';
-	return copy;
-}
-
 static const char *reading(scope *s, const char *given)
 {
 	const struct policy *policy = parsed(s, given);

@@ -2,8 +2,9 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "kinds/kinds.h"
+#include "kinds/remote.h"
 #include "lines.h"
-#include "probes/kinds.h"
 
 #include <stdlib.h>
 
@@ -31,9 +32,10 @@ static const char *probed(scope *s, const char *given)
 		return s->message;
 	s->deadline = str_ends(given, HANGS) ? clock_ticks() + 100 : 0;
 
-	struct trace trace = probe_run(s, js_parse(s, action, strlen(action), 0, NULL));
+	struct probe_result result =
+	        action_probe(s, model_read(s, &action_layout, js_parse(s, action, strlen(action), 0, NULL)));
 
-	return str_fmt(s, "%s: %s", names[trace.found], trace.detail);
+	return str_fmt(s, "%s: %s", names[result.found], result.detail);
 }
 
 static const struct row tools[] = {

@@ -80,7 +80,7 @@ static bool takes_parents_decision(scope *s, const json_t *call)
 		if (submits_anothers_lens(s, &command, js_str(call, "agentType")))
 			return true;
 	}
-	return js_is(call, "steers");
+	return false;
 }
 
 const char *role_refusal(work *w, const char *role, const json_t *call)

@@ -1,0 +1,199 @@
+/* The facts about a side effect that is proposed. */
+#include "base/clock.h"
+#include "base/mask.h"
+#include "base/path.h"
+
+#include "gate/actions.h"
+#include "gate/tool_call.h"
+
+enum { LONGEST_WORD = 400, MOST_WORDS = 48 };
+
+void add_action_fact(scope *s, struct proposed_action *proposed, struct fact fact)
+{
+	fact.proposed = proposed;
+	PUSH(s, proposed->known, fact);
+}
+
+/* A word that is cut keeps a digest of the whole, so that two actions stay different. */
+static strs storable_words(scope *s, const strs *words)
+{
+	strs kept = mask_words(s, words->at);
+
+	if (kept.len > MOST_WORDS) {
+		kept.at[MOST_WORDS] = str_fmt(s, "...%s", hash_name(s, kept.at + MOST_WORDS));
+		kept.len = MOST_WORDS + 1;
+	}
+	EACH(word, kept)
+		if (strlen(*word) > LONGEST_WORD)
+			*word = str_fmt(s, "%s%s", str_clip(s, *word, LONGEST_WORD / 2),
+			                hash_name(s, LIST(*word)));
+	return kept;
+}
+
+static json_t *storable_target(scope *s, const json_t *target)
+{
+	json_t *copy = js_copy(s, target), *value;
+	const char *key;
+
+	json_object_foreach((json_t *)target, key, value) {
+		strs list = js_strs(s, value);
+
+		EACH(item, list)
+			*item = mask_text(s, *item);
+		if (json_is_array(value))
+			js_put(s, copy, key, js_list(s, &list));
+		else if (json_is_string(value))
+			js_put(s, copy, key,
+			       js_text(s, gate_storable(s, mask_url(s, json_string_value(value)), 2000)));
+	}
+	return copy;
+}
+
+static const char *why_unresolved(const struct proposed_action *proposed, const struct step *step)
+{
+	if (step->place.repeated)
+		return "it stands in a loop, or takes its words from another command";
+	return proposed->words->dir ? proposed->words->unresolved : "its folder cannot be known beforehand";
+}
+
+/* Exit code 127 proves nothing of a program that a wrapper or a changed PATH may have found after all. */
+static const char *missing_program(scope *s, const struct tool_call *c, const struct step *step,
+                                   const char *dir)
+{
+	const char *program = step->words.len ? step->words.at->text : NULL;
+	bool plain = program && !c->line.opaque && str_starts(step_text(s, step), program) &&
+	             !strstr(c->text, "PATH=");
+
+	return plain && !path_finds_program(s, dir, program) ? program : NULL;
+}
+
+static struct action action_to_record(struct gate *g, const struct tool_call *c,
+                                      const struct proposed_action *proposed)
+{
+	scope *s = g->s;
+	const struct step *step = c->line.steps.at[proposed->step];
+	const struct worktree *worktree = proposed->worktree;
+	const char *kind = proposed->words->kind,
+	           *dir = path_real(s, call_dir(g, str_or(proposed->words->dir, ".")));
+	const struct repo *repo = repo_find(s, dir);
+	struct head head = repo_head(s, repo ? repo : worktree->repo);
+
+	return (struct action){ worktree_actor(worktree, &g->who),
+		                str_fmt(s, "act_%s", hash_uuid(s)),
+		                kind,
+		                .policy_digest = policy_digest(s, worktree->policy),
+		                .tool_use_id = g->event.call,
+		                .cwd = g->event.cwd,
+		                .transcript = g->event.transcript,
+		                .command = gate_storable(s, step_text(s, step), 2000),
+		                .argv = storable_words(s, &proposed->words->words),
+		                .stated = storable_target(s, proposed->words->stated),
+		                .location = dir,
+		                .dir = str_or(path_inside(dir, worktree->repo->root), dir),
+		                .head = head.commit,
+		                .branch = head.branch,
+		                .unresolved = why_unresolved(proposed, step),
+		                .missing_program = missing_program(s, c, step, dir),
+		                .minor = policy_is_minor(worktree->policy, kind),
+		                .hidden_exit = step->place.exit_masking != SH_DECIDES,
+		                .detached = step->place.background,
+		                .background = g->event.background };
+}
+
+static bool repeats_on_line(const struct tool_call *c, const struct proposed_action *proposed,
+                            const struct proposed_action *earlier)
+{
+	for (size_t i = earlier->step + 1; i < proposed->step; i++)
+		if (c->line.steps.at[i]->changes & proposed->target.depends)
+			return false;
+	return proposed->target.effects.len && !proposed->action.unresolved &&
+	       str_eq(proposed->action.key, earlier->action.key);
+}
+
+static void gather_line_facts(scope *s, const struct tool_call *c, struct proposed_action *proposed)
+{
+	struct action *action = &proposed->action;
+
+	if (action->unresolved)
+		add_action_fact(s, proposed, (struct fact){ FACT_UNRESOLVED });
+	if (action->hidden_exit && !action->minor && !proposed->target.expect && !proposed->target.impossible)
+		add_action_fact(s, proposed, (struct fact){ FACT_HIDDEN_EXIT });
+	for (const struct proposed_action *earlier = c->actions.at; earlier < proposed; earlier++) {
+		if (repeats_on_line(c, proposed, earlier))
+			add_action_fact(s, proposed,
+			                (struct fact){ action->minor ? FACT_MINOR_TWICE_ON_LINE
+			                                             : FACT_TWICE_ON_LINE });
+		/* The commands of a pipeline all start, whatever becomes of the first. */
+		if (!action->hidden_exit && !c->line.steps.at[proposed->step]->place.fed &&
+		    !earlier->action.hidden_exit && earlier->worktree == proposed->worktree &&
+		    earlier->step < proposed->step)
+			action->follows = earlier->action.id;
+	}
+}
+
+void gather_action_facts(struct gate *g, struct tool_call *c)
+{
+	scope *s = g->s;
+	struct resolve_cache cache = { 0 };
+	/* Without git, an unreadable HEAD would pass for a new commit. */
+	struct child git = { LIST("rev-parse", "--git-dir"), g->home->repo->root };
+	const char *no_git = c->actions.len && git_must(s, &git) < 0 ? str_copy(s, s->message) : NULL;
+
+	EACH(proposed, c->actions) {
+		add_action_fact(s, proposed,
+		                fact_of_rule(proposed->worktree->policy, proposed->words->kind, clock_now()));
+		proposed->action = action_to_record(g, c, proposed);
+		cache.online = !g->dry && !facts_deny(proposed->known);
+		if (no_git || target_resolve(&proposed->target, s, &cache, &proposed->action) < 0) {
+			add_action_fact(s, proposed,
+			                (struct fact){ FACT_RESOLVE_FAILED,
+			                               .cause = str_copy(s, str_or(no_git, s->message)) });
+			continue;
+		}
+		choose_binding(s, c, proposed);
+		gather_line_facts(s, c, proposed);
+	}
+}
+
+/* Why @p worktree can admit no side effect. */
+static void add_obstacles(scope *s, facts *known, const struct worktree *worktree,
+                          const struct proposed_action *proposed)
+{
+	const char *fault = ledger_fault(s, worktree->ledger);
+
+	if (fault)
+		PUSH(s, *known, (struct fact){ FACT_BAD_LEDGER, .cause = fault, .proposed = proposed });
+	EACH_OF(action, worktree->ledger->state->actions)
+		if (action_blocks(worktree, action))
+			PUSH(s, *known,
+			     (struct fact){ FACT_BLOCKED, .blocker = action, .proposed = proposed });
+}
+
+static void add_precedent(scope *s, struct proposed_action *proposed)
+{
+	const struct action *action = &proposed->action;
+	bool late = action->binding >= BIND_LATE;
+
+	/* What has a probe also has a server that ignores or refuses a second one. */
+	if (late && (proposed->surely_changed || action->expect))
+		return;
+	if (search_precedent(&proposed->earlier, s, proposed->worktree->ledger, proposed->target.effects) < 0)
+		add_action_fact(s, proposed,
+		                (struct fact){ FACT_BAD_LEDGER, .cause = str_copy(s, s->message) });
+	bool certain = proposed->earlier.certain && !action->minor && !late && !action->unresolved;
+
+	if (proposed->earlier.id)
+		add_action_fact(s, proposed, (struct fact){ certain ? FACT_DONE : FACT_MAYBE_DONE });
+}
+
+void gather_ledger_facts(struct gate *g, struct tool_call *c)
+{
+	if (c->line.opaque)
+		add_obstacles(g->s, &c->whole, g->home, NULL);
+	EACH(proposed, c->actions) {
+		add_obstacles(g->s, &proposed->known, proposed->worktree, proposed);
+		add_obstacles(g->s, &proposed->known, g->home, proposed);
+		if (!facts_deny(proposed->known))
+			add_precedent(g->s, proposed);
+	}
+}

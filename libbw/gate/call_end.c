@@ -1,0 +1,201 @@
+/* How a call ended: from the host's report, from its transcript, or from the end of the turn. */
+#include "base/mask.h"
+#include "base/path.h"
+#include "gate/actions.h"
+#include "gate/evidence.h"
+#include "gate/gate.h"
+#include "ledger/search.h"
+#include "rules/fresh.h"
+
+const char *call_key(const struct gate *g)
+{
+	return g->event.call ? hash_name(g->s, LIST(g->who.host, str_or(g->who.session, ""), g->event.call))
+	                     : NULL;
+}
+
+const char *call_digest(const struct gate *g)
+{
+	const bw_event *event = &g->event;
+
+	if (event->tool == BW_TOOL_SHELL)
+		return hash_name(g->s, LIST(mask_text(g->s, event->command)));
+	return hash_name(g->s, LIST(event->tool_name, mask_text(g->s, event->input)));
+}
+
+static void end_action(struct gate *g, struct worktree *worktree, const char *id,
+                       const struct action_update *bound, const struct call_end *end)
+{
+	scope *s = g->s;
+	struct action *action = state_action(worktree->ledger->state, id);
+
+	if (!action && search_action(&action, s, worktree->ledger, id) < 0)
+		return;
+	if (bound && action_is_open(action))
+		ledger_add(s, worktree->ledger, RECORD_ACTION_BOUND, bound);
+
+	bool no_program = action->missing_program &&
+	                  !path_finds_program(s, str_or(action->location, "/"), action->missing_program);
+	struct action_update outcome = action_outcome(s, action, end, no_program);
+	enum record_type type = outcome_record(action, &outcome, end);
+
+	outcome.method = type == RECORD_ACTION_RECONCILED ? "host" : NULL;
+	if (type)
+		ledger_add(s, worktree->ledger, type, &outcome);
+	if (call_end_is_final(end) && action_blocks(worktree, action) && !action->expect &&
+	    state_action(worktree->ledger->state, id))
+		PUSH(s, g->context,
+		     str_fmt(s, "No other side effect may start, because %s.", action_trouble(s, action)));
+}
+
+static void advise_on_run(struct gate *g, const struct worktree *worktree, const struct check_run *run,
+                          const struct snapshot *files)
+{
+	if (run_proves(run) == BW_EVIDENCE_FAILED || !strs_has(&worktree->policy->require, run->kind) ||
+	    run->excluded == EXCLUDED_COMPANIONS || run->excluded == EXCLUDED_INTERRUPTED ||
+	    evidence_status(g->s, worktree, run->kind, files) == BW_EVIDENCE_FRESH)
+		return;
+	const char *why = run_proves(run) == BW_EVIDENCE_FRESH
+	                          ? "this pass ran only a part of a command that failed on the same files. "
+	                            "Run the whole of it"
+	                          : run_complaint(g->s, worktree, run);
+
+	strs_add_once(g->s, &g->context,
+	              str_fmt(g->s, "The required check %s is still open: %s.", run->kind, why));
+}
+
+static bool has_runs_in(const struct open_call *call, const struct worktree *worktree)
+{
+	return call->runs.len && str_eq(call->who.worktree, worktree->repo->worktree_name);
+}
+
+static run_list finish_runs(scope *s, const struct worktree *worktree, const struct open_call *call,
+                            const struct call_end *end, const struct snapshot *files)
+{
+	run_list runs = { 0 };
+
+	EACH_OF(begun, call->runs) {
+		struct check_run *run = COPY(s, *begun);
+
+		run->who = call->who;
+		run->tool_use_id = call->tool_use_id;
+		run_take_outcome(s, run, end);
+		run_close(s, run, worktree, files);
+		PUSH(s, runs, run);
+	}
+	return runs;
+}
+
+/* The results and the end of the call are written together, so a crash loses neither alone. */
+int call_record_end(struct gate *g, struct worktree *worktree, const struct open_call *call,
+                    const struct call_end *end)
+{
+	scope *s = g->s;
+	bool ran = end->result == BW_RESULT_EXITED || end->result == BW_RESULT_ENDED;
+	bool listed = state_call(worktree->ledger->state, call->key, call->who.worktree);
+	VEC(struct action_update *) bindings = { 0 };
+	struct snapshot *files = NULL;
+	run_list runs = { 0 };
+
+	EACH_OF(id, call->actions) {
+		struct action *action = state_action(worktree->ledger->state, id);
+
+		PUSH(s, bindings,
+		     ran && action && action->binding && !action->detached ? action_bind(s, COPY(s, *action))
+		                                                           : NULL);
+	}
+	if (ran && has_runs_in(call, worktree) && worktree_snapshot(&files, s, worktree) < 0)
+		gate_warn(g, "look at the files, so this check does not count");
+	else if (files)
+		runs = finish_runs(s, worktree, call, end, files);
+	TRY(worktree_lock(s, worktree));
+	/* Another hook has ended it meanwhile. */
+	if (listed && !state_call(worktree->ledger->state, call->key, call->who.worktree))
+		return ledger_close(s, worktree->ledger);
+	for (size_t i = 0; i < call->actions.len; i++)
+		end_action(g, worktree, call->actions.at[i], bindings.at[i], end);
+	EACH_OF(run, runs)
+		ledger_add(s, worktree->ledger, RECORD_CHECK_RUN, run);
+	if (call_end_is_final(end))
+		ledger_add(s, worktree->ledger, RECORD_CALL_ENDED,
+		           &(struct open_call){ call->who, call->key, .tool_use_id = call->tool_use_id });
+	TRY(ledger_close(s, worktree->ledger));
+	EACH_OF(run, runs)
+		advise_on_run(g, worktree, run, files);
+	return 0;
+}
+
+static bool worth_recalling(const struct gate *g, const struct worktree *worktree,
+                            const struct open_call *call)
+{
+	if (!str_eq(call->who.host, g->who.host) || str_eq(call->key, call_key(g)))
+		return false;
+	return FIND(id, call->actions, state_action(worktree->ledger->state, id)) ||
+	       (same_session(&g->who, &call->who) && has_runs_in(call, worktree));
+}
+
+static int recall_unreported(struct gate *g, struct worktree *worktree)
+{
+	TRY(worktree_read_sound(g->s, worktree));
+	if (!g->event.recall)
+		return 0;
+	const struct ledger_state *first_read = worktree->ledger->state;
+	strs context = g->context;
+
+	g->context = (strs){ 0 };
+	EACH_OF(call, first_read->calls) {
+		const char *id = str_or(call->recall_key, call->tool_use_id);
+		struct call_end end = { 0 };
+
+		if (!id || !worth_recalling(g, worktree, call) ||
+		    !state_call(worktree->ledger->state, call->key, call->who.worktree))
+			continue;
+		end.result = g->event.recall(&end.exit_code, id, call->transcript, g->event.recall_arg);
+		/* A check that came to its end is left for the worktree whose files it ran on. */
+		bool theirs =
+		        end.result == BW_RESULT_EXITED && call->runs.len && !has_runs_in(call, worktree);
+
+		if (end.result != BW_RESULT_UNKNOWN && !theirs)
+			TRY(call_record_end(g, worktree, call, &end));
+	}
+	/* Advice on an old call would read as if it were about this one. */
+	g->context = context;
+	return 0;
+}
+
+bool calls_await_check(const struct gate *g, const struct worktree *worktree)
+{
+	return FIND(call, worktree->ledger->state->calls,
+	            same_session(&g->who, &call->who) && has_runs_in(call, worktree));
+}
+
+int calls_settle(struct gate *g, struct worktree *worktree)
+{
+	TRY(recall_unreported(g, worktree));
+	return actions_reconcile(NULL, g->s, worktree, call_key(g));
+}
+
+static struct action *left_waiting(const struct gate *g, const struct worktree *worktree)
+{
+	EACH_OF(action, worktree->ledger->state->actions)
+		if (same_session(&g->who, &action->who) && str_eq(action->who.agent, g->who.agent) &&
+		    action->status == BW_OUTCOME_PENDING && !action->background)
+			return action;
+	return NULL;
+}
+
+int calls_close_turn(struct gate *g, struct worktree *worktree, bool probe)
+{
+	TRY(recall_unreported(g, worktree));
+	if (left_waiting(g, worktree)) {
+		TRY(worktree_lock(g->s, worktree));
+		for (const struct action *action; (action = left_waiting(g, worktree));) {
+			struct action_update end =
+			        action_update_of(action, BW_OUTCOME_UNKNOWN,
+			                         "the turn ended, and the host never said whether it ran");
+
+			ledger_add(g->s, worktree->ledger, RECORD_ACTION_ENDED, &end);
+		}
+		TRY(ledger_close(g->s, worktree->ledger));
+	}
+	return probe ? actions_reconcile(NULL, g->s, worktree, NULL) : 0;
+}

@@ -1,0 +1,309 @@
+/* Before a tool: decide, and reserve what was admitted, under one lock. */
+#include "base/clock.h"
+#include "base/mask.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "gate/evidence.h"
+#include "gate/tool_call.h"
+
+#include <stdlib.h>
+
+typedef VEC(struct worktree *) worktree_list;
+
+static void decide_on(struct gate *g, const struct tool_call *c, facts known)
+{
+	const struct fact *fact = deciding_fact(known);
+
+	if (known.len && fact_decision(fact) != BW_ALLOW)
+		gate_tighten(g, fact_decision(fact), fact_sentence(g->s, c, fact));
+}
+
+static void decide_on_all(struct gate *g, const struct tool_call *c)
+{
+	decide_on(g, c, c->whole);
+	for (size_t i = 0; i < c->line.steps.len; i++)
+		decide_on(g, c, c->steps[i]);
+	EACH(proposed, c->actions)
+		decide_on(g, c, proposed->known);
+}
+
+static void gather_text_facts(struct gate *g, struct tool_call *c)
+{
+	if (c->line.over_limit)
+		PUSH(g->s, c->whole, (struct fact){ FACT_OVER_LIMIT, .cause = c->line.over_limit });
+	EACH_OF(worktree, g->worktrees)
+		if (c->line.opaque)
+			PUSH(g->s, c->whole, fact_of_rule(worktree->policy, NULL, clock_now()));
+	call_guard(g, c);
+
+	const char *refusal = extension_limit_agent(g, c);
+
+	if (refusal)
+		PUSH(g->s, c->whole, (struct fact){ FACT_WORKFLOW_DENIES, .cause = refusal });
+}
+
+static void add_worktree(scope *s, worktree_list *worktrees, struct worktree *worktree)
+{
+	REMOVE(*worktrees, worktree);
+	PUSH(s, *worktrees, worktree);
+}
+
+static int by_ledger(const void *a, const void *b)
+{
+	return strcmp((*(struct worktree *const *)a)->repo->state_dir,
+	              (*(struct worktree *const *)b)->repo->state_dir);
+}
+
+/* In one order for everyone, so that two hooks never wait for each other. */
+static worktree_list worktrees_of(struct gate *g, const struct tool_call *c)
+{
+	worktree_list worktrees = { 0 };
+
+	add_worktree(g->s, &worktrees, g->home);
+	EACH(proposed, c->actions)
+		add_worktree(g->s, &worktrees, proposed->worktree);
+	EACH(run, c->runs)
+		add_worktree(g->s, &worktrees, run->worktree);
+	qsort((void *)worktrees.at, worktrees.len, sizeof(*worktrees.at), by_ledger);
+	return worktrees;
+}
+
+static bool shares_ledger(const worktree_list *worktrees, size_t i)
+{
+	return i && by_ledger(&worktrees->at[i - 1], &worktrees->at[i]) == 0;
+}
+
+static int unlock_all(scope *s, const worktree_list *worktrees)
+{
+	int code = 0;
+
+	for (size_t i = 0; i < worktrees->len; i++)
+		if (code < 0)
+			ledger_unlock(s, worktrees->at[i]->ledger);
+		else
+			code = ledger_close(s, worktrees->at[i]->ledger);
+	return code;
+}
+
+static int lock_all(struct gate *g, const worktree_list *worktrees)
+{
+	for (size_t i = 0; i < worktrees->len; i++) {
+		int code = 0;
+
+		if (shares_ledger(worktrees, i))
+			worktrees->at[i]->ledger = worktrees->at[i - 1]->ledger;
+		else
+			code = g->dry ? worktree_read(g->s, worktrees->at[i])
+			              : worktree_lock(g->s, worktrees->at[i]);
+		for (size_t held = 0; code < 0 && held < i; held++)
+			ledger_unlock(g->s, worktrees->at[held]->ledger);
+		TRY(code);
+	}
+	return 0;
+}
+
+static struct check_run *run_to_record(struct gate *g, const struct tool_call *c,
+                                       const struct proposed_run *proposed)
+{
+	scope *s = g->s;
+	const struct step *step = c->line.steps.at[proposed->step];
+	const struct check *check = proposed->check;
+	strs args = mask_words(s, check->args.len ? check->args.at : LIST(NULL));
+	const char *typed_in = call_dir(g, step->typed_in), *text = gate_storable(s, step_text(s, step), 500);
+	const char *from =
+	        typed_in ? path_inside(path_real(s, typed_in), proposed->worktree->repo->root) : NULL;
+
+	args.len = args.len > 32 ? 32 : args.len;
+	EACH(arg, args)
+		*arg = str_clip(s, *arg, 200);
+	return COPY(
+	        s, (struct check_run){ .kind = check->kind,
+	                               .command = gate_storable(s, c->text, 500),
+	                               .rerun = from && !str_eq(from, ".")
+	                                                ? str_fmt(s, "cd %s && %s", text_quote(s, from), text)
+	                                                : text,
+	                               .selection = { check->tool, proposed->dir, args },
+	                               .excluded = proposed->excluded,
+	                               .advice = run_advice(s, c, proposed),
+	                               .blamed = proposed->dir && proof_blames(&c->line, proposed->step) &&
+	                                         path_is_dir(call_dir(g, check->dir)) });
+}
+
+/* The runs of checks in @p worktree that this call begins. */
+static run_list open_runs(struct gate *g, const struct tool_call *c, const struct worktree *worktree)
+{
+	struct snapshot *before = NULL;
+	run_list runs = { 0 };
+
+	EACH(proposed, c->runs) {
+		if (proposed->worktree != worktree)
+			continue;
+		if (!before && !proposed->excluded && worktree_snapshot(&before, g->s, worktree) < 0) {
+			gate_warn(g, "look at the files, so this check will not count");
+			return (run_list){ 0 };
+		}
+		PUSH(g->s, runs, run_to_record(g, c, proposed));
+		run_open(g->s, LAST(runs), worktree, before);
+	}
+	return runs;
+}
+
+/* A hook that is delivered twice gives its first answer again. */
+static bool answered_before(struct gate *g, const worktree_list *worktrees)
+{
+	const struct open_call *earlier = NULL;
+
+	EACH_OF(worktree, *worktrees) {
+		const struct ledger_state *state = worktree->ledger->state;
+		const struct open_call *own = state_call(state, call_key(g), worktree->repo->worktree_name);
+
+		if (own &&
+		    FIND(id, own->actions,
+		         !state_action(state, id) || state_action(state, id)->status != BW_OUTCOME_PENDING))
+			return false;
+		earlier = own ? own : earlier;
+	}
+	if (!earlier || !str_eq(earlier->digest, call_digest(g)))
+		return false;
+	g->decision = BW_ALLOW;
+	gate_tighten(g, earlier->asked ? BW_ASK : BW_ALLOW, earlier->asked);
+	return true;
+}
+
+/* Where the host cannot ask, the person answers with `bw approve`, for this very call and target. */
+static void ask_through_ledger(struct gate *g, const struct tool_call *c)
+{
+	scope *s = g->s;
+	struct ledger *ledger = g->home->ledger;
+	strs parts = { 0 };
+
+	strs_add_all(s, &parts, LIST(call_digest(g), g->event.cwd));
+	EACH(proposed, c->actions)
+		PUSH(s, parts, proposed->action.key);
+	const char *key = hash_name(s, parts.at), *reason = strs_join(s, &g->reasons, "; ");
+	const struct ask *ask = FIND(each, ledger->state->asks, str_eq(each->key, key));
+	const char *id = ask ? ask->id : str_fmt(s, "ask_%.8s", hash_uuid(s));
+	struct actor who = worktree_actor(g->home, &g->who);
+
+	if (ask && ask->granted) {
+		ledger_add(s, ledger, RECORD_ASK_USED, &(struct ask){ who, id });
+		g->decision = BW_ALLOW;
+		return;
+	}
+	if (!ask)
+		ledger_add(s, ledger, RECORD_ASK_MADE,
+		           &(struct ask){ who, id, key, gate_storable(s, c->text, 2000),
+		                          gate_storable(s, reason, 500) });
+	gate_tighten(g, BW_DENY,
+	             str_fmt(s,
+	                     "%s. This host cannot ask, so stop and tell the person: "
+	                     "`bw approve %s` in their own terminal admits this call once",
+	                     reason, id));
+}
+
+/* Under the lock: record the call, with its actions, in each worktree that it acts on. */
+static void reserve(struct gate *g, const struct tool_call *c, const worktree_list *worktrees,
+                    const run_list *runs, const char *asked)
+{
+	scope *s = g->s;
+	const char *key = str_or(call_key(g), hash_uuid(s));
+
+	EACH_OF(worktree, *worktrees) {
+		struct open_call call = { worktree_actor(worktree, &g->who),
+			                  key,
+			                  call_digest(g),
+			                  g->event.call,
+			                  g->event.recall_key,
+			                  g->event.transcript,
+			                  asked,
+			                  .runs = *runs++ };
+
+		EACH_OF(other, *worktrees)
+			if (worktree == g->home && other != g->home)
+				PUSH(s, call.elsewhere, other->repo->root);
+		EACH(proposed, c->actions)
+			if (proposed->worktree == worktree) {
+				proposed->action.call = key;
+				ledger_add(s, worktree->ledger, RECORD_ACTION_BEGUN, &proposed->action);
+				PUSH(s, call.actions, proposed->action.id);
+			}
+		ledger_add(s, worktree->ledger, RECORD_CALL_BEGUN, &call);
+	}
+}
+
+static void record_verdict(struct gate *g, const struct tool_call *c, const worktree_list *worktrees,
+                           const run_list *runs)
+{
+	scope *s = g->s;
+
+	if (g->decision == BW_ASK && g->event.cannot_ask)
+		ask_through_ledger(g, c);
+	const char *reason =
+	        g->decision == BW_ALLOW ? NULL : gate_storable(s, strs_join(s, &g->reasons, "; "), 1000);
+
+	EACH_OF(worktree, *worktrees)
+		session_note(g, worktree, call_writes(g, c, worktree));
+	if (reason)
+		ledger_add(
+		        s, g->home->ledger, RECORD_CALL_REFUSED,
+		        &(struct refusal){
+		                worktree_actor(g->home, &g->who), policy_decision_name(g->decision), reason,
+		                g->event.tool_name, gate_storable(s, g->event.command, 500),
+		                g->event.tool == BW_TOOL_EDIT && c->written.len ? c->written.at[0] : NULL });
+	if (g->decision != BW_DENY && (c->actions.len || c->runs.len))
+		reserve(g, c, worktrees, runs, reason);
+}
+
+static int judge_with_ledger(struct gate *g, struct tool_call *c)
+{
+	worktree_list worktrees = worktrees_of(g, c);
+	VEC(run_list) runs = { 0 };
+	bool live = !g->dry && g->decision != BW_DENY;
+
+	EACH_OF(worktree, worktrees)
+		if (live && (c->actions.len || c->line.opaque))
+			TRY(calls_settle(g, worktree));
+	gather_action_facts(g, c);
+	gather_delivery_facts(g, c);
+	EACH_OF(worktree, worktrees)
+		PUSH(g->s, runs, live ? open_runs(g, c, worktree) : (run_list){ 0 });
+	TRY(lock_all(g, &worktrees));
+	if (live && answered_before(g, &worktrees))
+		return unlock_all(g->s, &worktrees);
+	gather_ledger_facts(g, c);
+	decide_on_all(g, c);
+	if (!g->dry)
+		record_verdict(g, c, &worktrees, runs.at);
+	return unlock_all(g->s, &worktrees);
+}
+
+static void fail_closed(struct gate *g, struct tool_call *c)
+{
+	if (c->actions.len || c->line.opaque || g->decision == BW_ASK)
+		gate_tighten(g, BW_DENY,
+		             str_fmt(g->s,
+		                     "no side effect may start while bw cannot keep its record: %s. "
+		                     "Other work can go on; tell the person",
+		                     g->s->message));
+	else if (g->decision == BW_ALLOW)
+		gate_warn(g, "record this check, so it will not count");
+}
+
+void gate_before_tool(struct gate *g)
+{
+	struct tool_call *c = call_read(g);
+
+	if (!g->home)
+		return;
+	gather_text_facts(g, c);
+	decide_on_all(g, c);
+	if (c->actions.len || c->runs.len || c->line.opaque || g->decision != BW_ALLOW) {
+		if (judge_with_ledger(g, c) < 0)
+			fail_closed(g, c);
+	}
+	if (g->dry)
+		g->explanation = call_explain(g, c);
+	else
+		EACH(worktree, g->worktrees)
+			session_touch(g, *worktree, call_writes(g, c, *worktree));
+}

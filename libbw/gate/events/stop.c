@@ -1,0 +1,229 @@
+/* The agent wants to end its turn. */
+#include "base/path.h"
+#include "base/text.h"
+#include "gate/actions.h"
+#include "gate/evidence.h"
+#include "gate/gate.h"
+
+/* What stands between the agent and the end of its turn, in one worktree. */
+struct unmet {
+	struct worktree *worktree;
+	struct snapshot *files;
+	const struct evidence *evidence; /* NULL if there is nothing to judge. */
+	bool as_found;                   /* The files are those that the session began with. */
+	bool checks, policy;
+	const char *workflow;
+};
+
+static bool is_unmet(const struct unmet *unmet)
+{
+	return unmet->checks || unmet->policy || unmet->workflow;
+}
+
+/* A session that came to a worktree later has no first snapshot of it, only the commit that it found. */
+static bool is_as_found(scope *s, const struct unmet *unmet, const struct session *session)
+{
+	const char *tree = session->tree;
+	struct snapshot *found;
+
+	if (!tree && session->head && worktree_snapshot_of(&found, s, unmet->worktree, session->head) == 0)
+		tree = found->tree;
+	return str_eq(tree, unmet->files->tree) &&
+	       str_eq(session->hidden, snapshot_hidden_digest(s, unmet->files, &(strs){ 0 }));
+}
+
+static int find_unmet(struct gate *g, struct unmet *unmet)
+{
+	scope *s = g->s;
+	struct worktree *worktree = unmet->worktree;
+	const struct session *session = worktree_session(worktree, &g->who);
+	bool workflow = extension_in_use(s, worktree);
+	/* Only where it began can a session have worked without the ledger's knowing. */
+	bool worked = session ? session->writer != WROTE_NOTHING
+	                      : worktree == g->worktrees.at[0] || !g->who.session;
+
+	if (!worked || (!worktree->policy->require.len && !worktree->forgotten && !workflow))
+		return 0;
+	TRY(worktree_snapshot(&unmet->files, s, worktree));
+	unmet->evidence = evidence_judge(s, worktree, &worktree->policy->require, unmet->files);
+	unmet->as_found = session && is_as_found(s, unmet, session);
+	EACH(result, unmet->evidence->results) {
+		unmet->checks |= !unmet->as_found && result->status != BW_EVIDENCE_FRESH;
+		/* An agent that was only asked to run the checks has nothing to put right. */
+		if (unmet->as_found && result->status == BW_EVIDENCE_FAILED &&
+		    str_eq(result->run->who.session, g->who.session))
+			PUSH(s, g->notices,
+			     str_fmt(s, "%s: %s.", result->kind, evidence_reason(s, worktree, result)));
+	}
+	unmet->policy = !unmet->as_found && worktree->forgotten;
+	unmet->workflow =
+	        workflow ? extension_ask(g, worktree, true, js_object(s, "tree:s", unmet->files->tree))
+	                 : NULL;
+	return 0;
+}
+
+static const char *plural(int64_t count)
+{
+	return count == 1 ? "" : "s";
+}
+
+static const char *unmet_text(const struct gate *g, const struct unmet *unmet)
+{
+	scope *s = g->s;
+	const struct worktree *worktree = unmet->worktree;
+	const struct session none = { 0 },
+	                     *session = g->who.session ? worktree_session(worktree, &g->who) : &none;
+	buf text = { 0 };
+
+	if (unmet->checks)
+		buf_fmt(s, &text, "%s\n", evidence_complaints(s, unmet->evidence));
+	if (unmet->checks && calls_await_check(g, worktree))
+		buf_str(s, &text,
+		        "A check that has not ended counts only once it has. If one is still running, wait "
+		        "for it.\n");
+	if (unmet->policy)
+		buf_str(s, &text,
+		        "- The policy is invalid, so the required checks are not known. Tell the person.\n");
+	if (unmet->workflow)
+		buf_fmt(s, &text, "- %s\n", unmet->workflow);
+	if (worktree != g->home || !path_inside(path_real(s, g->event.cwd), worktree->repo->root))
+		buf_fmt(s, &text, "This is about %s, so go there first.\n",
+		        text_quote(s, worktree->repo->root));
+	buf_str(s, &text, session->counts.len ? "This session: " : "This session: no check has run; ");
+	EACH_OF(counts, session->counts)
+		buf_fmt(s, &text, "%s had %lld run%s and %lld failure%s in a row; ", counts->kind,
+		        (long long)counts->runs, plural(counts->runs), (long long)counts->failing,
+		        plural(counts->failing));
+	buf_fmt(s, &text, "sent back %lld time%s.", (long long)session->send_backs,
+	        plural(session->send_backs));
+	return text.at;
+}
+
+static const char *policy_news(scope *s, const struct worktree *worktree, const struct session *session,
+                               const char **told)
+{
+	const struct policy *policy = worktree->policy;
+	const char *digest = worktree->stamp && !policy->error ? policy_digest(s, policy) : NULL;
+
+	*told = policy->vanished ? "gone" : str_or(digest, worktree->stamp);
+	if (policy->error)
+		return str_fmt(s, "every side effect is denied until you fix %s. %s.", BW_POLICY_PATH,
+		               policy->error);
+	if (!session || str_eq(*told, str_or(session->told_policy, session->policy_digest)))
+		return NULL;
+	return policy->vanished
+	               ? "the policy file vanished during this session. Its checks are still required; "
+	                 "restore " BW_POLICY_PATH "."
+	               : "the policy changed during this session. If that was not you, see `bw policy`.";
+}
+
+static bool may_send_back(const struct gate *g, const struct session *session, const char *content)
+{
+	if ((session && strs_has(&session->sent_back_for, content)) || g->event.turn == BW_TURN_SENT_BACK)
+		return false;
+	return g->event.turn == BW_TURN_FIRST || (session && !session->sent_back);
+}
+
+static void send_back(struct gate *g, const struct unmet *unmet, const char *content)
+{
+	scope *s = g->s;
+	struct turn turn = { worktree_actor(unmet->worktree, &g->who), .tree = unmet->files->tree, content };
+
+	EACH(result, unmet->evidence->results)
+		if (result->status != BW_EVIDENCE_FRESH)
+			PUSH(s, turn.missing, result->kind);
+	ledger_add(s, unmet->worktree->ledger, RECORD_SENT_BACK, &turn);
+	gate_tighten(g, BW_DENY,
+	             str_fmt(s,
+	                     "not done yet, for the files as they are now.\n%s If you cannot put this right, "
+	                     "tell the person plainly what is unproved",
+	                     unmet_text(g, unmet)));
+}
+
+static void end_turn(struct gate *g, const struct unmet *unmet)
+{
+	scope *s = g->s;
+	const struct worktree *worktree = unmet->worktree;
+	struct turn turn = { worktree_actor(worktree, &g->who),
+		             .tree = unmet->files ? unmet->files->tree : NULL, .model = g->event.model,
+		             g->event.effort, .tokens = g->event.tokens > 0 ? g->event.tokens : 0 };
+	const char *news = policy_news(s, worktree, worktree_session(worktree, &g->who), &turn.told_policy);
+
+	if (is_unmet(unmet))
+		PUSH(s, g->notices,
+		     str_fmt(s, "the agent stopped with its work unproved.\n%s", unmet_text(g, unmet)));
+	if (news)
+		PUSH(s, g->notices, news);
+	if (g->who.session)
+		ledger_add(s, worktree->ledger, RECORD_TURN_ENDED, &turn);
+}
+
+/* The agent answers for each worktree that it wrote in. One that only a subagent did counts once it is
+ * merged. */
+static void add_siblings(struct gate *g, const struct worktree *worktree)
+{
+	EACH_OF(session, worktree->ledger->state->sessions) {
+		bool own = same_session(&session->who, &g->who) && session->writer == WROTE_ITSELF;
+		const struct repo *sibling =
+		        own ? repo_sibling(g->s, worktree->repo, session->who.worktree) : NULL;
+
+		if (sibling)
+			gate_worktree(g, sibling->root);
+	}
+}
+
+static int stop_at(struct gate *g, struct worktree *worktree)
+{
+	scope *s = g->s;
+	struct unmet unmet = { worktree };
+
+	TRY(calls_close_turn(g, worktree, true));
+	add_siblings(g, worktree);
+	TRY(find_unmet(g, &unmet));
+	TRY(worktree_lock(s, worktree));
+	session_note(g, worktree, is_unmet(&unmet));
+
+	const char *content = unmet.files ? content_name(s, content_of(s, unmet.files, (strs){ 0 })) : NULL;
+
+	if (is_unmet(&unmet) && may_send_back(g, worktree_session(worktree, &g->who), content))
+		send_back(g, &unmet, content);
+	else
+		end_turn(g, &unmet);
+	EACH_OF(action, worktree->ledger->state->actions)
+		if (action_blocks(worktree, action) && action->status == BW_OUTCOME_UNKNOWN)
+			strs_add_once(s, &g->notices, str_fmt(s, "%s.", action_trouble(s, action)));
+	return ledger_close(s, worktree->ledger);
+}
+
+/* With no ledger to count in, only the host's word can keep a send-back from repeating. */
+static void stop_without_ledger(struct gate *g, const struct worktree *worktree)
+{
+	const char *cause = str_copy(g->s, g->s->message);
+	bool reader = g->who.session &&
+	              str_ends(file_read_line(g->s, worktree_marker(g->s, worktree->repo, &g->who)),
+	                       writer_names[WROTE_NOTHING]) &&
+	              worktree->ledger && !ledger_fault(g->s, worktree->ledger);
+
+	gate_warn(g, "check this turn's work");
+	if (g->event.turn != BW_TURN_FIRST) {
+		g->decision = BW_ALLOW;
+	} else if (worktree->policy->require.len && !reader) {
+		gate_tighten(g, BW_DENY,
+		             str_fmt(g->s,
+		                     "the required checks cannot be confirmed: %s. Tell the person "
+		                     "that they are unproved, and why",
+		                     cause));
+	}
+}
+
+void gate_stop(struct gate *g)
+{
+	for (size_t i = 0; i < g->worktrees.len; i++) {
+		struct worktree *worktree = g->worktrees.at[i];
+
+		if (!worktree->borrowed && (worktree->stamp || path_exists(worktree->repo->state_dir)) &&
+		    stop_at(g, worktree) < 0)
+			stop_without_ledger(g, worktree);
+	}
+	g->context = (strs){ 0 };
+}

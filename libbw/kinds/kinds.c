@@ -1,0 +1,199 @@
+#include "base/hash.h"
+#include "base/text.h"
+#include "kinds/parts.h"
+
+/* In the order in which they are tried on a command, and shown. */
+#define KINDS(X) X(push) X(pr_create) X(pr_merge) X(release) X(package) X(gh_write) X(gh_api) X(http)
+
+#define DECLARE(name) extern const struct kind name##_kind;
+#define ADDRESS(name) &name##_kind,
+KINDS(DECLARE)
+const struct kind *const builtin_kinds[] = { KINDS(ADDRESS) NULL };
+
+const struct kind *kind_named(const char *name)
+{
+	const struct kind *const *kind = builtin_kinds;
+
+	while (*kind && !str_eq((*kind)->name, name))
+		kind++;
+	return *kind;
+}
+
+const char *literal_word(struct command_match *m, const struct sh_word *word, const char *what)
+{
+	if (word_unknown(word))
+		m->action->unresolved = str_fmt(m->s, "its %s comes from a variable or a substitution", what);
+	return word_text(word);
+}
+
+const char *literal_operand(struct command_match *m, size_t index, const char *what)
+{
+	return literal_word(m, index < m->args.operands.len ? &m->args.operands.at[index] : NULL, what);
+}
+
+static bool read_command(struct command_match *m, const struct kind *kind, const struct kind_command *row)
+{
+	scope *s = m->s;
+	bool states = row->read && !row->by_words && kind->stated;
+
+	m->stated = states ? scope_alloc(s, kind->stated->size) : NULL;
+	m->action = COPY(s, (struct stated_action){ kind->name,
+	                                            args_dir(s, &m->args, &row->spec, m->command->dir),
+	                                            .words = words_texts(s, m->command->words) });
+	m->action->words.at[0] = m->command->program;
+	if (row->read && !row->read(m))
+		return false;
+	m->action->stated = states ? model_write(s, kind->stated, m->stated, RECORD_NONE) : js_object(s, "");
+	EACH(operand, m->args.operands)
+		if (operand->dynamic && !states && !kind->minor)
+			m->action->unresolved = "one of its words comes from a variable or a substitution";
+	return true;
+}
+
+struct stated_action *kinds_match(scope *s, const struct invocation *command, bool *unsure)
+{
+	struct command_match m = { s, command };
+
+	for (const struct kind *const *kind = builtin_kinds; *kind; kind++)
+		for (const struct kind_command *row = (*kind)->commands; row->spec.programs; row++) {
+			if (!args_match(&m.args, s, &row->spec, command->program, command->words, ARGS_ALL)) {
+				*unsure |= m.args.unsure;
+				continue;
+			}
+			*unsure = false;
+			if (args_is_noop(&m.args, &row->spec))
+				return NULL;
+			if (read_command(&m, *kind, row))
+				return m.action;
+		}
+	return NULL;
+}
+
+struct effect *add_effect(const struct resolve_ctx *r, const char *const *slot, const char *value)
+{
+	PUSH(r->s, r->target->effects,
+	     COPY(r->s, (struct effect){ hash_name(r->s, slot), str_or(value, "") }));
+	return LAST(r->target->effects);
+}
+
+void set_expect(const struct resolve_ctx *r, const void *expect)
+{
+	r->target->expect = model_write(r->s, kind_named(r->action->kind)->expect, expect, RECORD_NONE);
+}
+
+bool action_has_word(const struct action *action, const char *words)
+{
+	return FIND(word, action->argv, str_among(word, words));
+}
+
+int resolve_config(const git_config **out, const struct resolve_ctx *r, const strs *overrides)
+{
+	bool plain = !overrides || !overrides->len;
+
+	*out = &r->cache->config;
+	if (plain && str_eq(r->cache->config_dir, r->dir))
+		return 0;
+	r->cache->config_dir = NULL;
+	TRY(config_read(&r->cache->config, r->s, probe_dir(r->s, r->action), overrides));
+	r->cache->config_dir = plain ? r->dir : NULL;
+	return 0;
+}
+
+strs resolve_file_names(const struct resolve_ctx *r, strs globs)
+{
+	strs names = { 0 };
+
+	EACH_OF(pattern, globs) {
+		strs paths = path_glob(r->s, r->dir, pattern);
+
+		EACH_OF(path, paths)
+			PUSH(r->s, names, path_base(path));
+	}
+	return names;
+}
+
+static void resolve_by_words(const struct resolve_ctx *r)
+{
+	const struct action *action = r->action;
+	strs slot = { 0 };
+
+	strs_add_all(r->s, &slot,
+	             LIST("words", action->kind, str_or(action->head, ""), str_or(action->dir, "")));
+	strs_add_all(r->s, &slot, action->argv.at);
+	add_effect(r, slot.at, "done");
+	r->target->expect = NULL;
+	r->target->depends |= CHANGES_COMMIT | CHANGES_BRANCH;
+	r->target->obscured_by |= CHANGES_COMMIT;
+	r->target->by_words = true;
+}
+
+int target_resolve(struct target *out, scope *s, struct resolve_cache *cache, const struct action *action)
+{
+	const struct kind *kind = kind_named(action->kind);
+	struct resolve_ctx r = { s, cache, action, NULL, action->location, out };
+
+	*out = (struct target){ 0 };
+	if (kind && kind->resolve && r.dir && json_object_size(action->stated) && !action->unresolved) {
+		r.stated = model_read(s, kind->stated, action->stated);
+		TRY(kind->resolve(&r));
+	}
+	if (!out->effects.len && !out->impossible)
+		resolve_by_words(&r);
+	return 0;
+}
+
+struct delivery delivery_of_head(scope *s, const struct action *action, const void *stated,
+                                 const void *expect)
+{
+	struct delivery delivery = { 0 };
+
+	(void)stated, (void)expect;
+	strs_add_all(s, &delivery.commits, LIST(action->head));
+	return delivery;
+}
+
+struct delivery action_delivery(scope *s, const struct action *action)
+{
+	const struct kind *kind = kind_named(action->kind);
+
+	if (!kind || !kind->delivery)
+		return (struct delivery){ 0 };
+	return kind->delivery(s, action, model_read(s, kind->stated, action->stated),
+	                      action->expect ? model_read(s, kind->expect, action->expect) : NULL);
+}
+
+const char *probe_dir(scope *s, const struct action *action)
+{
+	const char *dir = str_or(action->location, "/");
+
+	while (*dir == '/' && !path_is_dir(dir))
+		dir = path_parent(s, dir);
+	return dir;
+}
+
+struct probe_result probe_says(scope *s, int found, const char *format, ...)
+{
+	buf detail = { 0 };
+	va_list args;
+
+	va_start(args, format);
+	buf_vfmt(s, &detail, format, args);
+	va_end(args);
+	return (struct probe_result){ found, text_brief(s, mask_text(s, buf_text(&detail)), 400) };
+}
+
+struct probe_result probe_failed(scope *s, const char *question, int code, const struct child *child)
+{
+	return probe_says(s, PROBE_UNKNOWN, "`%s` gave no answer: %s", question,
+	                  code < 0 ? s->message : child_complaint(s, child));
+}
+
+struct probe_result action_probe(scope *s, const struct action *action)
+{
+	const struct kind *kind = kind_named(action->kind);
+
+	if (!kind || !kind->probe || !action->expect)
+		return probe_says(s, PROBE_UNKNOWN, "bw has no way to look for its effect");
+	return kind->probe(s, action, model_read(s, kind->stated, action->stated),
+	                   model_read(s, kind->expect, action->expect));
+}

@@ -1,0 +1,90 @@
+/* The kinds of side effect: which commands are one, what each does to the world, and whether it did. */
+#ifndef BW_KINDS_KINDS_H
+#define BW_KINDS_KINDS_H
+
+#include "git/repo.h"
+#include "model/action.h"
+#include "shell/args.h"
+
+/** One command, with its wrappers taken off. */
+struct invocation {
+	const struct sh_node *node;
+	const char *program, *dir;
+	sh_words words, variables;
+	strs git_config; /* From `git -c`. */
+	bool elsewhere;  /* An option or variable points git at a repository that we cannot name. */
+};
+
+/** A side effect, as far as its words tell. */
+struct stated_action {
+	const char *kind, *dir;
+	json_t *stated; /* Its target, in its kind's layout. Empty if the words are its only identity. */
+	const char *unresolved; /* Why the target cannot be known, or NULL. */
+	strs words;
+};
+
+/** Pure. @param[out] unsure Set if a variable stands where the subcommand of a side effect would. */
+struct stated_action *kinds_match(scope *s, const struct invocation *command, bool *unsure);
+
+/** What an action would do to the world, as things stand. */
+struct target {
+	effect_list effects;
+	json_t *expect;         /* What a probe looks for; NULL if there is no probe. */
+	const char *impossible; /* Why it cannot start, or NULL. */
+	unsigned depends;       /* The CHANGES_* that would make it another action. */
+	unsigned obscured_by;   /* Those after which it can no longer be told what it was. */
+	bool uses_branch;       /* Its words leave the branch to HEAD. */
+	bool by_words;          /* It is known only by its words, its folder and HEAD. */
+};
+
+/** Zero it, and keep it for the actions of one moment. */
+struct resolve_cache {
+	bool online; /* It may ask a server which pull request is meant. */
+	const char *config_dir;
+	git_config config;
+};
+
+int target_resolve(struct target *out, scope *s, struct resolve_cache *cache, const struct action *action);
+
+/** The content that an action hands over, which the policy may want proof for. */
+struct delivery {
+	strs commits; /* None means the files as they are, */
+	bool nothing; /* unless it hands over nothing at all. */
+	const char *remote;
+	const char *instead; /* What to do if its words do not show the content. */
+};
+struct delivery action_delivery(scope *s, const struct action *action);
+
+struct probe_result {
+	enum { PROBE_UNKNOWN, PROBE_ABSENT, PROBE_PRESENT } found;
+	const char *detail;
+};
+/** Look for the effect of an action. Any failure gives PROBE_UNKNOWN, with the cause. */
+struct probe_result action_probe(scope *s, const struct action *action);
+
+struct kind_command;
+struct resolve_ctx;
+
+/** All that is known of one built-in kind. Only the name and the commands are required. */
+struct kind {
+	const char *name;
+	const struct kind_command *commands; /* Ended by an empty row. */
+	bool minor; /* An unknown one blocks nothing, and a repeat is only asked about. */
+	const struct layout *stated, *expect;
+	/* One that adds no effect leaves the action to be known by its words. */
+	int (*resolve)(const struct resolve_ctx *r);
+	struct probe_result (*probe)(scope *s, const struct action *action, const void *stated,
+	                             const void *expect);
+	/* `expect` may be NULL. Without this, the action hands over the files as they are. */
+	struct delivery (*delivery)(scope *s, const struct action *action, const void *stated,
+	                            const void *expect);
+	/* Why its probe cannot work in this folder, as a sentence; or NULL. */
+	const char *(*probe_trouble)(scope *s, const char *dir);
+};
+
+/** Ended by NULL. */
+extern const struct kind *const builtin_kinds[];
+/** NULL for a kind of the policy's own. */
+const struct kind *kind_named(const char *name);
+
+#endif

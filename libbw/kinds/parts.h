@@ -1,0 +1,61 @@
+/* What the file of a kind is written with. */
+#ifndef BW_KINDS_PARTS_H
+#define BW_KINDS_PARTS_H
+
+#include "base/clock.h"
+#include "base/mask.h"
+#include "base/path.h"
+#include "kinds/kinds.h"
+#include "shell/tools.h"
+
+enum { PROBE_TIMEOUT = 20 * SECOND };
+
+/** A command that has matched a row. */
+struct command_match {
+	scope *s;
+	const struct invocation *command;
+	struct args args;
+	struct stated_action *action;
+	void *stated; /* The kind's own struct, to fill in. */
+};
+
+struct kind_command {
+	struct command_spec spec;
+	/* False if it is not this kind after all. Without it, the action is known by its words. */
+	bool (*read)(struct command_match *m);
+	bool by_words; /* So it is with this, although `read` has a say. */
+};
+
+/** The text of a word that is part of the target. If a variable hides it, so is the target hidden. */
+const char *literal_word(struct command_match *m, const struct sh_word *word, const char *what);
+const char *literal_operand(struct command_match *m, size_t index, const char *what);
+
+struct resolve_ctx {
+	scope *s;
+	struct resolve_cache *cache;
+	const struct action *action;
+	const void *stated;
+	const char *dir;
+	struct target *target;
+};
+
+struct effect *add_effect(const struct resolve_ctx *r, const char *const *slot, const char *value);
+/** Give the probe its struct. */
+void set_expect(const struct resolve_ctx *r, const void *expect);
+/** @param overrides Optional `-c` settings. */
+int resolve_config(const git_config **out, const struct resolve_ctx *r, const strs *overrides);
+/** The names, without their folders, of the files that shell patterns stand for. */
+strs resolve_file_names(const struct resolve_ctx *r, strs globs);
+/** Whether one of the action's words is among the space-separated @p words. */
+bool action_has_word(const struct action *action, const char *words);
+/** The delivery of an action that hands over the commit that is checked out. */
+struct delivery delivery_of_head(scope *s, const struct action *action, const void *stated,
+                                 const void *expect);
+
+struct probe_result probe_says(scope *s, int found, const char *format, ...) PRINTF(3);
+/** PROBE_UNKNOWN, for a @p child that gave @p code or a bad exit code. */
+struct probe_result probe_failed(scope *s, const char *question, int code, const struct child *child);
+/** Where to ask: the action's folder, or the nearest one above it that is still there. */
+const char *probe_dir(scope *s, const struct action *action);
+
+#endif

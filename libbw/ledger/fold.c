@@ -1,0 +1,314 @@
+#include "ledger/fold.h"
+
+#include "ledger/record.h"
+#include "rules/fresh.h"
+
+enum {
+	MOST_MINOR = 32,
+	MOST_CALLS = 64,
+	MOST_CONTENTS = 48,
+	MOST_HISTORIES = 256,
+	MOST_SESSIONS = 24,
+	MOST_SEND_BACKS = 8,
+	MOST = 32,
+	MOST_WASTE = 256 << 10
+};
+
+/* One record on its way into the state. */
+struct entry {
+	scope *s;
+	struct ledger_state *state;
+	enum record_type type;
+	void *value;
+	const json_t *data;
+	int64_t where;
+};
+
+/* Put @p item last in @p list, and drop the oldest if that is then too long. */
+#define REMEMBER(s, list, item, most)                                                                        \
+	do {                                                                                                 \
+		REMOVE(list, item);                                                                          \
+		PUSH(s, list, item);                                                                         \
+		if ((list).len > (most))                                                                     \
+			REMOVE(list, (list).at[0]);                                                          \
+	} while (0)
+
+static void action_begun(const struct entry *e)
+{
+	struct action *action = e->value, *oldest_minor = NULL;
+	size_t minor = 0;
+
+	if (!action->id || !action->kind || state_action(e->state, action->id))
+		return;
+	PUSH(e->s, e->state->actions, action_begin(action));
+	e->state->legacy |= !js_get(e->data, "effects");
+	EACH_OF(each, e->state->actions)
+		if (each->minor && !minor++)
+			oldest_minor = each;
+	if (minor > MOST_MINOR)
+		REMOVE(e->state->actions, oldest_minor);
+}
+
+static void action_changed(const struct entry *e)
+{
+	const struct action_update *update = e->value;
+	struct action *action = state_action(e->state, update->id);
+
+	if (action)
+		action_apply(action, e->type, update);
+	if (action && !action_is_open(action))
+		REMOVE(e->state->actions, action);
+}
+
+static void call_changed(const struct entry *e)
+{
+	struct open_call *call = e->value;
+
+	if (e->type == RECORD_CALL_BEGUN)
+		REMEMBER(e->s, e->state->calls, call, MOST_CALLS);
+	else
+		REMOVE(e->state->calls, state_call(e->state, call->key, call->who.worktree));
+}
+
+static void count_run(scope *s, struct session *session, const struct check_run *run, const char *content)
+{
+	struct run_counts *counts = FIND(each, session->counts, str_eq(each->kind, run->kind));
+	bw_evidence_status proves = run_proves(run);
+
+	if (!counts)
+		PUSH(s, session->counts, counts = COPY(s, (struct run_counts){ run->kind }));
+	counts->runs++;
+	counts->trees += !str_eq(counts->content, content);
+	counts->content = content;
+	counts->failing = proves == BW_EVIDENCE_FRESH ? 0 : counts->failing + (proves == BW_EVIDENCE_FAILED);
+}
+
+static void check_ran(const struct entry *e)
+{
+	const struct check_run *run = e->value;
+	const char *content = content_name(e->s, run->after);
+	struct session *session = state_session(e->state, &run->who);
+	struct check_history *history = NULL, *oldest = NULL;
+	size_t others = 0;
+
+	if (!run->kind)
+		return;
+	EACH_OF(each, e->state->histories) {
+		if (!str_eq(each->kind, run->kind) || !str_eq(each->worktree, run->who.worktree))
+			continue;
+		if (str_eq(each->content, content) && str_eq(each->definition, run->definition))
+			history = each;
+		else if (!others++)
+			oldest = each;
+	}
+	if (others >= MOST_CONTENTS)
+		REMOVE(e->state->histories, oldest);
+	if (!history)
+		history = COPY(e->s, (struct check_history){ run->who.worktree, run->kind, content,
+		                                             run->definition });
+	history_add(e->s, history, run, e->where);
+	REMEMBER(e->s, e->state->histories, history, MOST_HISTORIES);
+	if (session)
+		count_run(e->s, session, run, content);
+}
+
+/* A session that is resumed or compacted keeps its first tree. */
+static void session_started(const struct entry *e)
+{
+	struct session *started = e->value, *session = state_session(e->state, &started->who), *ended = NULL;
+
+	if (!started->who.session || !started->who.host)
+		return;
+	/* Subagents do not come back with a session that is resumed. */
+	EACH_OF(each, e->state->sessions)
+		if (same_session(&each->who, &started->who) &&
+		    (each->ended || !str_eq(each->process, started->process)))
+			EACH_OF(agent, each->agents)
+				agent->orphaned = true;
+	session = session ? session : started;
+	session->pid = started->pid;
+	session->process = started->process;
+	session->model = str_or(started->model, session->model);
+	session->transcript = str_or(started->transcript, session->transcript);
+	session->ended = NULL;
+	EACH_OF(each, e->state->sessions)
+		ended = !ended && each->ended ? each : ended;
+	if (e->state->sessions.len >= MOST_SESSIONS)
+		REMOVE(e->state->sessions, ended);
+	REMEMBER(e->s, e->state->sessions, session, 4 * (size_t)MOST_SESSIONS);
+}
+
+static void session_ended(const struct entry *e)
+{
+	const struct turn *turn = e->value;
+
+	EACH_OF(session, e->state->sessions)
+		if (same_session(&session->who, &turn->who))
+			session->ended = str_or(turn->at, "");
+}
+
+static void session_changed(const struct entry *e)
+{
+	const struct turn *turn = e->value;
+	struct session *session = state_session(e->state, &turn->who);
+
+	if (!session)
+		return;
+	if (e->type == RECORD_SESSION_WROTE) {
+		session->writer =
+		        turn->who.agent && session->writer != WROTE_ITSELF ? WROTE_BY_SUBAGENT : WROTE_ITSELF;
+	} else if (e->type == RECORD_TURN_ENDED) {
+		session->sent_back = false;
+		session->told_policy = str_or(turn->told_policy, session->told_policy);
+		session->last_tree = str_or(turn->tree, session->last_tree);
+		session->model = str_or(turn->model, session->model);
+		session->effort = str_or(turn->effort, session->effort);
+		session->tokens = turn->tokens ? turn->tokens : session->tokens;
+	} else {
+		session->send_backs++;
+		session->sent_back = true;
+		REMEMBER(e->s, session->sent_back_for, str_or(turn->content, ""), MOST_SEND_BACKS);
+	}
+}
+
+static void agent_changed(const struct entry *e)
+{
+	const struct subagent *news = e->value;
+	struct session *session =
+	        state_session(e->state, &(struct actor){ news->who.host, news->who.session });
+	struct subagent *agent = state_subagent(e->state, &news->who);
+	bool stops = e->type == RECORD_AGENT_STOPPED;
+
+	if (!session || !news->who.agent)
+		return;
+	if (!agent) {
+		agent = COPY(e->s, (struct subagent){ { .agent = news->who.agent, news->who.worktree },
+		                                      .at = stops ? NULL : news->at,
+		                                      stops ? NULL : news->tree });
+		REMEMBER(e->s, session->agents, agent, MOST);
+	}
+	*agent = (struct subagent){ agent->who,
+		                    str_or(news->type, agent->type),
+		                    str_or(news->model, agent->model),
+		                    str_or(news->effort, agent->effort),
+		                    str_or(news->hand_off, agent->hand_off),
+		                    str_or(news->result, agent->result),
+		                    str_or(news->outcome, agent->outcome),
+		                    news->tokens ? news->tokens : agent->tokens,
+		                    agent->at,
+		                    agent->tree,
+		                    stops ? news->at : NULL,
+		                    stops ? news->tree : NULL };
+}
+
+static void policy_seen(const struct entry *e)
+{
+	struct seen_policy *seen = e->value;
+	struct session *session = state_session(e->state, &seen->who);
+
+	*seen = (struct seen_policy){ seen->who, seen->digest, .where = e->where };
+	REMOVE(e->state->policies, state_policy(e->state, seen->who.worktree));
+	REMEMBER(e->s, e->state->policies, seen, MOST);
+	if (session)
+		session->saw_policy = true;
+}
+
+static void ask_changed(const struct entry *e)
+{
+	struct ask *news = e->value, *ask = FIND(each, e->state->asks, str_eq(each->id, news->id));
+
+	if (e->type == RECORD_ASK_MADE)
+		REMEMBER(e->s, e->state->asks, news, MOST / 2);
+	else if (e->type == RECORD_ASK_USED)
+		REMOVE(e->state->asks, ask);
+	else if (ask)
+		ask->granted = true;
+}
+
+static void ledger_adopted(const struct entry *e)
+{
+	struct adoption *adoption = e->value;
+
+	e->state->legacy &= adoption->from != NULL;
+	REMOVE(e->state->adoptions, state_adoption(e->state, adoption->from));
+	PUSH(e->s, e->state->adoptions, adoption);
+}
+
+/* A record that was lost may have been the failure that cancelled an earlier pass. */
+static void ledger_repaired(const struct entry *e)
+{
+	const struct repair_note *note = e->value;
+
+	for (size_t i = e->state->histories.len; i--;) {
+		struct check_history *history = e->state->histories.at[i];
+
+		if (history->pass.known && history->pass.value < note->sound_from)
+			REMOVE(e->state->histories, history);
+	}
+}
+
+static void (*const folders[RECORD_TYPES])(const struct entry *e) = {
+	[RECORD_ACTION_BEGUN] = action_begun,
+	[RECORD_ACTION_BOUND] = action_changed,
+	[RECORD_ACTION_ENDED] = action_changed,
+	[RECORD_ACTION_RECONCILED] = action_changed,
+	[RECORD_ACTION_PROBED] = action_changed,
+	[RECORD_ACTION_ADOPTED] = action_changed,
+	[RECORD_CALL_BEGUN] = call_changed,
+	[RECORD_CALL_ENDED] = call_changed,
+	[RECORD_CHECK_RUN] = check_ran,
+	[RECORD_ASK_MADE] = ask_changed,
+	[RECORD_ASK_GRANTED] = ask_changed,
+	[RECORD_ASK_USED] = ask_changed,
+	[RECORD_SESSION_STARTED] = session_started,
+	[RECORD_SESSION_WROTE] = session_changed,
+	[RECORD_SESSION_ENDED] = session_ended,
+	[RECORD_TURN_ENDED] = session_changed,
+	[RECORD_SENT_BACK] = session_changed,
+	[RECORD_AGENT_STARTED] = agent_changed,
+	[RECORD_AGENT_STOPPED] = agent_changed,
+	[RECORD_POLICY_SEEN] = policy_seen,
+	[RECORD_LEDGER_ADOPTED] = ledger_adopted,
+	[RECORD_LEDGER_REPAIRED] = ledger_repaired,
+};
+
+static struct ledger_state read_state(scope *memory, const json_t *saved)
+{
+	return *(struct ledger_state *)model_read(memory, &ledger_state_layout,
+	                                          js_hold(memory, (json_t *)saved));
+}
+
+struct fold *fold_new(scope *s, const json_t *saved)
+{
+	struct fold *fold =
+	        COPY(s, (struct fold){ NEW(s, struct ledger_state), scope_within(s), scope_within(s) });
+
+	*fold->state = read_state(fold->memory, saved);
+	return fold;
+}
+
+void fold_line(scope *s, struct fold *fold, const char *line, size_t len, int64_t where)
+{
+	const json_t *record = record_parse(s, line, len);
+	enum record_type type = record_type_named(js_str(record, "type"));
+
+	if (!folders[type] || js_int(record, "v") > LEDGER_VERSION)
+		return;
+	const json_t *data = js_hold(fold->memory, record_data(s, record));
+
+	folders[type](&(struct entry){ fold->memory, fold->state, type, record_read(fold->memory, type, data),
+	                               data, where });
+	fold->waste += len;
+}
+
+void fold_compact(scope *s, struct fold *fold)
+{
+	scope *old = fold->memory;
+
+	if (fold->waste < MOST_WASTE)
+		return;
+	*fold->state =
+	        read_state(fold->spare, model_write(s, &ledger_state_layout, fold->state, RECORD_NONE));
+	*fold = (struct fold){ fold->state, fold->spare, old };
+	scope_rewind(old, 0);
+}

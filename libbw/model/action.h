@@ -1,0 +1,95 @@
+/* An action: one admitted side effect, from its proposal to its outcome. */
+#ifndef BW_MODEL_ACTION_H
+#define BW_MODEL_ACTION_H
+
+#include "model/session.h"
+
+#include <bw/effect.h>
+
+/**
+ * A slot is something in the world, such as a branch of a remote, and the value is what an action makes of
+ * it. An action is a repeat if each of its slots already has its value.
+ */
+struct effect {
+	const char *slot, *value;
+	const char *within; /* As a file lies in a release: it is new again whenever that slot is set. */
+	bool guessed;       /* It may not be meant at all, so it need never have been set. */
+};
+typedef VEC(struct effect *) effect_list;
+
+/** What a command may change of the things that tell one action from another. */
+enum {
+	CHANGES_REFS = 1,   /* Any ref, or where refs are pushed. */
+	CHANGES_BRANCH = 2, /* Which branch is checked out, or its upstream. */
+	CHANGES_COMMIT = 4, /* The commit of the branch that is checked out. */
+	CHANGES_TAGS = 8,
+	CHANGES_VERSION = 16, /* Of a package. */
+	CHANGES_PULLS = 32,
+	CHANGES_WORKTREE = 64, /* It makes one. */
+	CHANGES_UNSEEN = 128   /* Anything, for all that we know. */
+};
+
+/** When the effects of an action are worked out. */
+enum binding {
+	BIND_NOW,
+	BIND_AGAIN, /* Also once the line has ended, since an earlier command on it may change the target. */
+	BIND_LATE,  /* Only then, since one does. */
+	BIND_OBSCURED /* Only then, although a later command changes the target once more. */
+};
+
+struct action {
+	struct actor who;
+	const char *id, *kind, *key, *policy_digest;
+	const char *call, *tool_use_id, *cwd, *transcript;
+	const char *command;
+	strs argv;
+	json_t *stated;             /* What its words say of its target, in its kind's own layout. */
+	const char *location, *dir; /* Its folder: absolute, and within the worktree. */
+	const char *head, *branch;  /* Before the line. */
+	effect_list effects;
+	json_t *expect;         /* What its kind's probe looks for; NULL if there is no probe. */
+	const char *unresolved; /* Why its target cannot be known. */
+	const char *impossible; /* Why it cannot start. */
+	const char *missing_program;
+	const char *follows; /* The action that must succeed before this one starts. */
+	enum binding binding;
+	bool rebranched; /* An earlier command changes the branch. */
+	bool minor, hidden_exit;
+	bool detached, background; /* It runs behind `&`; the host runs it in the background. */
+	const char *begun_at;      /* If it was copied from another ledger. */
+
+	const char *at, *detail;
+	bw_outcome status;
+	bool awaiting; /* Its status is unknown because it may still be running. */
+	bool bound;
+	bool adopted; /* The Node tool began it, and we are working out its effects. Never stored. */
+};
+typedef VEC(struct action *) action_list;
+
+/** Any later record about an action. */
+struct action_update {
+	const char *id, *detail, *method, *impossible, *location;
+	effect_list effects;
+	json_t *stated, *expect;
+	bw_outcome outcome;
+	struct maybe exit_code;
+	bool awaiting;
+};
+
+extern const struct layout action_layout, action_update_layout;
+extern const char *const outcome_names[];
+
+/** An action as its action.begun leaves it. */
+struct action *action_begin(struct action *begun);
+void action_apply(struct action *action, enum record_type type, const struct action_update *update);
+struct action_update action_update_of(const struct action *action, bw_outcome outcome, const char *detail);
+
+bool action_is_open(const struct action *action);
+/** Whether no end of it has been reported. */
+bool action_may_be_running(const struct action *action);
+/** Whether its effects have yet to be worked out. */
+bool action_is_unbound(const struct action *action);
+/** A digest that is the same for the same effects. */
+const char *effects_digest(scope *s, effect_list effects);
+
+#endif

@@ -1,0 +1,58 @@
+#include "model/run.h"
+
+#include "base/canonical.h"
+#include "base/hash.h"
+
+const char *const exclusion_names[] = { "",          "inexact", "directory",   "nested",     "background",
+	                                "exit-code", "writers", "interrupted", "companions", NULL };
+const char *const evidence_status_names[] = { "missing",      "stale", "failed", "unstable",
+	                                      "unattributed", "fresh", NULL };
+
+static const struct layout selection_layout =
+        LAYOUT(selection, FIELD(selection, tool, "tool"), FIELD(selection, dir, "dir", ALWAYS),
+               FIELD(selection, args, "args", ALWAYS));
+
+const struct layout check_run_layout = LAYOUT(
+        check_run, FIELD_AS(PART, check_run, who, "", .of = &actor_layout), FIELD(check_run, kind, "kind"),
+        FIELD(check_run, definition, "definition"), FIELD(check_run, tool_use_id, "toolUseId"),
+        FIELD(check_run, head, "head", IN(CHECK_RUN)),
+        FIELD(check_run, output_digest, "outputDigest", IN(CHECK_RUN)), FIELD(check_run, command, "command"),
+        FIELD(check_run, rerun, "rerun"), FIELD_AS(PART, check_run, selection, "", .of = &selection_layout),
+        FIELD(check_run, own_command, "whole"), FIELD_AS(TEXTS_OR_NULL, check_run, watched, "scope", ALWAYS),
+        FIELD(check_run, before.tree, "treeBefore", ALWAYS),
+        FIELD(check_run, before.watched_ids, "scopeBefore", ALWAYS),
+        FIELD(check_run, before.hidden, "hiddenBefore"), FIELD(check_run, after.tree, "treeAfter"),
+        FIELD(check_run, after.watched_ids, "scopeAfter", IN(CHECK_RUN)),
+        FIELD(check_run, after.hidden, "hiddenAfter"), FIELD(check_run, exit_code, "exitCode", IN(CHECK_RUN)),
+        FIELD_AS(UNLESS, check_run, discounted, "attributed"),
+        FIELD_AS(ENUM, check_run, excluded, "excluded", .of = exclusion_names),
+        FIELD(check_run, advice, "advice"), FIELD(check_run, blamed, "blamed"),
+        FIELD(check_run, at, "at", DERIVED));
+
+const struct layout open_call_layout = LAYOUT(
+        open_call, FIELD_AS(PART, open_call, who, "", .of = &actor_layout), FIELD(open_call, key, "call"),
+        FIELD(open_call, digest, "digest"), FIELD(open_call, tool_use_id, "toolUseId", ALWAYS),
+        FIELD(open_call, recall_key, "recallKey"), FIELD(open_call, transcript, "transcriptPath"),
+        FIELD(open_call, asked, "asked"), FIELD(open_call, actions, "actions", IN(CALL_BEGUN)),
+        FIELD_AS(LIST, open_call, runs, "runs", IN(CALL_BEGUN), &check_run_layout),
+        FIELD(open_call, elsewhere, "elsewhere"));
+
+static const struct layout failure_layout =
+        LAYOUT(failure, FIELD_AS(PART, failure, selection, "", .of = &selection_layout),
+               FIELD(failure, where, "where"), FIELD(failure, started, "started"));
+
+const struct layout check_history_layout =
+        LAYOUT(check_history, FIELD_AS(NAME, check_history, worktree, "worktree"),
+               FIELD(check_history, kind, "kind"), FIELD(check_history, content, "content"),
+               FIELD(check_history, definition, "definition"), FIELD(check_history, counted, "counted"),
+               FIELD(check_history, pass, "pass"),
+               FIELD_AS(LIST, check_history, failures, "failures", .of = &failure_layout),
+               FIELD(check_history, narrowed, "narrowed"), FIELD(check_history, other, "other"),
+               FIELD_AS(ENUM, check_history, other_status, "otherStatus", .of = evidence_status_names));
+
+const char *content_name(scope *s, struct content content)
+{
+	return hash_name(
+	        s, LIST(content.watched_ids ? canonical(s, content.watched_ids) : str_or(content.tree, ""),
+	                content.hidden));
+}

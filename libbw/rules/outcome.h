@@ -1,0 +1,31 @@
+/* What the end of a call means for its actions and its checks. Pure. */
+#ifndef BW_RULES_OUTCOME_H
+#define BW_RULES_OUTCOME_H
+
+#include "model/action.h"
+#include "model/run.h"
+
+#include <bw/gate.h>
+
+struct call_end {
+	bw_result result;
+	int exit_code;
+	const char *detail; /* The host's, fit to store. */
+	bool rewritten;     /* Another hook changed the line, and hid its exit code. */
+};
+
+/** Whether nothing more will be heard of the call. */
+bool call_end_is_final(const struct call_end *end);
+/**
+ * Only its own exit code 0 is success, and failure needs proof.
+ * @param no_program Whether its program was missing before the line, and still is.
+ */
+struct action_update action_outcome(scope *s, const struct action *action, const struct call_end *end,
+                                    bool no_program);
+/** The record that @p outcome makes of the action as it now stands; RECORD_NONE if it is no news. */
+enum record_type outcome_record(const struct action *action, const struct action_update *outcome,
+                                const struct call_end *end);
+/** Give a run its exit code, or the reason why it has none of its own. */
+void run_take_outcome(scope *s, struct check_run *run, const struct call_end *end);
+
+#endif
