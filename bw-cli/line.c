@@ -6,7 +6,6 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <stdlib.h>
 
 /* Well past the gate's own limit, so that the gate is the one to refuse a long line. */
 enum { MOST_INPUT = 4 << 20 };

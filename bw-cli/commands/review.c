@@ -5,7 +5,6 @@
 
 #include <bw/workflow.h>
 #include <errno.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 /* More than the library takes, so that it is the one to refuse. */

@@ -1,7 +1,6 @@
 #include "views/status.h"
 #include "command.h"
 #include "document.h"
-#include "output.h"
 
 int run_status(const struct call *call)
 {

@@ -3,8 +3,6 @@
 #include "demo/scratch.h"
 #include "doctor/doctor.h"
 
-#include <stdlib.h>
-
 /* Refused to an agent under any policy, and harmless because it is never run. */
 #define PROBE "bw init"
 

@@ -5,7 +5,6 @@
 
 #include <curses.h>
 #include <limits.h>
-#include <stdlib.h>
 
 enum { SIDEWAYS = 16, CONTROL_L = 12, FAR = INT_MAX / 4 };
 

@@ -9,7 +9,7 @@ view_fn view_profiles, view_in_force;
 /* One of its `profiles`, or its `inForce`. */
 view_fn view_profile;
 
-/* What carry_profile() reached. */
+/* What sync_profile() reached. */
 view_fn view_reached;
 
 #endif

@@ -32,16 +32,12 @@ static int list_open(bw_effects **out, scope *s, struct worktree *worktree, bool
 
 int bw_effects_open(bw_effects **out, bw_repo *repo, bw_error **err)
 {
-	*out = NULL;
-	SCOPE_ENTER(s, err);
-	return scope_keep(s, list_open(out, s, worktree_now(s, repo), false), err);
+	GIVE_HANDLE(out, err, list_open(out, s, worktree_now(s, repo), false));
 }
 
 int bw_effects_reconcile(bw_effects **out, bw_repo *repo, bw_error **err)
 {
-	*out = NULL;
-	SCOPE_ENTER(s, err);
-	return scope_keep(s, list_open(out, s, worktree_now(s, repo), true), err);
+	GIVE_HANDLE(out, err, list_open(out, s, worktree_now(s, repo), true));
 }
 
 static int record_update(bw_effects **out, scope *s, const struct worktree *worktree, struct action *action,
@@ -83,9 +79,7 @@ static int settle(bw_effects **out, scope *s, struct worktree *worktree, const c
 int bw_effects_settle(bw_effects **out, bw_repo *repo, const char *id, bw_outcome outcome, const char *note,
                       bw_error **err)
 {
-	*out = NULL;
-	SCOPE_ENTER(s, err);
-	return scope_keep(s, settle(out, s, worktree_now(s, repo), id, outcome, note), err);
+	GIVE_HANDLE(out, err, settle(out, s, worktree_now(s, repo), id, outcome, note));
 }
 
 static int again(bw_effects **out, scope *s, struct worktree *worktree, const char *id)
@@ -105,12 +99,10 @@ static int again(bw_effects **out, scope *s, struct worktree *worktree, const ch
 
 int bw_effects_again(bw_effects **out, bw_repo *repo, const char *id, bw_error **err)
 {
-	*out = NULL;
-	SCOPE_ENTER(s, err);
-	return scope_keep(s, again(out, s, worktree_now(s, repo), id), err);
+	GIVE_HANDLE(out, err, again(out, s, worktree_now(s, repo), id));
 }
 
-static int approve(const char **json, scope *s, struct worktree *worktree, const char *id)
+static int approve(json_t **report, scope *s, struct worktree *worktree, const char *id)
 {
 	const char *typed = str_lower(s, str_trim(s, str_or(id, ""))),
 	           *prefix = str_or(str_after(typed, "ask_"), typed);
@@ -131,17 +123,13 @@ static int approve(const char **json, scope *s, struct worktree *worktree, const
 		            "no refusal with the id %s is waiting; `bw status` shows those that are",
 		            str_clip(s, typed, 60));
 	ledger_add(s, worktree->ledger, RECORD_ASK_GRANTED, &(struct ask){ .id = found->id });
-	*json = js_dump(s, ask_report(s, found));
+	*report = ask_report(s, found);
 	return ledger_close(s, worktree->ledger);
 }
 
 int bw_effects_approve(char **json, bw_repo *repo, const char *id, bw_error **err)
 {
-	const char *text;
-
-	*json = NULL;
-	SCOPE_ENTER(s, err);
-	return scope_give(s, approve(&text, s, worktree_now(s, repo), id), json, &text, err);
+	GIVE_JSON(json, err, approve(&report, s, worktree_now(s, repo), id));
 }
 
 void bw_effects_free(bw_effects *effects)

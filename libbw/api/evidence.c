@@ -40,9 +40,7 @@ static int judge(bw_evidence **out, scope *s, struct worktree *worktree, const c
 int bw_evidence_open_at(bw_evidence **out, bw_repo *repo, const char *const *kinds, const char *revision,
                         bw_error **err)
 {
-	*out = NULL;
-	SCOPE_ENTER(s, err);
-	return scope_keep(s, judge(out, s, worktree_now(s, repo), kinds, revision), err);
+	GIVE_HANDLE(out, err, judge(out, s, worktree_now(s, repo), kinds, revision));
 }
 
 int bw_evidence_open(bw_evidence **out, bw_repo *repo, const char *const *kinds, bw_error **err)

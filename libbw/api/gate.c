@@ -1,5 +1,6 @@
 #include "gate/gate.h"
 
+#include "api/handles.h"
 #include "base/clock.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -81,24 +82,21 @@ static int handle(bw_verdict **out, scope *s, const bw_event *given)
 
 int bw_gate_handle(bw_verdict **out, const bw_event *event, bw_error **err)
 {
-	*out = NULL;
-	SCOPE_ENTER(s, err);
-	return scope_keep(s, handle(out, s, event), err);
+	GIVE_HANDLE(out, err, handle(out, s, event));
 }
 
 int bw_gate_explain(bw_verdict **out, const char *dir, const char *line, size_t len, bw_error **err)
 {
 	*out = NULL;
 	SCOPE_ENTER(s, err);
-	struct gate *g = NEW(s, struct gate);
+	struct gate *g = COPY(s, (struct gate){ s, .dry = true,
+	                                        .event = { .type = BW_EVENT_BEFORE_TOOL,
+	                                                   .host = "cli",
+	                                                   .cwd = path_real(s, dir),
+	                                                   .tool = BW_TOOL_SHELL,
+	                                                   .command = str_part(s, line, len),
+	                                                   .command_len = len } });
 
-	*g = (struct gate){ s, .dry = true,
-		            .event = { .type = BW_EVENT_BEFORE_TOOL,
-		                       .host = "cli",
-		                       .cwd = path_real(s, dir),
-		                       .tool = BW_TOOL_SHELL,
-		                       .command = str_part(s, line, len),
-		                       .command_len = len } };
 	return scope_keep(s, answer(out, g), err);
 }
 

@@ -13,6 +13,18 @@ struct bw_repo {
 
 extern const struct actor person;
 
+/* The body of a public function. @p job gets the scope `s`, and fills in the handle or else `report`. */
+#define GIVE_HANDLE(out, err, job)                                                                           \
+	*(out) = NULL;                                                                                       \
+	SCOPE_ENTER(s, err);                                                                                 \
+	return scope_keep(s, job, err)
+#define GIVE_JSON(json, err, job)                                                                            \
+	json_t *report = NULL;                                                                               \
+	*(json) = NULL;                                                                                      \
+	SCOPE_ENTER(s, err);                                                                                 \
+	int code = (job);                                                                                    \
+	return scope_give(s, code, json, &(const char *){ code < 0 ? NULL : js_dump(s, report) }, err)
+
 /** The repository with its policy as it is now. */
 struct worktree *worktree_now(scope *s, const bw_repo *repo);
 /** BW_ENOTFOUND unless the policy knows this kind of check. */

@@ -5,29 +5,14 @@
 
 enum { LARGEST_RECORD = 1 << 20 };
 
-static int give(scope *s, int code, char **json, json_t *const *value, bw_error **err)
-{
-	const char *text = code < 0 ? NULL : js_dump(s, *value);
-
-	return scope_give(s, code, json, &text, err);
-}
-
 int bw_ledger_verify(char **json, bw_repo *repo, bw_progress_fn progress, void *arg, bw_error **err)
 {
-	json_t *report;
-
-	*json = NULL;
-	SCOPE_ENTER(s, err);
-	return give(s, ledger_verify(&report, s, repo->repo->state_dir, progress, arg), json, &report, err);
+	GIVE_JSON(json, err, ledger_verify(&report, s, repo->repo->state_dir, progress, arg));
 }
 
 int bw_ledger_repair(char **json, bw_repo *repo, int apply, bw_error **err)
 {
-	json_t *report;
-
-	*json = NULL;
-	SCOPE_ENTER(s, err);
-	return give(s, ledger_repair(&report, s, repo->repo->state_dir, apply), json, &report, err);
+	GIVE_JSON(json, err, ledger_repair(&report, s, repo->repo->state_dir, apply));
 }
 
 int bw_ledger_read(bw_repo *repo, const bw_ledger_filter *filter, bw_record_fn each, void *arg,

@@ -10,21 +10,17 @@ struct bw_policy {
 	const char *json;
 };
 
-static int wrap(bw_policy **out, scope *s, const struct policy *policy)
+static int make_handle(bw_policy **out, scope *s, const struct policy *policy)
 {
-	bw_policy *handle = NEW(s, bw_policy);
+	int64_t now = clock_now();
 
-	*handle = (bw_policy){ s, policy, clock_now() };
-	handle->json = js_dump(s, policy_report(s, policy, handle->now));
-	*out = handle;
+	*out = COPY(s, (bw_policy){ s, policy, now, js_dump(s, policy_report(s, policy, now)) });
 	return 0;
 }
 
 int bw_policy_open(bw_policy **out, bw_repo *repo, bw_error **err)
 {
-	*out = NULL;
-	SCOPE_ENTER(s, err);
-	return wrap(out, s, worktree_now(s, repo)->policy);
+	GIVE_HANDLE(out, err, make_handle(out, s, worktree_now(s, repo)->policy));
 }
 
 int bw_policy_parse(bw_policy **out, const char *text, size_t len, bw_error **err)
@@ -35,7 +31,7 @@ int bw_policy_parse(bw_policy **out, const char *text, size_t len, bw_error **er
 	SCOPE_ENTER(s, err);
 	int code = policy_parse(&policy, s, text, len);
 
-	return scope_keep(s, code < 0 ? code : wrap(out, s, policy), err);
+	return scope_keep(s, code < 0 ? code : make_handle(out, s, policy), err);
 }
 
 void bw_policy_free(bw_policy *policy)
@@ -63,7 +59,7 @@ const char *bw_policy_json(const bw_policy *policy)
 	return policy->json;
 }
 
-static int write_first(const char **json, scope *s, const char *root)
+static int write_first(json_t **report, scope *s, const char *root)
 {
 	const char *path = path_join(s, root, BW_POLICY_PATH);
 	struct policy *policy;
@@ -77,16 +73,11 @@ static int write_first(const char **json, scope *s, const char *root)
 	TRY(policy_parse(&policy, s, text, strlen(text)));
 	TRY(dir_make(s, path_parent(s, path), 0777));
 	TRY(file_replace(s, path, text, strlen(text), FILE_SYNC | FILE_SHARED));
-	*json = js_dump(s,
-	                js_object(s, "path:s require:l checks:o", BW_POLICY_PATH, &policy->require, checks));
+	*report = js_object(s, "path:s require:l checks:o", BW_POLICY_PATH, &policy->require, checks);
 	return 0;
 }
 
 int bw_policy_init(char **json, bw_repo *repo, bw_error **err)
 {
-	const char *text;
-
-	*json = NULL;
-	SCOPE_ENTER(s, err);
-	return scope_give(s, write_first(&text, s, repo->repo->root), json, &text, err);
+	GIVE_JSON(json, err, write_first(&report, s, repo->repo->root));
 }

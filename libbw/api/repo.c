@@ -17,18 +17,13 @@ static int open_repo(bw_repo **out, scope *s, const char *dir)
 		return fail(s, BW_ENOREPO,
 		            "%s is not in a Git work tree; go to one, or make one with `git init`",
 		            dir ? path_real(s, dir) : "NULL");
-	bw_repo *handle = NEW(s, bw_repo);
-
-	*handle = (bw_repo){ s, repo };
-	*out = handle;
+	*out = COPY(s, (bw_repo){ s, repo });
 	return 0;
 }
 
 int bw_repo_open(bw_repo **out, const char *dir, bw_error **err)
 {
-	*out = NULL;
-	SCOPE_ENTER(s, err);
-	return scope_keep(s, open_repo(out, s, dir), err);
+	GIVE_HANDLE(out, err, open_repo(out, s, dir));
 }
 
 void bw_repo_free(bw_repo *repo)
@@ -100,7 +95,7 @@ static void add_activity(scope *s, json_t *status, const struct worktree *worktr
 	}
 }
 
-static int status_of(const char **json, scope *s, struct worktree *worktree)
+static int status_of(json_t **report, scope *s, struct worktree *worktree)
 {
 	struct snapshot *files;
 
@@ -119,42 +114,32 @@ static int status_of(const char **json, scope *s, struct worktree *worktree)
 	        evidence_report(s, evidence_judge(s, worktree, &worktree->policy->require, files)));
 
 	add_activity(s, status, worktree);
-	*json = js_dump(s, status);
+	*report = status;
 	return 0;
 }
 
 int bw_repo_status(char **json, bw_repo *repo, bw_error **err)
 {
-	const char *text;
-
-	*json = NULL;
-	SCOPE_ENTER(s, err);
-	return scope_give(s, status_of(&text, s, worktree_now(s, repo)), json, &text, err);
+	GIVE_JSON(json, err, status_of(&report, s, worktree_now(s, repo)));
 }
 
-static int sessions_of(const char **json, scope *s, struct worktree *worktree)
+static int sessions_of(json_t **report, scope *s, struct worktree *worktree)
 {
-	json_t *sessions = js_array(s);
-
+	*report = js_array(s);
 	TRY(worktree_read(s, worktree));
 	EACH_OF(session, worktree->ledger->state->sessions) {
-		json_t *report = js_object(s, "id:s worktree:s over:b wrote:b agents:o", session->who.session,
-		                           session->who.worktree, session_is_over(s, session),
-		                           session->writer != WROTE_NOTHING, js_array(s));
+		json_t *entry = js_object(s, "id:s worktree:s over:b wrote:b agents:o", session->who.session,
+		                          session->who.worktree, session_is_over(s, session),
+		                          session->writer != WROTE_NOTHING, js_array(s));
 
-		js_take(s, report, model_write(s, &session_layout, session, RECORD_NONE),
+		js_take(s, entry, model_write(s, &session_layout, session, RECORD_NONE),
 		        "host at ended tree lastTree head model effort tokens agents");
-		js_add(s, sessions, report);
+		js_add(s, *report, entry);
 	}
-	*json = js_dump(s, sessions);
 	return 0;
 }
 
 int bw_repo_sessions(char **json, bw_repo *repo, bw_error **err)
 {
-	const char *text;
-
-	*json = NULL;
-	SCOPE_ENTER(s, err);
-	return scope_give(s, sessions_of(&text, s, worktree_now(s, repo)), json, &text, err);
+	GIVE_JSON(json, err, sessions_of(&report, s, worktree_now(s, repo)));
 }

@@ -1,6 +1,5 @@
 /* A check that the caller runs itself. */
 #include "api/handles.h"
-#include "base/clock.h"
 #include "base/mask.h"
 #include "base/path.h"
 #include "base/platform.h"
@@ -101,9 +100,7 @@ static int begin(bw_run **out, scope *s, const bw_repo *repo, const char *kind, 
 int bw_run_begin(bw_run **out, bw_repo *repo, const char *kind, const char *const *argv, const char *dir,
                  bw_error **err)
 {
-	*out = NULL;
-	SCOPE_ENTER(s, err);
-	return scope_keep(s, begin(out, s, repo, kind, argv, dir), err);
+	GIVE_HANDLE(out, err, begin(out, s, repo, kind, argv, dir));
 }
 
 const char *const *bw_run_argv(const bw_run *run)

@@ -8,7 +8,6 @@
 #include "gate/tool_call.h"
 
 #include <dlfcn.h>
-#include <stdlib.h>
 
 typedef int advise_fn(char **answer, const char *question, bw_error **err);
 
@@ -114,16 +113,11 @@ static bool reshapes_worktree(const struct gate *g, const struct tool_call *c)
 	};
 	struct args args;
 
-	EACH(each, c->line.steps) {
-		const struct step *step = *each;
-
-		if (args_match(&args, g->s, &git, step->program, step->words, ARGS_ALL) &&
-		    !args_is_noop(&args, &git) && (step->may_write || str_eq(args.verb, "commit")) &&
-		    (!step->place.dir ||
-		     path_inside(path_real(g->s, call_dir(g, step->place.dir)), g->home->repo->root)))
-			return true;
-	}
-	return false;
+	return FIND(step, c->line.steps,
+	            args_match(&args, g->s, &git, step->program, step->words, ARGS_ALL) &&
+	                    !args_is_noop(&args, &git) && (step->may_write || str_eq(args.verb, "commit")) &&
+	                    (!step->place.dir || path_inside(path_real(g->s, call_dir(g, step->place.dir)),
+	                                                     g->home->repo->root)));
 }
 
 /* Some hosts name an agent's type only when it starts. */

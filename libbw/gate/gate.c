@@ -9,10 +9,11 @@ static bool has_policy(const struct worktree *worktree)
 
 static struct worktree *worktree_of(struct gate *g, const struct repo *repo)
 {
-	EACH(worktree, g->worktrees)
-		if (str_eq((*worktree)->repo->root, repo->root))
-			return *worktree;
-	struct worktree *worktree = worktree_open(g->s, repo, &g->who);
+	struct worktree *worktree = FIND(each, g->worktrees, str_eq(each->repo->root, repo->root));
+
+	if (worktree)
+		return worktree;
+	worktree = worktree_open(g->s, repo, &g->who);
 
 	if (!has_policy(worktree) && has_policy(g->home)) {
 		worktree->policy = g->home->policy;

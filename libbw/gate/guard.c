@@ -1,6 +1,5 @@
 /* The files and commands that are the person's. A command is judged by the paths that it writes. */
 #include "base/path.h"
-#include "base/text.h"
 #include "gate/tool_call.h"
 #include "rules/guarded_paths.h"
 
@@ -11,10 +10,10 @@ static const char *what_is_at(const struct gate *g, const char *path, bool remov
 	scope *s = g->s;
 	const char *real = path_real(s, path), *what = str_or(guarded_name(path), guarded_name(real));
 
-	EACH(worktree, g->worktrees) {
-		const char *source = (*worktree)->policy->source;
+	EACH_OF(worktree, g->worktrees) {
+		const char *source = worktree->policy->source;
 
-		if (!what && guarded_is_hit(real, (*worktree)->repo->state_dir, removes))
+		if (!what && guarded_is_hit(real, worktree->repo->state_dir, removes))
 			what = "bw's ledger";
 		if (!what && *source == '/' && guarded_is_hit(real, path_real(s, source), removes))
 			what = "the policy";

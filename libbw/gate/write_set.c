@@ -71,8 +71,5 @@ bool call_writes(const struct gate *g, const struct tool_call *c, const struct w
 		if (g->event.tool == BW_TOOL_EDIT &&
 		    path_is_ours(&r, g->event.cwd, &(struct sh_word){ .text = *path }))
 			return true;
-	EACH(step, c->line.steps)
-		if (step_writes(*step) && step_writes_ours(&r, *step))
-			return true;
-	return false;
+	return FIND(step, c->line.steps, step_writes(step) && step_writes_ours(&r, step));
 }

@@ -1,7 +1,6 @@
 /* The stat cache on disk: a header, the nodes, their names and three lists. Any flaw means "no cache". */
 #include "base/file.h"
 #include "base/hash.h"
-#include "base/path.h"
 #include "git/scan.h"
 
 #include <fcntl.h>

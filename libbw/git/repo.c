@@ -23,12 +23,10 @@ struct repo *repo_at(scope *s, const char *root)
 	git_dir = path_real(s, git_dir);
 
 	const char *common = file_read_line(s, path_join(s, git_dir, "commondir"));
-	struct repo *repo = NEW(s, struct repo);
+	const char *shared = common ? path_real(s, path_join(s, git_dir, common)) : git_dir;
 
-	*repo = (struct repo){ root, git_dir, common ? path_real(s, path_join(s, git_dir, common)) : git_dir,
-		               .worktree_name = common ? path_base(git_dir) : "" };
-	repo->state_dir = path_join(s, repo->common_dir, "better-workflows");
-	return repo;
+	return COPY(s, (struct repo){ root, git_dir, shared, path_join(s, shared, "better-workflows"),
+	                              common ? path_base(git_dir) : "" });
 }
 
 struct repo *repo_find(scope *s, const char *dir)

@@ -1,4 +1,3 @@
-#include "base/clock.h"
 #include "base/extension.h"
 #include "base/file.h"
 #include "base/hash.h"

@@ -1,5 +1,5 @@
 /* gh-api-write: a request with `gh api` that changes something. */
-#include "kinds/request.h"
+#include "kinds/parts.h"
 
 struct api_call {
 	const char *method, *endpoint;

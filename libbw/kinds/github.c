@@ -1,7 +1,5 @@
 #include "kinds/github.h"
 
-#include "kinds/remote.h"
-
 #include <stdlib.h>
 
 const struct layout gh_place_layout =

@@ -1,5 +1,5 @@
 /* http-write: a request with curl, wget or HTTPie that changes something on another machine. */
-#include "kinds/request.h"
+#include "kinds/parts.h"
 
 #define CURL                                                                                                 \
 	"-X --request -d --data --data-raw --data-binary --data-ascii --data-urlencode --json -F --form "    \

@@ -58,4 +58,16 @@ struct probe_result probe_failed(scope *s, const char *question, int code, const
 /** Where to ask: the action's folder, or the nearest one above it that is still there. */
 const char *probe_dir(scope *s, const struct action *action);
 
+/* remote.c */
+/** Where a push to @p remote goes; none if there is no such remote. */
+strs remote_push_urls(scope *s, const git_config *config, const char *dir, const char *remote);
+/** One spelling for all the URLs of a repository, such as "example.com/acme/app". */
+const char *remote_identity(scope *s, const char *dir, const char *url);
+
+/* request.c */
+#define READING_METHODS "get head options"
+bool url_is_loopback(scope *s, const char *url);
+/** A GraphQL request reads, if we can see its whole query and that holds no mutation. */
+bool graphql_only_reads(const char *body, const struct sh_node *command);
+
 #endif

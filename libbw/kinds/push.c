@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "git/scan.h"
 #include "kinds/parts.h"
-#include "kinds/remote.h"
 
 #include <stdlib.h>
 

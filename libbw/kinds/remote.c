@@ -1,5 +1,5 @@
-#include "kinds/remote.h"
-#include "base/path.h"
+/* From a remote's name to the repository that it stands for. */
+#include "kinds/parts.h"
 
 /* The longest `url.BASE.NAME` prefix wins, as in git. NULL if none applies. */
 static const char *rewritten(scope *s, const git_config *config, const char *url, const char *name)

@@ -1,4 +1,5 @@
-#include "kinds/request.h"
+/* Which HTTP requests write, for the kinds that make them. */
+#include "kinds/parts.h"
 
 #include <ctype.h>
 

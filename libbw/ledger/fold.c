@@ -247,29 +247,24 @@ static void ledger_repaired(const struct entry *e)
 	}
 }
 
-static void (*const folders[RECORD_TYPES])(const struct entry *e) = {
-	[RECORD_ACTION_BEGUN] = action_begun,
-	[RECORD_ACTION_BOUND] = action_changed,
-	[RECORD_ACTION_ENDED] = action_changed,
-	[RECORD_ACTION_RECONCILED] = action_changed,
-	[RECORD_ACTION_PROBED] = action_changed,
-	[RECORD_ACTION_ADOPTED] = action_changed,
-	[RECORD_CALL_BEGUN] = call_changed,
-	[RECORD_CALL_ENDED] = call_changed,
-	[RECORD_CHECK_RUN] = check_ran,
-	[RECORD_ASK_MADE] = ask_changed,
-	[RECORD_ASK_GRANTED] = ask_changed,
-	[RECORD_ASK_USED] = ask_changed,
-	[RECORD_SESSION_STARTED] = session_started,
-	[RECORD_SESSION_WROTE] = session_changed,
-	[RECORD_SESSION_ENDED] = session_ended,
-	[RECORD_TURN_ENDED] = session_changed,
-	[RECORD_SENT_BACK] = session_changed,
-	[RECORD_AGENT_STARTED] = agent_changed,
-	[RECORD_AGENT_STOPPED] = agent_changed,
-	[RECORD_POLICY_SEEN] = policy_seen,
-	[RECORD_LEDGER_ADOPTED] = ledger_adopted,
-	[RECORD_LEDGER_REPAIRED] = ledger_repaired,
+static const struct {
+	uint64_t types;
+	void (*fold)(const struct entry *e);
+} folders[] = {
+	{ IN(ACTION_BEGUN), action_begun },
+	{ IN(ACTION_BOUND) | IN(ACTION_ENDED) | IN(ACTION_RECONCILED) | IN(ACTION_PROBED) |
+	          IN(ACTION_ADOPTED),
+	  action_changed },
+	{ IN(CALL_BEGUN) | IN(CALL_ENDED), call_changed },
+	{ IN(CHECK_RUN), check_ran },
+	{ IN(ASK_MADE) | IN(ASK_GRANTED) | IN(ASK_USED), ask_changed },
+	{ IN(SESSION_STARTED), session_started },
+	{ IN(SESSION_WROTE) | IN(TURN_ENDED) | IN(SENT_BACK), session_changed },
+	{ IN(SESSION_ENDED), session_ended },
+	{ IN(AGENT_STARTED) | IN(AGENT_STOPPED), agent_changed },
+	{ IN(POLICY_SEEN), policy_seen },
+	{ IN(LEDGER_ADOPTED), ledger_adopted },
+	{ IN(LEDGER_REPAIRED), ledger_repaired },
 };
 
 static struct ledger_state read_state(scope *memory, const json_t *saved)
@@ -292,12 +287,14 @@ void fold_line(scope *s, struct fold *fold, const char *line, size_t len, int64_
 	const json_t *record = record_parse(s, line, len);
 	enum record_type type = record_type_named(js_str(record, "type"));
 
-	if (!folders[type] || js_int(record, "v") > LEDGER_VERSION)
+	if (!type || js_int(record, "v") > LEDGER_VERSION)
 		return;
 	const json_t *data = js_hold(fold->memory, record_data(s, record));
 
-	folders[type](&(struct entry){ fold->memory, fold->state, type, record_read(fold->memory, type, data),
-	                               data, where });
+	EACH_ROW(row, folders)
+		if (row->types >> type & 1)
+			row->fold(&(struct entry){ fold->memory, fold->state, type,
+			                           record_read(fold->memory, type, data), data, where });
 	fold->waste += len;
 }
 

@@ -187,10 +187,7 @@ static int read_policy(scope *s, struct policy *policy, const char *text, size_t
 
 struct policy *policy_default(scope *s)
 {
-	struct policy *policy = NEW(s, struct policy);
-
-	policy->source = "default";
-	return policy;
+	return COPY(s, (struct policy){ .source = "default" });
 }
 
 int policy_parse(struct policy **out, scope *s, const char *text, size_t len)

@@ -28,12 +28,10 @@ struct extent {
 
 static struct extent extent_of(const struct selection *run)
 {
-	struct extent extent = { run->dir, run->args, { run->tool } };
-
 	EACH_ROW(row, by_tool)
-		if (str_eq(row->tool, extent.own.tool))
-			extent.own = *row;
-	return extent;
+		if (str_eq(row->tool, run->tool))
+			return (struct extent){ run->dir, run->args, *row };
+	return (struct extent){ run->dir, run->args, { run->tool } };
 }
 
 static bool is_option(const char *word, const char *names)
@@ -92,17 +90,15 @@ bool covers_no_more(scope *s, const struct selection *run, const struct selectio
 	/* `npm test` fails, and the runner behind it is given one file. */
 	if (!limited && !str_eq(ours.own.tool, theirs.own.tool))
 		return false;
-	EACH(own, ours.words)
-		if (!limited && is_option(*own, ours.own.widen) && !strs_has(&theirs.words, *own))
-			return false;
+	if (!limited &&
+	    FIND(own, ours.words, is_option(own, ours.own.widen) && !strs_has(&theirs.words, own)))
+		return false;
 	EACH(word, theirs.words) {
 		/* Only to drop an option is how a slip is put right, but not to drop it and pick a part. */
 		bool kept = selects_nothing(s, &theirs, *word) ||
 		            (limited && **word == '-' && !picks_a_part(s, &theirs, word));
 
-		EACH(own, ours.words)
-			kept = kept || lies_within(s, *own, *word);
-		if (!kept)
+		if (!kept && !FIND(own, ours.words, lies_within(s, own, *word)))
 			return false;
 	}
 	return true;

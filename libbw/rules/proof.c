@@ -104,11 +104,7 @@ const char *proof_advice(scope *s, const struct policy *policy, const struct ste
 
 bool proof_blames(const struct line *line, size_t index)
 {
-	for (size_t i = 0; i < line->steps.len; i++) {
-		const struct step *step = line->steps.at[i];
-
-		if (i != index && *step->program && !str_among(step->program, COMPANIONS))
-			return false;
-	}
-	return true;
+	return !FIND(step, line->steps,
+	             step != line->steps.at[index] && *step->program &&
+	                     !str_among(step->program, COMPANIONS));
 }

@@ -13,11 +13,10 @@ struct reader {
 
 static const struct sh_word *rest_of(scope *s, const struct sh_word *word, const char *from)
 {
-	struct sh_word *value = NEW(s, struct sh_word);
+	struct sh_word value = *word;
 
-	*value = *word;
-	value->text = from;
-	return value;
+	value.text = from;
+	return COPY(s, value);
 }
 
 static void add_option(struct reader *r, const char *name, const struct sh_word *value)
@@ -183,12 +182,8 @@ const struct sh_word *words_variable(scope *s, sh_words variables, const char *n
 	for (size_t i = variables.len; i--;) {
 		const char *value = str_after(str_after(variables.at[i].text, name), "=");
 
-		if (!value)
-			continue;
-		struct sh_word *word = NEW(s, struct sh_word);
-
-		*word = (struct sh_word){ value, variables.at[i].dynamic, .home = true };
-		return word;
+		if (value)
+			return COPY(s, (struct sh_word){ value, variables.at[i].dynamic, .home = true });
 	}
 	return NULL;
 }

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "kinds/kinds.h"
-#include "kinds/remote.h"
+#include "kinds/parts.h"
 #include "lines.h"
 
 #include <stdlib.h>

@@ -164,7 +164,7 @@ struct hook_usage {
 };
 
 /* Add the transcript's tokens to the event, and take the last model and effort that it names. */
-void hook_read_usage(struct hook *hook, const char *transcript, const struct hook_usage *form);
+void hook_read_usage(struct hook *hook, const char *transcript, const struct hook_usage *fields);
 
 /* Take the hand-off from @path in the first record of the type "user" whose text holds @needle. */
 void hook_read_hand_off(struct hook *hook, const char *transcript, const char *needle, const char *path);

@@ -1,8 +1,8 @@
 /* The model, effort and tokens of an agent, as its transcript states them. Nothing is estimated. */
 #include "hook/hook.h"
 
-struct tally {
-	const struct hook_usage *form;
+struct totals {
+	const struct hook_usage *fields;
 	json_t *counts; /* For each reply's id, its tokens. */
 	json_t *model, *effort;
 };
@@ -20,39 +20,39 @@ static void keep_latest(json_t **kept, const json_t *record, const char *path)
 
 static void visit(const json_t *record, void *arg)
 {
-	struct tally *tally = arg;
-	const struct hook_usage *form = tally->form;
-	const char *id = form->id ? json_string_value(hook_at(record, form->id)) : "";
+	struct totals *totals = arg;
+	const struct hook_usage *fields = totals->fields;
+	const char *id = fields->id ? json_string_value(hook_at(record, fields->id)) : "";
 	json_int_t sum = 0;
 
-	if (!hook_is(record, "type", form->type))
+	if (!hook_is(record, "type", fields->type))
 		return;
-	keep_latest(&tally->model, record, form->model);
-	keep_latest(&tally->effort, record, form->effort);
-	for (size_t i = 0; i < sizeof(form->tokens) / sizeof(*form->tokens); i++) {
-		json_int_t count = json_integer_value(hook_at(record, form->tokens[i]));
+	keep_latest(&totals->model, record, fields->model);
+	keep_latest(&totals->effort, record, fields->effort);
+	for (size_t i = 0; i < sizeof(fields->tokens) / sizeof(*fields->tokens); i++) {
+		json_int_t count = json_integer_value(hook_at(record, fields->tokens[i]));
 
 		/* The bound keeps the sums of a damaged file from overflowing. */
 		sum += count > 0 && count < 1LL << 36 ? count : 0;
 	}
 	if (id && sum > 0)
-		json_object_set_new(tally->counts, id, json_integer(sum));
+		json_object_set_new(totals->counts, id, json_integer(sum));
 }
 
-void hook_read_usage(struct hook *hook, const char *transcript, const struct hook_usage *form)
+void hook_read_usage(struct hook *hook, const char *transcript, const struct hook_usage *fields)
 {
 	HOOK_AUTO(hook_drop_json) json_t *counts = json_object();
-	struct tally tally = { form, counts };
+	struct totals totals = { fields, counts };
 	const char *id;
 	json_t *count;
 
-	hook_scan(transcript, form->needle, visit, &tally);
+	hook_scan(transcript, fields->needle, visit, &totals);
 	json_object_foreach(counts, id, count)
 		hook->event.tokens += json_integer_value(count);
-	if (tally.model)
-		hook->event.model = hook_keep(hook, tally.model);
-	if (tally.effort)
-		hook->event.effort = hook_keep(hook, tally.effort);
+	if (totals.model)
+		hook->event.model = hook_keep(hook, totals.model);
+	if (totals.effort)
+		hook->event.effort = hook_keep(hook, totals.effort);
 }
 
 struct opening {

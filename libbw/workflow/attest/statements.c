@@ -1,5 +1,4 @@
 /* Proof that travels with a commit: in-toto statements in refs/notes/bw, one envelope to a line. */
-#include "base/text.h"
 #include "workflow/attest/signing.h"
 #include "workflow/core/objects.h"
 #include "workflow/review/review.h"

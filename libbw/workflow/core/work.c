@@ -53,10 +53,8 @@ static int parse_and_release(json_t **out, scope *s, struct core_result *result,
 
 work *work_new(scope *s, bw_repo *repo)
 {
-	work *w = NEW(s, work);
-
-	*w = (work){ s, repo, repo ? bw_repo_root(repo) : NULL, repo ? bw_repo_state_dir(repo) : NULL };
-	return w;
+	return COPY(s, (work){ s, repo, repo ? bw_repo_root(repo) : NULL,
+	                       repo ? bw_repo_state_dir(repo) : NULL });
 }
 
 int work_open(work **out, scope *s, const char *dir)

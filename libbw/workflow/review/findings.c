@@ -1,5 +1,4 @@
 /* What a lens reports, and what follows from it. Pure. */
-#include "base/text.h"
 #include "workflow/review/review.h"
 
 enum { LARGEST_FINDINGS = 256 << 10 };

@@ -1,5 +1,4 @@
 /* Whether reviews cover all that a delivery adds to what the remote already has. */
-#include "base/text.h"
 #include "workflow/core/objects.h"
 #include "workflow/review/review.h"
 
