@@ -62,6 +62,7 @@ core_sources = files(
   'model/session.c',
   'model/state.c',
 
+
   'git/cache.c',
   'git/cache_key.c',
   'git/config.c',
@@ -128,6 +129,7 @@ core_sources = files(
   'gate/adopt.c',
   'gate/call_end.c',
   'gate/delivery.c',
+  'gate/discard.c',
   'gate/events/after.c',
   'gate/events/before.c',
   'gate/events/lifecycle.c',

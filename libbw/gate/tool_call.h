@@ -62,6 +62,11 @@ void choose_binding(scope *s, const struct tool_call *c, struct proposed_action 
 /* delivery.c: what the policy asks of the content that an action delivers. */
 void gather_delivery_facts(struct gate *g, struct tool_call *c);
 
+/* discard.c: before the verdict, before a call that is not denied, and after it. No lock may be held. */
+void discard_gather_facts(struct gate *g, struct tool_call *c);
+void discard_save(struct gate *g, const struct tool_call *c);
+void discard_report(struct gate *g, const struct tool_call *c);
+
 /* reasons.c */
 const char *fact_sentence(scope *s, const struct tool_call *c, const struct fact *fact);
 /** Why a run will not count, and the form that would. */

@@ -20,18 +20,18 @@ static const struct options {
 	{ "pnpm", "-r --recursive", "-F" },
 };
 
-struct extent {
+struct words_of_run {
 	const char *dir;
 	strs words;
 	struct options own;
 };
 
-static struct extent extent_of(const struct selection *run)
+static struct words_of_run extent_of(const struct selection *run)
 {
 	EACH_ROW(row, by_tool)
 		if (str_eq(row->tool, run->tool))
-			return (struct extent){ run->dir, run->args, *row };
-	return (struct extent){ run->dir, run->args, { run->tool } };
+			return (struct words_of_run){ run->dir, run->args, *row };
+	return (struct words_of_run){ run->dir, run->args, { run->tool } };
 }
 
 static bool is_option(const char *word, const char *names)
@@ -45,7 +45,7 @@ static const char *as_path(scope *s, const char *word)
 	return path_clean(s, str_ends(word, "/...") ? str_part(s, word, strlen(word) - 3) : word);
 }
 
-static bool selects_nothing(scope *s, const struct extent *run, const char *word)
+static bool selects_nothing(scope *s, const struct words_of_run *run, const char *word)
 {
 	return is_option(word, MANNERS) || is_option(word, run->own.widen) || str_eq(as_path(s, word), ".") ||
 	       (str_starts(word, "-j") && !word[2 + strspn(word + 2, "0123456789")]);
@@ -59,7 +59,7 @@ static bool lies_within(scope *s, const char *word, const char *wider)
 }
 
 /* A filter, a package, a path or a test's name. A plain word after an option may be just its value. */
-static bool picks_a_part(scope *s, const struct extent *run, const char *const *word)
+static bool picks_a_part(scope *s, const struct words_of_run *run, const char *const *word)
 {
 	const char *path = as_path(s, *word);
 
@@ -71,7 +71,7 @@ static bool picks_a_part(scope *s, const struct extent *run, const char *const *
 	       is_option(word[-1], run->own.widen);
 }
 
-static bool adds_a_limit(scope *s, const struct extent *run, const struct extent *other)
+static bool adds_a_limit(scope *s, const struct words_of_run *run, const struct words_of_run *other)
 {
 	EACH(word, run->words)
 		if (picks_a_part(s, run, word) && !strs_has(&other->words, *word))
@@ -81,7 +81,7 @@ static bool adds_a_limit(scope *s, const struct extent *run, const struct extent
 
 bool covers_no_more(scope *s, const struct selection *run, const struct selection *other)
 {
-	struct extent ours = extent_of(run), theirs = extent_of(other);
+	struct words_of_run ours = extent_of(run), theirs = extent_of(other);
 
 	if (!ours.dir || !theirs.dir || !(str_eq(theirs.dir, ".") || path_inside(ours.dir, theirs.dir)))
 		return false;

@@ -66,6 +66,8 @@ void gate_after_tool(struct gate *g)
 		if (path_exists(g->worktrees.at[i]->repo->state_dir) &&
 		    report_to(g, c, g->worktrees.at[i]) < 0)
 			gate_warn(g, "record how this call ended");
-	if (g->home)
-		extension_ask(g, g->home, false, NULL);
+	if (!g->home)
+		return;
+	discard_report(g, c);
+	extension_ask(g, g->home, false, NULL);
 }

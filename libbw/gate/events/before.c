@@ -35,6 +35,7 @@ static void gather_text_facts(struct gate *g, struct tool_call *c)
 		if (c->line.opaque)
 			PUSH(g->s, c->whole, fact_of_rule(worktree->policy, NULL, clock_now()));
 	call_guard(g, c);
+	discard_gather_facts(g, c);
 
 	const char *refusal = extension_limit_agent(g, c);
 
@@ -301,6 +302,8 @@ void gate_before_tool(struct gate *g)
 		if (judge_with_ledger(g, c) < 0)
 			fail_closed(g, c);
 	}
+	if (!g->dry && g->decision != BW_DENY)
+		discard_save(g, c);
 	if (g->dry)
 		g->explanation = call_explain(g, c);
 	else
