@@ -98,6 +98,10 @@ core_sources = files(
   'policy/schema.c',
 
   'project/detect.c',
+  'project/make_recipes.c',
+  'project/package_scripts.c',
+  'project/scripts.c',
+  'project/test_paths.c',
 
   'rules/authority.c',
   'rules/checks.c',

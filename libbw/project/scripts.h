@@ -6,7 +6,10 @@
 
 /** Where the files come from: the disk, or the tree that a session began with. */
 struct file_source {
-	/** The text of the file at the absolute @p path; NULL if there is none, or it is too large. */
+	/**
+	 * The text of the file at the absolute @p path; NULL if there is none, or it is too large. A folder
+	 * or a binary is "".
+	 */
 	const char *(*read)(scope *s, const char *path, void *arg);
 	void *arg;
 };

@@ -12,6 +12,7 @@ foreach name : [
   'outcomes',
   'policy',
   'probes',
+  'scripts',
   'shell',
   'wrappers',
   'writes',

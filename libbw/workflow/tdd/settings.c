@@ -1,13 +1,11 @@
 /* Whether TDD is on, and with which runner: from the policy, or else from openspec/config.yaml. */
+#include "base/test_patterns.h"
 #include "base/text.h"
 #include "workflow/tdd/tdd.h"
 
 #include <yaml.h>
 
 #define CONFIG "openspec/config.yaml"
-#define USUAL_TESTS                                                                                          \
-	"test tests spec __tests__ */test/* */tests/* */spec/* */__tests__/* *_test.* *_spec.* *.test.* "    \
-	"*.spec.* test_* */test_*"
 
 struct yaml {
 	yaml_parser_t parser;
