@@ -46,7 +46,7 @@ export class BwError extends Error {
 	readonly code: ErrorCode;
 }
 
-/** The version of the C library that is loaded, such as "0.1.0". */
+/** The version of the C library that is loaded, such as "0.2.0". */
 export const libraryVersion: string;
 
 export type Decision = "deny" | "ask" | "allow";

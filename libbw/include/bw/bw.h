@@ -37,7 +37,7 @@
 
 BW_BEGIN_DECLS
 
-/** The version of the library that is loaded, such as "0.1.0". Static. @since 0.1 */
+/** The version of the library that is loaded, such as "0.2.0". Static. @since 0.1 */
 BW_API const char *bw_version(void);
 
 /** The real path of the running program, from which a front-end finds its own files. @since 0.1 */

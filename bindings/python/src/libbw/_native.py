@@ -59,7 +59,7 @@ declare("bw_gate_explain", c_int, Out, c_char_p, c_char_p, c_size_t, Out)
 
 
 def library_version() -> str:
-    """The version of the C library that is loaded, such as "0.1.0"."""
+    """The version of the C library that is loaded, such as "0.2.0"."""
     return str(lib.bw_version(), "ascii")
 
 
