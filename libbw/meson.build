@@ -110,6 +110,7 @@ core_sources = files(
   'rules/decide.c',
   'rules/fresh.c',
   'rules/guarded_paths.c',
+  'rules/host_tools.c',
   'rules/line.c',
   'rules/mutations.c',
   'rules/outcome.c',

@@ -172,12 +172,15 @@ static void add_obstacles(scope *s, facts *known, const struct worktree *worktre
 static void add_precedent(scope *s, struct proposed_action *proposed)
 {
 	const struct action *action = &proposed->action;
+	const struct ledger *ledger = proposed->worktree->ledger;
 	bool late = action->binding >= BIND_LATE;
 
 	/* What has a probe also has a server that ignores or refuses a second one. */
 	if (late && (proposed->surely_changed || action->expect))
 		return;
-	if (search_precedent(&proposed->earlier, s, proposed->worktree->ledger, proposed->target.effects) < 0)
+	if (search_precedent(&proposed->earlier, s, ledger, proposed->target.effects) < 0 ||
+	    (!proposed->earlier.id &&
+	     search_precedent(&proposed->earlier, s, ledger, proposed->target.former) < 0))
 		add_action_fact(s, proposed,
 		                (struct fact){ FACT_BAD_LEDGER, .cause = str_copy(s, s->message) });
 	bool certain = proposed->earlier.certain && !action->minor && !late && !action->unresolved;
@@ -191,6 +194,11 @@ void gather_ledger_facts(struct gate *g, struct tool_call *c)
 	if (c->line.opaque)
 		add_obstacles(g->s, &c->whole, g->home, NULL);
 	EACH(proposed, c->actions) {
+		if (policy_only_records(proposed->worktree->policy, proposed->words->kind)) {
+			proposed->known = (facts){ 0 };
+			add_action_fact(g->s, proposed, (struct fact){ FACT_RULE_ALLOWS });
+			continue;
+		}
 		add_obstacles(g->s, &proposed->known, proposed->worktree, proposed);
 		add_obstacles(g->s, &proposed->known, g->home, proposed);
 		if (!facts_deny(proposed->known))

@@ -50,17 +50,17 @@ static bool read_command(struct command_match *m, const struct kind *kind, const
 	return true;
 }
 
-struct stated_action *kinds_match(scope *s, const struct invocation *command, bool *unsure)
+struct stated_action *kinds_match(scope *s, const struct invocation *command, const char **unsure)
 {
 	struct command_match m = { s, command };
 
 	for (const struct kind *const *kind = builtin_kinds; *kind; kind++)
 		for (const struct kind_command *row = (*kind)->commands; row->spec.programs; row++) {
 			if (!args_match(&m.args, s, &row->spec, command->program, command->words, ARGS_ALL)) {
-				*unsure |= m.args.unsure;
+				*unsure = m.args.unsure && !*unsure ? (*kind)->name : *unsure;
 				continue;
 			}
-			*unsure = false;
+			*unsure = NULL;
 			if (args_is_noop(&m.args, &row->spec))
 				return NULL;
 			if (read_command(&m, *kind, row))
@@ -160,6 +160,23 @@ struct delivery action_delivery(scope *s, const struct action *action)
 		return (struct delivery){ 0 };
 	return kind->delivery(s, action, model_read(s, kind->stated, action->stated),
 	                      action->expect ? model_read(s, kind->expect, action->expect) : NULL);
+}
+
+const char *action_describe(scope *s, const struct action *action)
+{
+	const struct kind *kind = kind_named(action->kind);
+	const char *text = NULL;
+
+	if (kind && kind->describe)
+		text = kind->describe(
+		        s, action, kind->stated ? model_read(s, kind->stated, action->stated) : NULL,
+		        kind->expect && action->expect ? model_read(s, kind->expect, action->expect) : NULL);
+	return text_brief(s, text ? text : str_fmt(s, "run %s", quoted_command(s, action)), 300);
+}
+
+const char *quoted_command(scope *s, const struct action *action)
+{
+	return str_fmt(s, "`%s`", text_brief(s, str_or(action->command, ""), 160));
 }
 
 const char *probe_dir(scope *s, const struct action *action)

@@ -23,12 +23,13 @@ struct stated_action {
 	strs words;
 };
 
-/** Pure. @param[out] unsure Set if a variable stands where the subcommand of a side effect would. */
-struct stated_action *kinds_match(scope *s, const struct invocation *command, bool *unsure);
+/** Pure. @param[out] unsure Set to the name of a kind if a variable stands where its subcommand would. */
+struct stated_action *kinds_match(scope *s, const struct invocation *command, const char **unsure);
 
 /** What an action would do to the world, as things stand. */
 struct target {
 	effect_list effects;
+	effect_list former;     /* The same as 0.1 recorded it, if that differs. Only searched for. */
 	json_t *expect;         /* What a probe looks for; NULL if there is no probe. */
 	const char *impossible; /* Why it cannot start, or NULL. */
 	unsigned depends;       /* The CHANGES_* that would make it another action. */
@@ -62,6 +63,12 @@ struct probe_result {
 /** Look for the effect of an action. Any failure gives PROBE_UNKNOWN, with the cause. */
 struct probe_result action_probe(scope *s, const struct action *action);
 
+/**
+ * The effect as a person would name it, starting with a verb: "merge pull request 7 of acme/app".
+ * One printable line. Failing all else, "run `COMMAND`".
+ */
+const char *action_describe(scope *s, const struct action *action);
+
 struct kind_command;
 struct resolve_ctx;
 
@@ -80,11 +87,16 @@ struct kind {
 	                            const void *expect);
 	/* Why its probe cannot work in this folder, as a sentence; or NULL. */
 	const char *(*probe_trouble)(scope *s, const char *dir);
+	/* For action_describe(). `expect` may be NULL, and `stated` empty. NULL leaves it to the default. */
+	const char *(*describe)(scope *s, const struct action *action, const void *stated,
+	                        const void *expect);
+	/* Newer than 0.1: a policy that does not name it only has it recorded, and may define its own. */
+	bool opt_in;
 };
 
 /** Ended by NULL. */
 extern const struct kind *const builtin_kinds[];
-/** NULL for a kind of the policy's own. */
+/** NULL if there is none. A policy may have replaced it: see policy_builtin_kind(). */
 const struct kind *kind_named(const char *name);
 
 #endif

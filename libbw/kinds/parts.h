@@ -52,6 +52,9 @@ bool action_has_word(const struct action *action, const char *words);
 struct delivery delivery_of_head(scope *s, const struct action *action, const void *stated,
                                  const void *expect);
 
+/** The action's command, short and in backquotes, for a description. */
+const char *quoted_command(scope *s, const struct action *action);
+
 struct probe_result probe_says(scope *s, int found, const char *format, ...) PRINTF(3);
 /** PROBE_UNKNOWN, for a @p child that gave @p code or a bad exit code. */
 struct probe_result probe_failed(scope *s, const char *question, int code, const struct child *child);

@@ -112,7 +112,7 @@ static int read_actions(scope *s, struct policy *policy, const json_t *entries)
 
 		if (!action.argv.len && !action.tools.len)
 			return fail(s, BW_EPOLICY, "actions.custom[%zu] needs \"argv\" or \"tools\"", at);
-		if (kind_named(action.kind))
+		if (kind_named(action.kind) && !kind_named(action.kind)->opt_in)
 			return fail(s, BW_EPOLICY,
 			            "actions.custom[%zu].kind: \"%s\" is built in; choose another name", at,
 			            action.kind);

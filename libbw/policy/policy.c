@@ -19,11 +19,33 @@ static const json_t *own_rule(const struct policy *policy, const char *kind)
 	            : js_get(policy->doc, "opaque");
 }
 
+const struct kind *policy_builtin_kind(const struct policy *policy, const char *name)
+{
+	EACH(custom, policy->actions)
+		if (str_eq(custom->kind, name))
+			return NULL;
+	return kind_named(name);
+}
+
+bool policy_only_records(const struct policy *policy, const char *kind)
+{
+	const struct kind *builtin = policy_builtin_kind(policy, kind);
+
+	if (!builtin || !builtin->opt_in || !policy->doc || policy->error || policy->vanished)
+		return false;
+	EACH_JSON(reviewed, js_at(policy->doc, "review.require"))
+		if (str_eq(json_string_value(reviewed), kind))
+			return false;
+	return !own_rule(policy, kind) && !js_get(js_at(policy->doc, "actions.require"), kind);
+}
+
 static const json_t *rule_for(const struct policy *policy, const char *kind)
 {
 	const json_t *own = own_rule(policy, kind);
 
-	return own || !kind ? own : js_get(js_get(policy->doc, "actions"), "default");
+	return own || !kind || policy_only_records(policy, kind)
+	               ? own
+	               : js_get(js_get(policy->doc, "actions"), "default");
 }
 
 struct policy_rule policy_rule(const struct policy *policy, const char *kind, int64_t now)
@@ -35,6 +57,8 @@ struct policy_rule policy_rule(const struct policy *policy, const char *kind, in
 	for (bw_decision each = BW_DENY; each <= BW_ALLOW; each++)
 		if (js_says(given, "decision", decision_names[each]))
 			rule.written = each;
+	if (policy_only_records(policy, kind))
+		rule.written = BW_ALLOW;
 	rule.expired = clock_parse(&until, rule.expires) && now >= until;
 	rule.decision = rule.expired ? BW_ASK : rule.written;
 	/* A file that is gone grants nothing, though what it denied stays denied. */
@@ -47,7 +71,9 @@ struct policy_rule policy_rule(const struct policy *policy, const char *kind, in
 
 bool policy_is_minor(const struct policy *policy, const char *kind)
 {
-	return kind_named(kind) && kind_named(kind)->minor && !js_is(rule_for(policy, kind), "strict");
+	const struct kind *builtin = policy_builtin_kind(policy, kind);
+
+	return builtin && builtin->minor && !js_is(rule_for(policy, kind), "strict");
 }
 
 strs policy_required_for(scope *s, const struct policy *policy, const char *kind)

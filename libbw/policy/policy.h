@@ -53,6 +53,10 @@ struct policy *policy_default(scope *s);
 
 /** The rule for a kind of action at time @p now; a NULL kind is the rule for opaque lines. */
 struct policy_rule policy_rule(const struct policy *policy, const char *kind, int64_t now);
+/** The built-in kind of this name; NULL if there is none, or a custom kind has taken its place. */
+const struct kind *policy_builtin_kind(const struct policy *policy, const char *name);
+/** Whether this is one of the newer kinds and the policy does not name it. Then nothing refuses it. */
+bool policy_only_records(const struct policy *policy, const char *kind);
 /** Whether an unknown action of this kind blocks nothing else, and a repeat is only asked about. */
 bool policy_is_minor(const struct policy *policy, const char *kind);
 const char *policy_decision_name(bw_decision decision);

@@ -50,9 +50,10 @@ static json_t *action_report(scope *s, const struct policy *policy, const char *
 	}
 	strs needs = policy_required_for(s, policy, kind);
 	json_t *report = js_object(s, "kind:s custom:b minor:b origin:s argv:o tools:l require:l", kind,
-	                           !kind_named(kind), policy_is_minor(policy, kind),
+	                           !policy_builtin_kind(policy, kind), policy_is_minor(policy, kind),
 	                           rule.own ? "rule" : "default", argv, &tools, &needs);
 
+	js_set(s, report, "onlyRecorded:B", policy_only_records(policy, kind));
 	return with_rule(s, report, rule);
 }
 

@@ -1,12 +1,9 @@
 /* Takes each command of a line through the wrappers and the catalogue. */
 #include "rules/line.h"
 
-#include "base/canonical.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "rules/unwrap.h"
-
-#include <fnmatch.h>
 
 /* Variables that change where a side effect goes. The line's other variables are not kept. */
 #define STEERING "GIT_DIR GH_REPO GH_HOST npm_config_registry NPM_CONFIG_REGISTRY npm_config_dry_run"
@@ -96,18 +93,18 @@ static bool afford(struct reader *r, size_t cost)
 	return !r->line.over_limit;
 }
 
-static void match_actions(scope *s, struct step *step)
+static void match_actions(scope *s, struct step *step, const struct policy *policy)
 {
-	bool unsure = false;
+	const char *unsure = NULL;
 	const struct stated_action *action =
 	        kinds_match(s,
 	                    &(struct invocation){ step->node, step->program, step->place.dir, step->words,
 	                                          step->variables, step->git_config, step->elsewhere },
 	                    &unsure);
 
-	if (action)
+	if (action && policy_builtin_kind(policy, action->kind))
 		PUSH(s, step->actions, *action);
-	else if (unsure)
+	else if (unsure && policy_builtin_kind(policy, unsure) && !policy_only_records(policy, unsure))
 		step->opaque = str_fmt(s, "the subcommand of `%s` comes from a variable or a substitution",
 		                       step->program);
 }
@@ -164,7 +161,7 @@ static void read_step(struct reader *r, struct step *step, int depth)
 	}
 	if (!inner.script) {
 		match_checks(r->s, step, r->policy);
-		match_actions(r->s, step);
+		match_actions(r->s, step, r->policy);
 		match_forbidden(r->s, step);
 	}
 	match_writes(r->s, step);
@@ -206,31 +203,4 @@ struct line line_read(scope *s, const struct policy *policy, const char *text, s
 		read_text(&r, text, len, NULL, 0);
 	r.line.opaque = str_or(r.line.opaque, r.line.over_limit);
 	return r.line;
-}
-
-struct line line_of_tool(scope *s, const struct policy *policy, const char *name, const char *input)
-{
-	struct step *step = NEW(s, struct step);
-	struct line line = { 0 };
-	strs words = { 0 }, kinds = { 0 };
-
-	*step = (struct step){ .place.dir = ".", .program = name, .typed_in = ".", .may_write = true };
-	/* The same arguments in another order are the same action. */
-	const json_t *arguments =
-	        input && policy->actions.len ? js_parse_foreign(s, input, strlen(input)) : NULL;
-
-	strs_add_all(s, &words, LIST(name, arguments ? canonical(s, arguments) : input));
-	EACH(custom, policy->actions)
-		EACH(pattern, custom->tools) {
-			/* Hosts put a server's name before its tools' names, each in its own way. */
-			bool bare = str_ends(name, str_fmt(s, "__%s", *pattern));
-
-			if (bare || fnmatch(*pattern, name, 0) == 0)
-				strs_add_once(s, &kinds, custom->kind);
-		}
-	EACH(kind, kinds)
-		PUSH(s, step->actions,
-		     (struct stated_action){ *kind, ".", js_object(s, ""), .words = words });
-	PUSH(s, line.steps, step);
-	return line;
 }

@@ -280,14 +280,19 @@ static int judge_with_ledger(struct gate *g, struct tool_call *c)
 
 static void fail_closed(struct gate *g, struct tool_call *c)
 {
-	if (c->actions.len || c->line.opaque || g->decision == BW_ASK)
+	bool guarded = false;
+
+	EACH(proposed, c->actions)
+		guarded |= !policy_only_records(proposed->worktree->policy, proposed->words->kind);
+	if (guarded || c->line.opaque || g->decision == BW_ASK)
 		gate_tighten(g, BW_DENY,
 		             str_fmt(g->s,
 		                     "no side effect may start while bw cannot keep its record: %s. "
 		                     "Other work can go on; tell the person",
 		                     g->s->message));
 	else if (g->decision == BW_ALLOW)
-		gate_warn(g, "record this check, so it will not count");
+		gate_warn(g, c->runs.len ? "record this check, so it will not count"
+		                         : "record this side effect");
 }
 
 void gate_before_tool(struct gate *g)
