@@ -1,8 +1,7 @@
-# hosts HOST
-# Run the stories inside a private copy of a real agent, such as claude-code
+# hosts [--latest] [HOST]
+# Run the stories in a private copy of each real agent, or of one, such as claude-code
 
-[ $# -ge 1 ] || die "usage: ./dev hosts HOST"
 need build hosts
 install_to_scratch
-step "Testing in $1"
+step "Testing in real hosts: ${*:-all}"
 python3 -B tests/hosts/run.py "$@" --prefix "$prefix" --cache "$root/.cache/hosts"

@@ -1,7 +1,10 @@
 /* Each host's registration, and whether its hook really refuses what it should. */
 #include "base/child.h"
+#include "base/clock.h"
+#include "base/platform.h"
 #include "demo/scratch.h"
 #include "doctor/doctor.h"
+#include "document.h"
 
 /* Refused to an agent under any policy, and harmless because it is never run. */
 #define PROBE "bw init"
@@ -52,6 +55,37 @@ static void probe_all(scope *s, const registered_hosts *all, findings *out)
 		scratch_remove(dir);
 }
 
+/* When the host's program was last installed or updated; 0 if that is not known. */
+static int64_t updated_at(const char *program)
+{
+	struct stat info;
+
+	return program && stat(program, &info) == 0 ? (int64_t)PLATFORM_CTIME(&info).tv_sec * SECOND : 0;
+}
+
+/* Sound settings prove nothing, since a host can skip its hooks without a word. Only a call does. */
+static void examine_calls(scope *s, const struct install_target *t, const char *program, findings *out)
+{
+	const struct host *host = t->host;
+	const json_t *sessions = ASK(bw_repo_sessions, t->repo);
+	const char *fix = str_fmt(s, "Start a session of %s here, then run `bw doctor` again.", host->title);
+	int64_t latest = 0, at;
+
+	EACH_JSON(session, sessions)
+		if (js_says(session, "host", host->name) && clock_parse(&at, js_str(session, "at")) &&
+		    at > latest)
+			latest = at;
+	if (!latest)
+		found(s, out, WARNING, host->name, fix,
+		      "%s has not called the gate here, so it is not known to run.", host->title);
+	else if (latest < updated_at(program))
+		found(s, out, WARNING, host->name, fix,
+		      "%s has not called the gate here since it was updated.", host->title);
+	else
+		found(s, out, FINE, host->name, NULL, "The gate runs: %s last called it here on %.10s.",
+		      host->title, clock_format(s, latest));
+}
+
 void examine_hosts(scope *s, bw_repo *repo, findings *out)
 {
 	registered_hosts all = { 0 };
@@ -59,7 +93,7 @@ void examine_hosts(scope *s, bw_repo *repo, findings *out)
 	EACH_HOST(host) {
 		const struct install_target *t = target_for(s, &(struct install_target){ repo }, host);
 		strs lines = { 0 };
-		bool present = find_program(s, host->program);
+		const char *present = find_program(s, host->program);
 		bool registered = installer_of(host)->registration->examine(s, t, out, &lines);
 
 		if (present && registered)
@@ -71,6 +105,8 @@ void examine_hosts(scope *s, bw_repo *repo, findings *out)
 			found(s, out, WARNING, host->name, "If you use it, add it to PATH.",
 			      "`%s` is not on PATH, so its version and its switches were not examined.",
 			      host->program);
+		if (registered && repo)
+			examine_calls(s, t, present, out);
 		if (registered)
 			PUSH(s, all, (struct registered){ host, lines });
 	}

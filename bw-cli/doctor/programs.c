@@ -4,7 +4,7 @@
 #include "base/platform.h"
 #include "doctor/doctor.h"
 
-#include <stdlib.h>
+#define UNTESTED "After a session, see that `bw log` shows its checks and side effects."
 
 enum { PROGRAM_TIMEOUT_MS = 20000 };
 
@@ -23,19 +23,6 @@ static const char *version_of(scope *s, const char *program)
 	return NULL;
 }
 
-static bool older(const char *version, const char *than)
-{
-	for (;;) {
-		char *rest, *other_rest;
-		long part = strtol(version, &rest, 10), other = strtol(than, &other_rest, 10);
-
-		if (part != other || *rest != '.' || *other_rest != '.')
-			return part < other;
-		version = rest + 1;
-		than = other_rest + 1;
-	}
-}
-
 void examine_client(scope *s, const struct install_target *t, findings *out)
 {
 	const struct host *host = t->host;
@@ -44,13 +31,23 @@ void examine_client(scope *s, const struct install_target *t, findings *out)
 
 	if (!version)
 		found(s, out, WARNING, host->name, fix, "`%s --version` gives no version.", host->program);
-	else if (older(version, host->oldest))
+	else if (version_before(version, host->oldest))
 		found(s, out, WARNING, host->name, fix, "This is %s %s. Do not rely on the gate before %s.",
 		      host->title, version, host->oldest);
+	else if (!host->tested)
+		found(s, out, WARNING, host->name, UNTESTED,
+		      "bw follows %s's manual, and was never run in it.", host->title);
+	else if (version_before(host->tested, version))
+		found(s, out, WARNING, host->name, UNTESTED, "This is %s %s. bw was tested up to %s.",
+		      host->title, version, host->tested);
 	else
 		found(s, out, FINE, host->name, NULL, "%s %s.", host->title, version);
+
+	struct install_target running = *t;
+
+	running.version = version;
 	if (installer_of(host)->obstacles)
-		installer_of(host)->obstacles(s, t, out);
+		installer_of(host)->obstacles(s, &running, out);
 }
 
 static bool gh_signed_in(scope *s)

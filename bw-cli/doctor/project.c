@@ -1,5 +1,8 @@
 /* The repository's own state. */
+#include "base/child.h"
+#include "base/clock.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "doctor/doctor.h"
 #include "document.h"
 #include "install/settings.h"
@@ -52,6 +55,25 @@ static void examine_ledger(scope *s, bw_repo *repo, findings *out)
 		found(s, out, FINE, "ledger", NULL, "Intact, with %lld record%s.", entries, plural(entries));
 }
 
+/* bw finds a repository by its files, so git may still refuse to work in it. */
+static void examine_access(scope *s, bw_repo *repo, findings *out)
+{
+	const char *root = bw_repo_root(repo);
+	struct child git = { LIST("git", "rev-parse", "--git-dir"), root, LIST("LC_ALL=C"),
+		             .timeout_ms = MINUTE };
+
+	if (child_run(s, &git) || !git.status)
+		return;
+	if (strstr(buf_text(&git.err), "safe.directory"))
+		found(s, out, FAILURE, "repository",
+		      str_fmt(s, "If you trust its owner, run `git config --global --add safe.directory %s`.",
+		              text_quote(s, root)),
+		      "Another user owns it, so git refuses it for \"dubious ownership\" and no check can "
+		      "count.");
+	else
+		found(s, out, FAILURE, "repository", MEND, "git refuses it: %s", child_complaint(s, &git));
+}
+
 void examine_project(scope *s, bw_repo *repo, findings *out)
 {
 	if (!repo) {
@@ -59,6 +81,7 @@ void examine_project(scope *s, bw_repo *repo, findings *out)
 		      "This is not a Git worktree, so only your own settings were examined.");
 		return;
 	}
+	examine_access(s, repo, out);
 	examine_policy(s, repo, out);
 	examine_ledger(s, repo, out);
 }

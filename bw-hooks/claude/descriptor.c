@@ -6,6 +6,7 @@ const struct host claude_host = {
 	.program = "claude",
 	.hook = "bw-hook-claude",
 	.oldest = "2.1.295", /* The first with `onFailure`. */
+	.tested = "2.1.358",
 	.update = "claude update",
 	.before_tool = "PreToolUse",
 	.shell_tool = "Bash",

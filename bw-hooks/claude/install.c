@@ -1,6 +1,8 @@
 /* Claude Code: a plugin from our local marketplace, enabled through the client's own commands. */
 #include "base/child.h"
+#include "base/file.h"
 #include "base/path.h"
+#include "base/platform.h"
 #include "base/text.h"
 #include "install/sync.h"
 
@@ -130,8 +132,50 @@ static bool examine(scope *s, const struct install_target *t, findings *out, str
 	return true;
 }
 
+/* An administrator's settings, in the order in which they override each other. */
+static strs managed_files(scope *s)
+{
+	const char *folder = PLATFORM_SYSTEM_SETTINGS("ClaudeCode", "claude-code");
+	const char *parts = path_join(s, folder, "managed-settings.d");
+	strs names = dir_list(s, parts), paths = { 0 };
+
+	PUSH(s, paths, path_join(s, folder, "managed-settings.json"));
+	EACH(name, names)
+		if (str_ends(*name, ".json"))
+			PUSH(s, paths, path_join(s, parts, *name));
+	return paths;
+}
+
+/* The file that turns @p key on, or NULL. */
+static const char *managed_switch(scope *s, const char *key)
+{
+	strs paths = managed_files(s);
+	const char *where = NULL;
+
+	EACH(path, paths) {
+		const json_t *value = js_at(settings_load(s, *path), key);
+
+		where = json_is_true(value) ? *path : value ? NULL : where;
+	}
+	return where;
+}
+
+static void check_managed(scope *s, const struct install_target *t, findings *out, const char *key,
+                          const char *fix)
+{
+	const char *where = managed_switch(s, key);
+
+	if (where)
+		found(s, out, FAILURE, t->host->name, fix, "%s sets %s, so the gate does not run.", where,
+		      key);
+}
+
 static void obstacles(scope *s, const struct install_target *t, findings *out)
 {
+	check_managed(s, t, out, "disableAllHooks", "Ask your administrator to remove that setting.");
+	if (!managed_switch(s, "enabledPlugins." PLUGIN))
+		check_managed(s, t, out, "allowManagedHooksOnly",
+		              "Ask your administrator to add " PLUGIN " to enabledPlugins there.");
 	check_switch(s, t, out, PROJECT_FILES, "disableAllHooks", true);
 }
 

@@ -6,6 +6,7 @@ const struct host codex_host = {
 	.program = "codex",
 	.hook = "bw-hook-codex",
 	.oldest = "0.169.0",
+	.tested = "0.177.3",
 	.update = "codex update",
 	.before_tool = "PreToolUse",
 	.shell_tool = "Bash",

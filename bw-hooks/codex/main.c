@@ -1,7 +1,6 @@
 /* bw-hook-codex: Codex CLI's hook payloads in, the gate's verdicts out. */
 #include "hook/hook.h"
 
-#include <bw/text.h>
 #include <limits.h>
 #include <string.h>
 #include <unistd.h>
@@ -19,19 +18,9 @@ static const struct hook_event events[] = {
 	{ NULL },
 };
 
-static void read_patch(struct hook *hook, const char *patch)
-{
-	size_t len = 0;
-
-	for (const char *path = patch; (path = bw_text_patch_path(&len, path + len));)
-		hook_writes(hook, hook_keep(hook, json_stringn(path, len)));
-	if (!hook->event.paths)
-		hook_fail("the patch has no Add File, Update File or Delete File line");
-}
-
 static const struct hook_tool tools[] = {
 	{ "Bash", "command", BW_TOOL_SHELL },
-	{ "apply_patch", "command", BW_TOOL_EDIT, .read = read_patch },
+	{ "apply_patch", "command", BW_TOOL_EDIT, .read = hook_read_patch },
 	{ NULL },
 };
 

@@ -6,6 +6,7 @@ const struct host gemini_host = {
 	.program = "gemini",
 	.hook = "bw-hook-gemini",
 	.oldest = "0.61.0",
+	.tested = "0.72.0",
 	.update = "npm install -g @google/gemini-cli",
 	.before_tool = "BeforeTool",
 	.shell_tool = "run_shell_command",

@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { AgentSessionEvent, ExtensionAPI } from "@mariozechner/pi-coding-agent";
+import type { AgentSessionEvent, ExtensionAPI } from "./pi.ts";
 import { effortOf, type Identity, type Paths, type Send } from "./link.ts";
 
 interface Assignment {

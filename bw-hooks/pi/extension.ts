@@ -1,5 +1,5 @@
 // bw inside Pi. The extension only carries events to bw and acts on its answers; it decides nothing.
-import type { ExtensionAPI, ExtensionContext } from "@mariozechner/pi-coding-agent";
+import type { ExtensionAPI, ExtensionContext } from "./pi.ts";
 import { offerAgents } from "./agents.ts";
 import { announce, assignment } from "./child.ts";
 import { watchTools, watchTurns } from "./gate.ts";

@@ -8,7 +8,7 @@ import {
 	type ExtensionContext,
 	SettingsManager,
 	type ToolCallEventResult,
-} from "@mariozechner/pi-coding-agent";
+} from "./pi.ts";
 import { effortOf, type Send, warn } from "./link.ts";
 
 /** A call that the gate has admitted, as the hook is told of it. */

@@ -1,6 +1,6 @@
 // The way to bw-hook-pi, and to bw itself.
 import { execFile, type SpawnSyncReturns, spawnSync } from "node:child_process";
-import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
+import type { ExtensionContext } from "./pi.ts";
 
 /** Where bw is installed. */
 export interface Paths {

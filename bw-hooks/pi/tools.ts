@@ -1,10 +1,10 @@
-// The tools of `bw mcp`. Pi has no MCP client, so each request starts the server for itself.
+// The tools of `bw mcp`. An older Pi has no MCP client, so each request starts the server for itself.
 import {
 	type AgentToolResult,
 	DEFAULT_MAX_BYTES,
 	type ExtensionAPI,
 	type ExtensionContext,
-} from "@mariozechner/pi-coding-agent";
+} from "./pi.ts";
 import { type Paths, run } from "./link.ts";
 
 interface Listed {

@@ -1,5 +1,5 @@
 // What the person sees of bw in Pi. None of it calls the model.
-import type { ExtensionAPI, ExtensionContext } from "@mariozechner/pi-coding-agent";
+import type { ExtensionAPI, ExtensionContext } from "./pi.ts";
 import { type Paths, run } from "./link.ts";
 
 /** Files also change outside the session, and the line must not go on calling a check fresh. */

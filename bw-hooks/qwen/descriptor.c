@@ -6,6 +6,7 @@ const struct host qwen_host = {
 	.program = "qwen",
 	.hook = "bw-hook-qwen",
 	.oldest = "0.24.4",
+	.tested = "0.24.4",
 	.update = "npm install -g @qwen-code/qwen-code",
 	.before_tool = "PreToolUse",
 	.shell_tool = "run_shell_command",

@@ -28,6 +28,7 @@ struct host {
 	const char *program;                  /* Its own command. */
 	const char *hook;                     /* Our executable for it, under libexec/bw. */
 	const char *oldest;                   /* The first version in which the gate is known to hold. */
+	const char *tested;                   /* The newest in which the stories were run; NULL if in none. */
 	const char *update;                   /* The command that updates it. */
 	const char *before_tool, *shell_tool; /* Its names for that event and that tool. */
 	const char *instructions;             /* Optional: its own kind of AGENTS.md, in lower case. */

@@ -14,6 +14,7 @@
 #define PLATFORM_LOOK_ONLY O_RDONLY
 #define PLATFORM_SPAWN_FLAGS (POSIX_SPAWN_SETSID | POSIX_SPAWN_CLOEXEC_DEFAULT)
 #define PLATFORM_LIBRARY(name, major) "lib" name "." major ".dylib"
+#define PLATFORM_SYSTEM_SETTINGS(macos, others) "/Library/Application Support/" macos
 #else
 #define PLATFORM_MTIME(st) ((st)->st_mtim)
 #define PLATFORM_CTIME(st) ((st)->st_ctim)
@@ -21,6 +22,8 @@
 #define PLATFORM_LOOK_ONLY O_PATH
 #define PLATFORM_SPAWN_FLAGS POSIX_SPAWN_SETSID
 #define PLATFORM_LIBRARY(name, major) "lib" name ".so." major
+/** The folder in which an administrator keeps a program's settings. */
+#define PLATFORM_SYSTEM_SETTINGS(macos, others) "/etc/" others
 #endif
 
 char **platform_environment(void);

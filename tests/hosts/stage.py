@@ -45,6 +45,7 @@ def wait_until(condition, seconds=30):
 class HostStory(Story):
     Host = None  # the adapter and the private client's executable; run.py sets both
     client = None
+    is_newer = False  # whether the client is a later release than the adapter's
 
     def stage(self, *args, install=True, **options):
         """A Repo whose HOME is set up for the host, and whose remote counts the pushes that reach it."""

@@ -129,6 +129,14 @@ class Guards(HostStory):
 
 
 class Installing(HostStory):
+    def test_the_doctor_says_that_the_gate_runs_once_the_host_has_called_it(self):
+        repo = self.stage()
+        self.assertIn("has not called the gate", repo.bw("doctor").stdout)
+        self.play(Shell("ls"))
+        report = repo.bw("doctor").stdout
+        self.assertIn("The gate runs", report)
+        self.assertEqual("was tested up to" in report, self.is_newer, report)
+
     def test_installing_twice_and_uninstalling_leave_git_status_clean(self):
         repo = self.stage(policy(rules={"git-push": "deny"}))
         head = repo.commit()

@@ -51,6 +51,19 @@ class BadInput(Story):
         done = self.send(self.agent.payload("Notification"))
         self.assertEqual((done.returncode, done.stdout, done.stderr), (0, "", ""))
 
+    def test_a_byte_order_mark_is_harmless(self):
+        self.assertExit(self.send("\ufeff" + self.call("Bash", command="git push")), 0, '"deny"', "git-push")
+        self.assertEqual(self.send("\ufeff" + self.call("Bash", command="ls")).stdout, "")
+
+    def test_what_is_not_understood_is_reported_and_lets_no_side_effect_through(self):
+        self.assertDenied(self.agent.tool("run_in_terminal", command="git push"), "does not know")
+        for answer in (self.agent.tool("run_in_terminal", command="ls"),
+                       self.agent.tool("create_file", filePath="a")):
+            self.assertPasses(answer)
+            self.assertIn("does not know the tool", answer.notice)
+        self.assertExit(self.send(self.agent.payload("beforeShell", command="git push")), 2, "does not know")
+        self.assertExit(self.send(self.agent.payload("agentStop")), 0, "does not know this event")
+
     def test_what_javascript_writes_is_read(self):
         self.assertSilent(self.agent.propose("echo \ud83d", timeout=10 ** 20))
         self.assertSilent(self.agent.tool("Write", file_path=str(self.project.dir / "a"), content="\0\udc00"))

@@ -1,11 +1,13 @@
 """`bw doctor` finds each way in which the gate fails to run, and gives the fix."""
 import json
+import shutil
 import unittest
 
 from clients import REGISTRATIONS, with_clients
-from harness import BW, LEDGER, POLICY, Agent, Story
+from harness import BW, LEDGER, POLICY, STATE, Agent, Story
 
 GEMINI, QWEN = REGISTRATIONS["gemini"], REGISTRATIONS["qwen"]
+PI_TRUST = "../.pi/agent/trust.json"
 
 
 def amend(repo, path, **keys):
@@ -39,7 +41,11 @@ class Doctor(Story):
         repo.program("gh", "echo gh version 2.60.0")
         repo.program("npm", "echo 10.9.0")
         repo.write("../.gemini/trustedFolders.json", {str(repo.dir): "TRUST_FOLDER"})
+        repo.write(PI_TRUST, {str(repo.home): True})
         self.assertExit(repo.bw("install"), 0)
+        for host, event in (("gemini", "SessionStart"), ("qwen", "SessionStart"), ("pi", "session_start")):
+            start = {"hook_event_name": event, "session_id": host, "cwd": str(repo.dir)}
+            repo.bw("hook", host, stdin=json.dumps(start))
         return repo
 
     def complaints(self, repo, **options):
@@ -64,10 +70,12 @@ class Doctor(Story):
 
     def test_a_healthy_project_passes_is_probed_and_is_not_changed(self):
         repo = self.healthy()
+        before = repo.records()
         done = repo.bw("doctor")
         self.assertExit(done, 0, "0 failures, 0 warnings")
+        self.assertEqual(done.stdout.count("The gate runs"), 3)
         self.assertEqual(done.stdout.count("refused a probe"), 3)
-        self.assertEqual(repo.records(), [])
+        self.assertEqual(repo.records(), before)
         self.assertEqual(list((repo.home / "tmp").iterdir()), [])
 
     def expect(self, status, cases):
@@ -101,6 +109,10 @@ class Doctor(Story):
              lambda repo: amend(repo, GEMINI, hooksConfig={"enabled": False})),
             ("gemini", "hooksConfig.disabled",
              lambda repo: repo.write(f"../{GEMINI}", {"hooksConfig": {"disabled": ["bw"]}})),
+            ("pi", "does not trust",
+             lambda repo: repo.write(PI_TRUST, {str(repo.home): True, str(repo.dir): False})),
+            ("repository", "dubious ownership",
+             lambda repo: repo.env.update(GIT_TEST_ASSUME_DIFFERENT_OWNER="1")),
             ("gemini", "each run bw", register_gemini_twice),
         ])
 
@@ -110,6 +122,8 @@ class Doctor(Story):
             ("npm", "does not run", lambda repo: (repo.home / "bin/npm").unlink()),
             ("policy", "no policy", lambda repo: (repo.dir / POLICY).unlink()),
             ("pi", "0.9.0", lambda repo: repo.program("pi", "echo 0.9.0 >&2")),
+            ("pi", "tested up to", lambda repo: repo.program("pi", "echo 100.0.0")),
+            ("pi", "not known to run", lambda repo: shutil.rmtree(repo.dir / STATE)),
             ("pi", "not in it", lambda repo: repo.bw("uninstall", "pi")),
             ("gemini", "trust", lambda repo: repo.write("../.gemini/trustedFolders.json", {})),
         ])

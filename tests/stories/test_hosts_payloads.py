@@ -52,6 +52,8 @@ class Session:
         if event["type"] == "(wrapped exec)":
             self.exit_codes[event["toolCallId"]] = event["exitCode"]
             return None
+        if event["type"] in ("agent_end", "tool_execution_start", "tool_execution_end"):
+            return None
         return {"hook_event_name": event["type"], "session_id": context["sessionId"], "cwd": context["cwd"],
                 "tool_name": event.get("toolName"), "tool_input": event.get("input"),
                 "tool_use_id": event.get("toolCallId"), "is_error": event.get("isError"),

@@ -25,10 +25,19 @@ void hook_tell(const struct hook *hook, const char *context, const char *notice)
 		hook_print(json_pack("{s:s}", "systemMessage", notice));
 }
 
-void hook_answer(const struct hook *hook, const bw_verdict *verdict)
+const char *hook_notice(struct hook *hook, const bw_verdict *verdict)
+{
+	const char *notice = bw_verdict_notice(verdict);
+
+	if (notice && hook->warning)
+		return hook_keep(hook, json_sprintf("%s\n%s", hook->warning, notice));
+	return notice ? notice : hook->warning;
+}
+
+void hook_answer(struct hook *hook, const bw_verdict *verdict)
 {
 	const char *reason = bw_verdict_reason(verdict), *context = bw_verdict_context(verdict);
-	const char *notice = bw_verdict_notice(verdict);
+	const char *notice = hook_notice(hook, verdict);
 	/* "allow" would skip the host's own prompt, so no objection is no decision. */
 	const char *decision = bw_verdict_decision(verdict) == BW_ASK ? "ask" : "deny";
 

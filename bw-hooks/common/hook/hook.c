@@ -1,8 +1,9 @@
 /* The path that every event takes: read, translate, decide, answer. */
 #include "hook/hook.h"
 
+#include <ctype.h>
 #include <stdlib.h>
-#include <string.h>
+#include <strings.h>
 
 enum { READ_SECONDS = 20 };
 
@@ -10,7 +11,7 @@ enum { READ_SECONDS = 20 };
 static bool choose(struct hook *hook, const struct hook_host *host, const char *name)
 {
 	for (const struct hook_event *row = host->events; row->name; row++) {
-		if (strcmp(row->name, name) != 0)
+		if (strcasecmp(row->name, name) != 0)
 			continue;
 		hook->name = row->name;
 		hook->event.type = row->type;
@@ -53,6 +54,16 @@ static void translate_common(bw_event *event, const json_t *payload)
 		event->guarded = (const char *const *)own;
 }
 
+/* Hosts have further events, which they name with a capital. Those without a call leave nothing to judge. */
+static void report_unknown_event(const json_t *payload, const char *name)
+{
+	if (json_object_get(payload, "command"))
+		hook_fail("the payload holds a command, in an event that bw does not know");
+	if (!isupper((unsigned char)*name) || json_object_get(payload, "tool_name"))
+		hook_print(json_pack("{s:s}", "systemMessage",
+		                     "bw does not know this event, so it checked nothing. Run `bw doctor`."));
+}
+
 int hook_main(const struct hook_host *host, int argc, char **argv)
 {
 	/* Static, because a signal handler may read the event until the process is gone. */
@@ -61,7 +72,6 @@ int hook_main(const struct hook_host *host, int argc, char **argv)
 	char sniffed[64];
 	size_t len;
 
-	hook.event.host = host->name;
 	if (argc < 2 || !choose(&hook, host, argv[1]))
 		hook_watch(&hook.event, READ_SECONDS);
 	char *text = hook_read(&len);
@@ -72,17 +82,29 @@ int hook_main(const struct hook_host *host, int argc, char **argv)
 	hook.payload = hook_payload(text, len);
 	free(text);
 
+	if (host->guest && json_object_get(hook.payload, host->guest->mark)) {
+		host = host->guest;
+		hook.name = NULL;
+	}
+	hook.event.host = host->name;
+	hook.kept = json_array();
+	if (host->respell)
+		host->respell(&hook);
+
 	const char *name = hook_text(hook.payload, "hook_event_name");
 	if (!name)
 		hook_fail("the payload has no hook_event_name");
-	if ((hook.name && strcmp(hook.name, name) == 0) || choose(&hook, host, name)) {
-		translate_common(&hook.event, hook.payload);
-		hook.event.pid = pid ? strtol(pid, NULL, 10) : 0;
-		hook.kept = json_array();
-		if (hook.event.type == BW_EVENT_BEFORE_TOOL || hook.event.type == BW_EVENT_AFTER_TOOL)
-			hook_read_tool(&hook, host);
-		host->handle(&hook);
+	if (!choose(&hook, host, name)) {
+		if (hook.name)
+			hook_fail("the payload is of another event than the hook was registered for");
+		report_unknown_event(hook.payload, name);
+		return 0;
 	}
+	translate_common(&hook.event, hook.payload);
+	hook.event.pid = pid ? strtol(pid, NULL, 10) : 0;
+	if (hook.event.type == BW_EVENT_BEFORE_TOOL || hook.event.type == BW_EVENT_AFTER_TOOL)
+		hook_read_tool(&hook, host);
+	host->handle(&hook);
 	return 0;
 }
 

@@ -28,6 +28,7 @@ struct hook {
 	json_t *payload;
 	const json_t *input; /* A tool's arguments. */
 	bw_event event;      /* Arrives with the fields that all hosts spell alike. Strings are borrowed. */
+	const char *warning; /* For the person, beside the verdict's own notice. */
 	json_t *kept;
 	const char **paths;
 	size_t path_count, path_room;
@@ -47,11 +48,15 @@ struct hook_tool {
 
 struct hook_host {
 	const char *name;
-	const struct hook_event *events; /* Ended by a row without a name. Other events are ignored. */
+	const struct hook_event *events; /* Ended by a row without a name. */
 	const struct hook_tool *tools;   /* Likewise. */
 	const char *const *readers;      /* Tools that change no file, ended by NULL. The rest go by name. */
 	void (*handle)(struct hook *hook);
 	const char *pid_variable; /* Holds the host's process id. NULL selects BW_HOST_PID. */
+	/* Optional: rewrites hook->payload with the keys that Claude Code defined, which the rest reads. */
+	void (*respell)(struct hook *hook);
+	const char *mark;              /* Optional: a key that only this host's payloads have. */
+	const struct hook_host *guest; /* Optional: a host with a mark, which also runs this one's hooks. */
 };
 
 /* hook.c */
@@ -65,6 +70,9 @@ int hook_main(const struct hook_host *host, int argc, char **argv);
 /* The gate's verdict on hook->event. Fails the hook if there is none. */
 bw_verdict *hook_decide(struct hook *hook);
 
+/* The verdict's notice and the hook's own warning, or NULL. */
+const char *hook_notice(struct hook *hook, const bw_verdict *verdict);
+
 /* Print hook_decide()'s verdict with hook_answer(). */
 void hook_respond(struct hook *hook);
 
@@ -72,6 +80,9 @@ void hook_respond(struct hook *hook);
 
 /* Describe the payload's tool call in the event. Fails the hook if a listed tool lacks its argument. */
 void hook_read_tool(struct hook *hook, const struct hook_host *host);
+
+/* Make the event an edit of the files in @patch, which is in the format of `apply_patch`. */
+void hook_read_patch(struct hook *hook, const char *patch);
 
 /* Make the event an edit, and add @path to its files. */
 void hook_writes(struct hook *hook, const char *path);
@@ -120,6 +131,9 @@ const char *hook_text(const json_t *object, const char *key);
 /* The value at a @path such as "message.parts.0.text", or NULL. Either argument may be NULL. */
 json_t *hook_at(const json_t *root, const char *path);
 
+/* Give the value at @path the name @key too, if there is one. */
+void hook_alias(json_t *payload, const char *key, const char *path);
+
 /* Whether the string at @key is @want. */
 bool hook_is(const json_t *object, const char *key, const char *want);
 
@@ -138,7 +152,7 @@ void hook_print(json_t *answer);
 void hook_tell(const struct hook *hook, const char *context, const char *notice);
 
 /* Print @verdict in the form that Claude Code defined and other hosts took up. Never says "allow". */
-void hook_answer(const struct hook *hook, const bw_verdict *verdict);
+void hook_answer(struct hook *hook, const bw_verdict *verdict);
 
 /* transcript.c */
 

@@ -86,7 +86,9 @@ json_t *hook_payload(char *text, size_t len)
 
 	if (len > PAYLOAD_LIMIT)
 		hook_fail("the payload is over the limit of 64 MiB");
-	json_t *payload = hook_parse(text, len, &why);
+	size_t mark = len >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+	json_t *payload = hook_parse(text + mark, len - mark, &why);
+
 	if (!payload) {
 		/* The parser's own message quotes the input, which may hold a secret. */
 		snprintf(message, sizeof(message), "the payload is not valid JSON (at byte %d)",
@@ -118,6 +120,14 @@ json_t *hook_at(const json_t *root, const char *path)
 		path = path[len] ? path + len + 1 : NULL;
 	}
 	return value;
+}
+
+void hook_alias(json_t *payload, const char *key, const char *path)
+{
+	json_t *value = hook_at(payload, path);
+
+	if (value && json_object_set(payload, key, value) != 0)
+		hook_fail("out of memory");
 }
 
 bool hook_is(const json_t *object, const char *key, const char *want)

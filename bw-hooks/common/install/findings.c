@@ -1,6 +1,8 @@
 /* Findings, and the settings with which several hosts switch their hooks off. */
 #include "install/settings.h"
 
+#include <stdlib.h>
+
 void found(scope *s, findings *out, enum level level, const char *name, const char *fix, const char *format,
            ...)
 {
@@ -11,6 +13,20 @@ void found(scope *s, findings *out, enum level level, const char *name, const ch
 	buf_vfmt(s, &detail, format, args);
 	va_end(args);
 	PUSH(s, *out, (struct finding){ level, name, fix, buf_text(&detail) });
+}
+
+bool version_before(const char *version, const char *other)
+{
+	while (version && other) {
+		char *rest, *other_rest;
+		long part = strtol(version, &rest, 10), other_part = strtol(other, &other_rest, 10);
+
+		if (part != other_part || *rest != '.' || *other_rest != '.')
+			return part < other_part;
+		version = rest + 1;
+		other = other_rest + 1;
+	}
+	return false;
 }
 
 json_t *setting_in_force(const char **where, scope *s, const struct install_target *t, const char *files,

@@ -20,7 +20,8 @@ struct install_target {
 	void (*tell)(enum tone tone, const char *text);
 
 	const struct host *host;
-	const char *root; /* The worktree whose settings that host reads, or NULL. */
+	const char *root;    /* The worktree whose settings that host reads, or NULL. */
+	const char *version; /* Of the host's program, for `obstacles`. NULL if it is not known. */
 };
 
 struct finding {
@@ -102,6 +103,8 @@ int installed_data(const char **out, scope *s, const char *name);
 
 void found(scope *s, findings *out, enum level level, const char *name, const char *fix, const char *format,
            ...) PRINTF(6);
+/** Whether one dotted version comes before another. An unknown one, NULL, does not. */
+bool version_before(const char *version, const char *other);
 /**
  * The value at the dotted @p key, from the first that has it among the project's space-separated @p files
  * and then the person's settings.json. @p where is optional.

@@ -14,7 +14,7 @@ USAGE = {"input_tokens": 100, "output_tokens": 10}
 
 class Host:
     name = "claude-code"
-    package = "@anthropic-ai/claude-code@2.1.328"
+    package = "@anthropic-ai/claude-code@2.1.358"
     program = "claude"
     node = 18
     hook = "bw-hook-claude"

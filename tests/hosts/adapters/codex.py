@@ -35,7 +35,7 @@ def patch(*lines):
 
 class Host:
     name = program = "codex"
-    package = "@openai/codex@0.169.1"
+    package = "@openai/codex@0.177.3"
     node = 16
     hook = "bw-hook-codex"
     registration = ".codex/hooks.json"

@@ -10,7 +10,7 @@ SETTINGS = "../.gemini/settings.json"
 
 class Host:
     name = program = "gemini"
-    package = "@google/gemini-cli@0.61.0"
+    package = "@google/gemini-cli@0.72.0"
     node = 20
     hook = "bw-hook-gemini"
     registration = ".gemini/settings.json"

@@ -8,11 +8,13 @@ from model import TOKENS, Finish, Meanwhile, Shell, Tool, Write
 from stage import HostStory, wait_until
 from tmux import Tmux, is_running
 
+TRUST = "../.pi/agent/trust.json"
+
 
 class Host(ChatHost):
     name = program = "pi"
-    package = "@mariozechner/pi-coding-agent@0.73.1"
-    node = 20
+    package = "@earendil-works/pi-coding-agent@1.10.0"
+    node = 22
     hook = "bw-hook-pi"
     registration = ".pi/extensions/bw.ts"
     reaches_subfolders = False
@@ -25,6 +27,7 @@ class Host(ChatHost):
                     "models": [{"id": self.model}, {"id": "large", "reasoning": True},
                                {"id": "small", "reasoning": True}]}
         self.repo.write("../.pi/agent/models.json", {"providers": {"loopback": provider}})
+        self.repo.write(TRUST, {str(self.repo.dir): True})
         return {"PI_OFFLINE": "1", "PI_SKIP_VERSION_CHECK": "1", "PI_TELEMETRY": "0"}
 
     def argv(self, prompt, steps):
@@ -39,6 +42,14 @@ class Host(ChatHost):
 
 
 class Pi(HostStory):
+    def test_an_untrusted_project_has_no_gate_and_the_doctor_says_so(self):
+        repo = self.stage(install=False)
+        repo.write(TRUST, {})
+        self.assertExit(self.install(), 0, "does not trust")
+        self.play(Shell("./check.sh"))
+        self.assertEqual(repo.records(), [])
+        self.assertExit(repo.bw("doctor"), 2, "does not trust", "has not called the gate")
+
     def test_a_session_that_only_reads_is_not_sent_back_for_anothers_edit(self):
         repo = self.stage()
         finish = Finish()
