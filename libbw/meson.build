@@ -77,6 +77,7 @@ core_sources = files(
   'git/special_cases.c',
   'git/stat.c',
   'git/store.c',
+  'git/trees.c',
   'git/write_tree.c',
 
   'kinds/gh_api.c',

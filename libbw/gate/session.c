@@ -31,6 +31,8 @@ void session_start(struct gate *g, const struct worktree *worktree, const struct
 		                   process ? g->event.pid : 0,
 		                   process };
 
+	if (files)
+		snapshot_complete(&session.complete_tree, s, worktree->repo, files);
 	ledger_add(s, worktree->ledger, RECORD_SESSION_STARTED, &session);
 }
 

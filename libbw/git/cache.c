@@ -1,4 +1,4 @@
-/* The stat cache on disk: a header, the nodes, their names and three lists. Any flaw means "no cache". */
+/* The stat cache on disk: a header, the nodes, their names and four lists. Any flaw means "no cache". */
 #include "base/file.h"
 #include "base/hash.h"
 #include "git/scan.h"
@@ -6,7 +6,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 
-enum { NODES, NAMES, WATCHED, FIXED, BASE, PARTS };
+enum { NODES, NAMES, WATCHED, FIXED, BASE, EXCLUDED, PARTS };
 
 struct header {
 	uint64_t sum;
@@ -17,10 +17,9 @@ struct header {
 /* The layout is this build's own, so the name holds all that it depends on. */
 static const char *cache_path(scope *s, const struct scan *scan)
 {
-	const char *layout = str_fmt(s, "%s %zu", BW_VERSION, sizeof(struct node));
+	const char *layout = str_fmt(s, "%s %zu %d", BW_VERSION, sizeof(struct node), PARTS);
 
-	return str_fmt(s, "%s/cache/%s", scan->home,
-	               hash_name(s, LIST(layout, scan->repo->root, strs_join(s, &scan->excluded, "\n"))));
+	return str_fmt(s, "%s/cache/%s", scan->home, hash_name(s, LIST(layout, scan->repo->root)));
 }
 
 static uint64_t checksum(struct header header, const buf parts[PARTS])
@@ -62,7 +61,11 @@ bool cache_load(scope *s, struct scan *scan)
 	scan->base = strs_fields(s, &parts[BASE]);
 	scan->key = header.key;
 	scan->store.oid_len = scan->key.features & GIT_FEATURE_SHA256 ? OID_SHA256 : OID_SHA1;
-	return true;
+
+	strs excluded = strs_fields(s, &parts[EXCLUDED]);
+
+	scan->moved = !str_eq(strs_join(s, &excluded, "\n"), strs_join(s, &scan->excluded, "\n"));
+	return !scan->moved || nodes_set_aside(s, &scan->nodes, &scan->excluded);
 }
 
 static buf fields_of(scope *s, const strs *list)
@@ -82,7 +85,8 @@ static int save(scope *s, const struct scan *scan)
 		                   nodes.names,
 		                   fields_of(s, &scan->watched),
 		                   fields_of(s, &scan->fixed),
-		                   fields_of(s, &scan->base) };
+		                   fields_of(s, &scan->base),
+		                   fields_of(s, &scan->excluded) };
 	struct header header = { .key = scan->key };
 	file *f;
 

@@ -47,7 +47,8 @@ static bool read_entry(scope *s, struct index *index, size_t *at, size_t end, ui
 		                     number_at(index, start + MODE, 4),
 		                     flags & 0x8000,
 		                     more & 0x4000,
-		                     more & 0x2000 };
+		                     more & 0x2000,
+		                     flags & 0x3000 };
 
 	name += flags & 0x4000 ? 2 : 0;
 	if (version == 4 && !take_shared_prefix(s, index, &name, end))

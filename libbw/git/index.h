@@ -20,6 +20,7 @@ struct index_entry {
 	uint32_t mode;
 	bool assumed, skipped; /* assume-unchanged and skip-worktree: git does not look at the file. */
 	bool intended;         /* By `git add -N`: it is in no tree yet. */
+	bool unmerged;
 };
 
 struct index {

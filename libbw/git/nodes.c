@@ -30,7 +30,7 @@ uint32_t node_child(const struct nodes *nodes, uint32_t dir, const char *name)
 	return 0;
 }
 
-const struct node *nodes_find(scope *s, const struct nodes *nodes, const char *path)
+uint32_t nodes_at(scope *s, const struct nodes *nodes, const char *path)
 {
 	strs parts = strs_split(s, path, "/");
 	uint32_t at = 0;
@@ -40,9 +40,18 @@ const struct node *nodes_find(scope *s, const struct nodes *nodes, const char *p
 		if (NODE(nodes, at)->kind == NODE_GITLINK)
 			break;
 		if (NODE(nodes, at)->kind != NODE_DIR || !(at = node_child(nodes, at, *part)))
-			return NULL;
+			return 0;
 	}
-	return NODE(nodes, at)->mode ? NODE(nodes, at) : NULL;
+	return at;
+}
+
+const struct node *nodes_find(scope *s, const struct nodes *nodes, const char *path)
+{
+	uint32_t at = nodes_at(s, nodes, path);
+
+	if (!at && path[strspn(path, "/")])
+		return NULL;
+	return NODE(nodes, at)->mode && !NODE(nodes, at)->aside ? NODE(nodes, at) : NULL;
 }
 
 static uint32_t add_name(scope *s, struct nodes *nodes, const char *name, size_t len)
@@ -177,9 +186,41 @@ struct nodes nodes_pack(scope *s, const struct nodes *nodes)
 	return packed;
 }
 
-static void exclude(scope *s, struct nodes *nodes, uint32_t dir, buf *path, const strs *patterns)
+size_t nodes_count(const struct nodes *nodes, uint32_t dir)
+{
+	size_t count = NODE(nodes, dir)->count;
+
+	EACH_CHILD(child, nodes, dir)
+	if (NODE(nodes, child)->kind == NODE_DIR)
+		count += nodes_count(nodes, child);
+	return count;
+}
+
+void node_freeze(struct node *node)
+{
+	node->disk_mode = node->kind == NODE_DIR || node->kind == NODE_GITLINK ? S_IFDIR : S_IFREG;
+	node->kind = NODE_IGNORED;
+	node->count = 0;
+}
+
+static void put_aside(struct nodes *nodes, uint32_t at)
+{
+	struct node *node = NODE(nodes, at);
+
+	node->aside = true;
+	if (node->kind == NODE_FIXED && name_holds_rules(node_name(nodes, at)))
+		node->kind = NODE_RULES;
+	else if (node->kind == NODE_FIXED || node->kind == NODE_GITLINK ||
+	         nodes_count(nodes, at) > MOST_ASIDE)
+		node_freeze(node);
+	EACH_CHILD(child, nodes, at)
+	put_aside(nodes, child);
+}
+
+static bool set_aside(scope *s, struct nodes *nodes, uint32_t dir, buf *path, const strs *patterns)
 {
 	size_t len = path->len;
+	bool plain = true;
 
 	EACH_CHILD(child, nodes, dir)
 	{
@@ -187,23 +228,24 @@ static void exclude(scope *s, struct nodes *nodes, uint32_t dir, buf *path, cons
 
 		path->len = len;
 		buf_str(s, path, node_name(nodes, child));
-		buf_str(s, path, node->kind == NODE_DIR ? "/" : "");
-		if (path_matches_any(path->at, patterns)) {
-			*node = (struct node){ .name = node->name,
-				               .disk_mode = node->kind == NODE_DIR ? S_IFDIR : S_IFREG,
-				               .kind = name_holds_rules(node_name(nodes, child))
-				                               ? NODE_RULES
-				                               : NODE_IGNORED };
+		buf_str(s, path, node->kind == NODE_DIR || S_ISDIR(node->disk_mode) ? "/" : "");
+		if (path_matches_any(path->at, patterns) != node->aside) {
+			plain &= node->kind == NODE_FILE || (node->kind == NODE_IGNORED && !node->mode);
 			NODE(nodes, dir)->dirty = true;
-		} else if (node->kind == NODE_DIR) {
-			exclude(s, nodes, child, path, patterns);
+			if (node->aside)
+				*node = (struct node){ .name = node->name, .kind = NODE_NEW };
+			else
+				put_aside(nodes, child);
+		} else if (node->kind == NODE_DIR && !node->aside) {
+			plain &= set_aside(s, nodes, child, path, patterns);
 		}
 	}
+	return plain;
 }
 
-void nodes_exclude(scope *s, struct nodes *nodes, const strs *patterns)
+bool nodes_set_aside(scope *s, struct nodes *nodes, const strs *patterns)
 {
-	exclude(s, nodes, 0, &(buf){ 0 }, patterns);
+	return set_aside(s, nodes, 0, &(buf){ 0 }, patterns);
 }
 
 struct tree_entry {
@@ -226,7 +268,7 @@ static int in_tree_order(const void *left, const void *right)
 	                                     : 0);
 }
 
-static void name_tree(scope *s, struct nodes *nodes, uint32_t dir, const struct store *store)
+static void name_tree(scope *s, struct nodes *nodes, uint32_t dir, const struct store *store, bool all)
 {
 	uint64_t mark = scope_mark(s);
 	struct tree_entry *entries = scope_alloc(s, NODE(nodes, dir)->count * sizeof(*entries));
@@ -234,7 +276,7 @@ static void name_tree(scope *s, struct nodes *nodes, uint32_t dir, const struct 
 	buf tree = { 0 };
 
 	EACH_CHILD(child, nodes, dir)
-	if (NODE(nodes, child)->mode)
+	if (NODE(nodes, child)->mode && (all || !NODE(nodes, child)->aside))
 		entries[count++] = (struct tree_entry){ node_name(nodes, child), NODE(nodes, child) };
 	qsort(entries, count, sizeof(*entries), in_tree_order);
 	buf_reserve(s, &tree, count * 64);
@@ -258,7 +300,7 @@ static bool seal(scope *s, struct nodes *nodes, uint32_t dir, const struct store
 	if (NODE(nodes, child)->kind == NODE_DIR)
 		dirty |= seal(s, nodes, child, store);
 	if (dirty)
-		name_tree(s, nodes, dir, store);
+		name_tree(s, nodes, dir, store, NODE(nodes, dir)->aside);
 	NODE(nodes, dir)->dirty = false;
 	return dirty;
 }
@@ -266,4 +308,28 @@ static bool seal(scope *s, struct nodes *nodes, uint32_t dir, const struct store
 void nodes_seal(scope *s, struct nodes *nodes, const struct store *store)
 {
 	seal(s, nodes, 0, store);
+}
+
+static bool put_back(scope *s, struct nodes *nodes, uint32_t dir, const struct store *store)
+{
+	bool differs = false;
+
+	EACH_CHILD(child, nodes, dir)
+	if (NODE(nodes, child)->aside)
+		differs |= NODE(nodes, child)->mode != 0;
+	else if (NODE(nodes, child)->kind == NODE_DIR)
+		differs |= put_back(s, nodes, child, store);
+	if (differs)
+		name_tree(s, nodes, dir, store, true);
+	return differs;
+}
+
+void nodes_name_complete(unsigned char *oid, scope *s, const struct nodes *nodes, const struct store *store)
+{
+	struct nodes copy = *nodes;
+
+	copy.all.at = scope_copy(s, nodes->all.at, nodes->all.len * sizeof(struct node));
+	put_back(s, &copy, 0, store);
+	memcpy(oid, NODE(&copy, 0)->oid, store->oid_len);
+	scope_release(s, copy.all.at);
 }

@@ -13,9 +13,12 @@ enum node_kind {
 	NODE_FIXED,   /* Git takes it from the index, whatever is on disk. */
 	NODE_GITLINK, /* A submodule, or a nested repository with a commit. */
 	NODE_UNBORN,  /* A nested repository with none, which git leaves out. */
-	NODE_IGNORED,
-	NODE_RULES /* An ignored .gitignore or .gitattributes, which still rules its folder. */
+	NODE_IGNORED, /* Never looked at. One that is aside may keep the id that it last had. */
+	NODE_RULES    /* An ignored .gitignore or .gitattributes, which still rules its folder. */
 };
+
+/** A folder that is aside and holds more names than this is frozen. */
+enum { MOST_ASIDE = 2000 };
 
 struct node {
 	uint64_t stamp;
@@ -28,6 +31,7 @@ struct node {
 	bool changed; /* On disk, since its id or its children were read. */
 	bool dirty;   /* A folder whose id is out of date. */
 	bool pinned;  /* A folder with a NODE_FIXED below it; a NODE_FIXED whose absence is no edit. */
+	bool aside;   /* It, or a folder above it, is part of the complete tree only. */
 	unsigned char oid[OID_SHA256];
 };
 
@@ -45,6 +49,8 @@ struct nodes {
 const char *node_name(const struct nodes *nodes, uint32_t at);
 /** The child called @p name, or 0. */
 uint32_t node_child(const struct nodes *nodes, uint32_t dir, const char *name);
+/** The node at a relative path, or the submodule that holds it, or 0. */
+uint32_t nodes_at(scope *s, const struct nodes *nodes, const char *path);
 /** The node at a relative path, if it is part of the tree; otherwise NULL. */
 const struct node *nodes_find(scope *s, const struct nodes *nodes, const char *path);
 /** Give @p dir a NODE_NEW for each of these names. Its children move. */
@@ -54,10 +60,16 @@ void nodes_add(scope *s, struct nodes *nodes, uint32_t dir, const strs *names);
 struct nodes nodes_from_index(scope *s, const struct index *index, bool sparse);
 /** A packed copy without what is gone. */
 struct nodes nodes_pack(scope *s, const struct nodes *nodes);
-/** Turn all that matches @p patterns into NODE_IGNORED. */
-void nodes_exclude(scope *s, struct nodes *nodes, const strs *patterns);
+/** How many nodes lie below @p dir. */
+size_t nodes_count(const struct nodes *nodes, uint32_t dir);
+/** Stop looking at a node. It stays in the complete tree as it last was. */
+void node_freeze(struct node *node);
+/** Set aside what matches @p patterns, and no more. False if that changed more than plain files. */
+bool nodes_set_aside(scope *s, struct nodes *nodes, const strs *patterns);
 /** Bring the id of every dirty folder, and of those above it, up to date. */
 void nodes_seal(scope *s, struct nodes *nodes, const struct store *store);
+/** The id of sealed nodes with all that is aside put back. */
+void nodes_name_complete(unsigned char *oid, scope *s, const struct nodes *nodes, const struct store *store);
 
 /** Whether git reads ignore or attribute rules from a file of this name. */
 bool name_holds_rules(const char *name);

@@ -9,8 +9,6 @@
 #include <sodium.h>
 #include <unistd.h>
 
-enum { LARGEST_KEPT = 4 << 20 };
-
 struct namer {
 	size_t oid_len;
 	struct sha1 sha1;
@@ -91,6 +89,11 @@ void object_put(unsigned char *oid, scope *s, const struct store *store, const c
 	if (store->dir && memcmp(former, oid, store->oid_len) != 0)
 		keep(s, store, hash_hex(s, oid, store->oid_len), header, content);
 	scope_rewind(s, mark);
+}
+
+void object_parse_id(unsigned char *oid, const char *hex)
+{
+	sodium_hex2bin(oid, OID_SHA256, hex, strlen(hex), NULL, NULL, NULL);
 }
 
 static int name_large(unsigned char *oid, bool *has_cr, scope *s, size_t oid_len, const file *f, int64_t size)

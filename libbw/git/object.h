@@ -5,6 +5,8 @@
 #include "base/str.h"
 
 enum { OID_SHA1 = 20, OID_SHA256 = 32 };
+/** A snapshot names a larger file, but keeps no copy. */
+enum { LARGEST_KEPT = 4 << 20 };
 
 struct sha1 {
 	uint32_t state[5];
@@ -33,5 +35,6 @@ void object_put(unsigned char *oid, scope *s, const struct store *store, const c
  */
 int object_put_path(unsigned char *oid, bool *has_cr, scope *s, const struct store *store, const char *path,
                     bool link);
+void object_parse_id(unsigned char *oid, const char *hex);
 
 #endif

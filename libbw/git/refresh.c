@@ -7,7 +7,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-enum { MOST_SEARCHES = 100 };
+enum { MOST_SEARCHES = 100, MOST_ASIDE_BYTES = 64 << 20 };
 
 /* A name that git has to be asked about. */
 struct newcomer {
@@ -25,6 +25,9 @@ struct walk {
 	VEC(struct newcomer) newcomers;
 	buf convertible; /* The paths of files that were read, if some attribute may convert them. */
 	struct index tracked;
+	uint32_t top;      /* The outermost folder that is aside, while the walk is in one. */
+	int64_t top_bytes; /* What has been read in it. */
+	strs to_convert;   /* Files that are aside, of which git may store something else than the bytes. */
 };
 
 static const char *relative(const struct walk *w)
@@ -47,8 +50,10 @@ static void drop(struct walk *w, uint32_t dir, uint32_t at)
 {
 	struct node *node = NODE(w->nodes, at);
 
-	w->scan->doubt |= name_holds_rules(node_name(w->nodes, at));
-	*node = (struct node){ .name = node->name, .kind = node->disk_mode ? NODE_NEW : NODE_GONE };
+	w->scan->doubt |= name_holds_rules(node_name(w->nodes, at)) && !(node->aside && w->scan->seeding);
+	*node = (struct node){ .name = node->name,
+		               .kind = node->disk_mode ? NODE_NEW : NODE_GONE,
+		               .aside = node->aside };
 	NODE(w->nodes, dir)->dirty = true;
 }
 
@@ -57,7 +62,7 @@ static int stat_node(struct walk *w, uint32_t at, const char *path)
 	struct stat st;
 	bool there = lstat(path, &st) == 0;
 
-	if (!there && errno != ENOENT && errno != ENOTDIR && errno != EACCES)
+	if (!there && !NODE(w->nodes, at)->aside && errno != ENOENT && errno != ENOTDIR && errno != EACCES)
 		return fail_errno(w->s, "look at", path);
 	scan_compare(w->scan, NODE(w->nodes, at), there ? &st : NULL);
 	return 0;
@@ -83,6 +88,53 @@ static bool needs_git(const struct walk *w, uint32_t at, bool has_cr, uint16_t m
 	return name_holds_rules(name) || (mode == MODE_LINK && git_may_refuse_name(name)) ||
 	       ((features & GIT_FEATURE_CONVERTS_CR) && has_cr) ||
 	       ((features & GIT_FEATURE_LOOSE_NAMES) && was && (was == MODE_LINK) != (mode == MODE_LINK));
+}
+
+/* No verdict rests on such a file, so one that is large or cannot be read stays as it last was. */
+static int refresh_file_aside(struct walk *w, uint32_t dir, uint32_t at)
+{
+	struct scan *scan = w->scan;
+	struct node *node = NODE(w->nodes, at), was = *node;
+	uint16_t mode = mode_in_tree(scan, node);
+	struct stat st;
+	bool has_cr;
+
+	if (lstat(w->path.at, &st) < 0 || st.st_size > LARGEST_KEPT)
+		return 0;
+	w->top_bytes += st.st_size;
+	if (w->top && w->top_bytes > MOST_ASIDE_BYTES)
+		return BW_ELIMIT;
+	if (object_put_path(node->oid, &has_cr, w->s, &scan->store, w->path.at, mode == MODE_LINK) < 0)
+		return 0;
+	node->mode = mode;
+	NODE(w->nodes, dir)->dirty = true;
+	scan->doubt |= !scan->seeding && name_holds_rules(node_name(w->nodes, at)) &&
+	               memcmp(was.oid, node->oid, sizeof(was.oid)) != 0;
+	if (mode != MODE_LINK && !strpbrk(relative(w), "\r\n") &&
+	    (has_cr || (scan->key.features & GIT_FEATURE_CONVERTS_ALL)))
+		PUSH(w->s, w->to_convert, str_copy(w->s, relative(w)));
+	return 0;
+}
+
+static void convert_files_aside(struct walk *w)
+{
+	buf paths = { 0 };
+	struct child git = { LIST("-c", "core.safecrlf=false", "hash-object", "-w", "--stdin-paths"),
+		             w->scan->repo->root, store_environment(w->s, w->scan->repo, w->scan->home).at,
+		             &paths };
+
+	EACH(path, w->to_convert)
+		buf_fmt(w->s, &paths, "./%s\n", *path);
+	git_run(w->s, &git);
+
+	strs ids = strs_split(w->s, buf_text(&git.out), "\n");
+
+	for (size_t i = 0; i < ids.len && i < w->to_convert.len; i++) {
+		uint32_t at = nodes_at(w->s, w->nodes, w->to_convert.at[i]);
+
+		if (at)
+			object_parse_id(NODE(w->nodes, at)->oid, ids.at[i]);
+	}
 }
 
 static int refresh_file(struct walk *w, uint32_t dir, uint32_t at)
@@ -174,17 +226,22 @@ static int relist(struct walk *w, uint32_t dir)
 		struct node *node = NODE(w->nodes, child);
 		bool was_dir = S_ISDIR(node->disk_mode), was_file = is_file(node->disk_mode);
 
-		if (node->kind != NODE_IGNORED)
+		if (node->kind != NODE_IGNORED || node->pinned)
 			continue;
 		TRY(stat_node(w, child, path_join(w->s, w->path.at, node_name(w->nodes, child))));
 		if (!node->disk_mode || S_ISDIR(node->disk_mode) != was_dir ||
 		    is_file(node->disk_mode) != was_file)
-			node->kind = node->disk_mode ? NODE_NEW : NODE_GONE;
+			*node = (struct node){ .name = node->name,
+				               .kind = node->disk_mode ? NODE_NEW : NODE_GONE,
+				               .aside = node->aside };
+		NODE(w->nodes, dir)->dirty |= node->aside;
 	}
 	EACH(name, names) {
 		if (!str_eq(*name, ".git")) {
 			if (!node_child(w->nodes, dir, *name))
 				PUSH(w->s, gained, *name);
+		} else if (NODE(w->nodes, dir)->aside) {
+			return BW_EEXISTS;
 		} else if (dir && w->scan->seeding && !NODE(w->nodes, dir)->count &&
 		           repo_at(w->s, w->path.at)) {
 			NODE(w->nodes, dir)->kind = NODE_UNBORN;
@@ -193,6 +250,8 @@ static int relist(struct walk *w, uint32_t dir)
 			w->scan->doubt |= dir != 0;
 		}
 	}
+	if (gained.len && w->top && nodes_count(w->nodes, w->top) + gained.len > MOST_ASIDE)
+		return BW_ELIMIT;
 	if (gained.len)
 		nodes_add(w->s, w->nodes, dir, &gained);
 	for (size_t i = names.len; i--;)
@@ -203,6 +262,27 @@ static int relist(struct walk *w, uint32_t dir)
 
 static int refresh_dir(struct walk *w, uint32_t dir);
 
+/* A folder that is too large or broken, or is a repository, is frozen. Only the first spreads outwards. */
+static int refresh_dir_aside(struct walk *w, uint32_t at)
+{
+	size_t newcomers = w->newcomers.len;
+
+	if (!w->top)
+		w->top = at, w->top_bytes = 0;
+
+	int code = refresh_dir(w, at);
+
+	if (w->top == at)
+		w->top = 0;
+	if (code == BW_ELIMIT && w->top)
+		return code;
+	if (code < 0) {
+		w->newcomers.len = newcomers;
+		node_freeze(NODE(w->nodes, at));
+	}
+	return 0;
+}
+
 static int refresh_node(struct walk *w, uint32_t dir, uint32_t at)
 {
 	struct node *node = NODE(w->nodes, at);
@@ -210,6 +290,8 @@ static int refresh_node(struct walk *w, uint32_t dir, uint32_t at)
 
 	switch (node->kind) {
 	case NODE_DIR:
+		if (node->aside && (fits || node->pinned))
+			return refresh_dir_aside(w, at);
 		w->scan->doubt |=
 		        node->pinned && !fits && node->changed && (node->disk_mode || !w->scan->seeding);
 		if (fits || node->pinned)
@@ -218,7 +300,10 @@ static int refresh_node(struct walk *w, uint32_t dir, uint32_t at)
 	case NODE_FILE:
 	case NODE_RULES:
 		if (fits)
-			return refresh_file(w, dir, at);
+			return node->aside && node->kind == NODE_FILE ? refresh_file_aside(w, dir, at)
+			                                              : refresh_file(w, dir, at);
+		if (node->aside && node->kind == NODE_RULES && node->pinned)
+			return 0;
 		break;
 	case NODE_FIXED:
 		return refresh_fixed(w, dir, at);
@@ -229,7 +314,7 @@ static int refresh_node(struct walk *w, uint32_t dir, uint32_t at)
 		return 0;
 	}
 	/* What the index holds decides whether a sparse checkout may lose this. */
-	w->scan->doubt |= (w->scan->key.features & GIT_FEATURE_SPARSE) != 0;
+	w->scan->doubt |= !node->aside && (w->scan->key.features & GIT_FEATURE_SPARSE);
 	drop(w, dir, at);
 	return 0;
 }
@@ -268,11 +353,11 @@ static int read_tracked(struct walk *w)
 }
 
 /* Git never ignores what its index holds, though check-ignore is far quicker when it need not read that. */
-static int consult_index(bool *ignored, struct walk *w, const char *path, bool dir)
+static int consult_index(bool *ignored, struct walk *w, const char *path, bool dir, bool aside)
 {
 	bool may_be_submodule = dir && (w->scan->key.features & GIT_FEATURE_GITLINKS);
 
-	if ((!*ignored && !may_be_submodule) || path_matches_any(path, &w->scan->excluded))
+	if (!*ignored && (aside || !may_be_submodule))
 		return 0;
 	TRY(read_tracked(w));
 
@@ -280,7 +365,7 @@ static int consult_index(bool *ignored, struct walk *w, const char *path, bool d
 	     as_dir = index_find(&w->tracked, str_fmt(w->s, "%s/", path));
 
 	/* A file that has taken the place of a tracked folder, or the reverse, is git's to judge. */
-	w->scan->doubt |= dir ? as_file : as_dir;
+	w->scan->doubt |= !aside && (dir ? as_file : as_dir);
 	*ignored &= !(dir ? as_dir : as_file);
 	return 0;
 }
@@ -302,15 +387,16 @@ static int doubt_name(struct walk *w, const struct newcomer *newcomer, bool igno
 
 static int admit(struct walk *w, const struct newcomer *newcomer, bool ignored)
 {
+	NODE(w->nodes, newcomer->node)->aside = NODE(w->nodes, newcomer->dir)->aside;
 	TRY(stat_node(w, newcomer->node, path_join(w->s, w->scan->repo->root, newcomer->path)));
 
 	struct node *node = NODE(w->nodes, newcomer->node);
 	bool dir = S_ISDIR(node->disk_mode), rules = name_holds_rules(path_base(newcomer->path));
 
-	TRY(consult_index(&ignored, w, newcomer->path, dir));
-	ignored |= path_matches_any(dir ? str_fmt(w->s, "%s/", newcomer->path) : newcomer->path,
-	                            &w->scan->excluded);
-	if (!w->scan->seeding)
+	node->aside |= path_matches_any(dir ? str_fmt(w->s, "%s/", newcomer->path) : newcomer->path,
+	                                &w->scan->excluded);
+	TRY(consult_index(&ignored, w, newcomer->path, dir, node->aside));
+	if (!w->scan->seeding && (rules || !node->aside))
 		TRY(doubt_name(w, newcomer, ignored));
 	if (!node->disk_mode)
 		node->kind = NODE_GONE;
@@ -368,6 +454,8 @@ int scan_refresh(scope *s, struct scan *scan)
 			TRY(admit_newcomers(&w));
 	} while (w.newcomers.len && (scan->seeding || !scan->doubt));
 	index_release(s, &w.tracked);
+	if (w.to_convert.len && (scan->seeding || git_may_convert_files(scan)))
+		convert_files_aside(&w);
 	scan->doubt =
 	        scan->doubt || (w.convertible.len && attributes_convert_any(s, scan->repo, &w.convertible));
 	return 0;

@@ -44,7 +44,7 @@ static struct snapshot *conclude(scope *s, struct scan *scan)
 
 	nodes_seal(s, &scan->nodes, &scan->store);
 	*snapshot = (struct snapshot){ hash_hex(s, NODE(&scan->nodes, 0)->oid, scan->store.oid_len),
-		                       scan->hidden, scan->nodes, scan->store.oid_len };
+		                       scan->hidden, scan->nodes, scan->store };
 	strs_add_all(s, &snapshot->hidden, scan->fixed.at);
 	strs_sort(&snapshot->hidden);
 	return snapshot;
@@ -106,6 +106,16 @@ int snapshot_of_revision(struct snapshot **out, scope *s, const struct repo *rep
 	return 0;
 }
 
+int snapshot_complete(const char **tree, scope *s, const struct repo *repo, const struct snapshot *evidence)
+{
+	unsigned char oid[OID_SHA256];
+
+	(void)repo;
+	nodes_name_complete(oid, s, &evidence->nodes, &evidence->store);
+	*tree = hash_hex(s, oid, evidence->store.oid_len);
+	return 0;
+}
+
 int scan_nested(scope *s, struct scan *scan, const struct repo *inner, const char *path, const char *commit)
 {
 	struct scan below = { inner, scan->home, .store.dir = scan->store.dir, .began = scan->began,
@@ -140,7 +150,7 @@ const char *snapshot_id_of(scope *s, const struct snapshot *snapshot, const char
 {
 	const struct node *node = nodes_find(s, &snapshot->nodes, path);
 
-	return node ? hash_hex(s, node->oid, snapshot->oid_len) : NULL;
+	return node ? hash_hex(s, node->oid, snapshot->store.oid_len) : NULL;
 }
 
 static strs hidden_within(scope *s, const struct snapshot *snapshot, const strs *within)

@@ -9,7 +9,7 @@ struct snapshot {
 	const char *tree;
 	strs hidden; /* "ID PATH" for each edit that the tree id does not show. */
 	struct nodes nodes;
-	size_t oid_len;
+	struct store store;
 };
 
 /** @param ignore The policy's evidence.ignore. The workflow's progress documents are always left out. */
@@ -17,6 +17,12 @@ int snapshot_take(struct snapshot **out, scope *s, const struct repo *repo, cons
 /** What a clean checkout of @p revision would give. */
 int snapshot_of_revision(struct snapshot **out, scope *s, const struct repo *repo, const strs *ignore,
                          const char *revision);
+
+/**
+ * The id of all files that git does not ignore, from the same pass as @p evidence. Of what that leaves out,
+ * a large file, a huge folder and a nested repository stay as they were last seen.
+ */
+int snapshot_complete(const char **tree, scope *s, const struct repo *repo, const struct snapshot *evidence);
 
 /** The id of a file or folder, or NULL if it is absent. */
 const char *snapshot_id_of(scope *s, const struct snapshot *snapshot, const char *path);
@@ -27,6 +33,21 @@ const char *snapshot_hidden_digest(scope *s, const struct snapshot *snapshot, co
 
 /** The files that differ between two snapshots. False if one of them has been pruned. */
 bool snapshot_changes(strs *out, scope *s, const struct repo *repo, const char *from, const char *to);
+
+struct file_change {
+	const char *path;
+	int64_t added, removed; /* Both 0 if it is binary, or its content was not kept. */
+};
+typedef VEC(struct file_change *) file_changes;
+
+/** The same files, with their changed lines. */
+bool snapshot_line_changes(file_changes *out, scope *s, const struct repo *repo, const char *from,
+                           const char *to);
+/** A file of a snapshot's or a commit's tree. NULL if it is absent, pruned or over 1 MiB. */
+const char *snapshot_file_text(scope *s, const struct repo *repo, const char *tree, const char *path);
+/** The text files of such a tree that hold @p text. */
+strs snapshot_files_holding(scope *s, const struct repo *repo, const char *tree, const char *text);
+
 /** Remove old snapshots and other disposable files, at most once an hour. */
 void snapshot_prune(scope *s, const struct repo *repo);
 

@@ -34,9 +34,9 @@ void scan_compare(const struct scan *scan, struct node *node, const struct stat 
 }
 
 /* Any other failure must not pass for a file that is gone. */
-static void note_failure(struct share *share)
+static void note_failure(struct share *share, const struct node *node)
 {
-	if (errno != ENOENT && errno != ENOTDIR && errno != ELOOP && errno != EACCES)
+	if (!node->aside && errno != ENOENT && errno != ENOTDIR && errno != ELOOP && errno != EACCES)
 		share->failure = errno;
 }
 
@@ -54,7 +54,7 @@ static void stat_folder(struct share *share, uint32_t dir, int fd)
 			             fstatat(fd, node_name(nodes, child), &st, AT_SYMLINK_NOFOLLOW) == 0;
 
 			if (!there && fd >= 0)
-				note_failure(share);
+				note_failure(share, node);
 			scan_compare(share->scan, node, there ? &st : NULL);
 		}
 		if (node->kind != NODE_DIR || !node->count || node->first >= share->to ||
@@ -65,7 +65,7 @@ static void stat_folder(struct share *share, uint32_t dir, int fd)
 		                            PLATFORM_LOOK_ONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
 
 		if (below < 0 && fd >= 0)
-			note_failure(share);
+			note_failure(share, node);
 		stat_folder(share, child, below);
 		if (below >= 0)
 			close(below);

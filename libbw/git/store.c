@@ -25,21 +25,6 @@ strs store_environment(scope *s, const struct repo *repo, const char *home)
 	return env;
 }
 
-bool snapshot_changes(strs *out, scope *s, const struct repo *repo, const char *from, const char *to)
-{
-	struct child git = { LIST("diff-tree", "-r", "-z", "--name-only", "--no-renames",
-		                  "--ignore-submodules=none", "--end-of-options", from, to),
-		             repo->root, store_environment(s, repo, repo->state_dir).at };
-
-	*out = (strs){ 0 };
-	if (str_eq(from, to))
-		return true;
-	if (git_must(s, &git) < 0)
-		return false;
-	*out = strs_fields(s, &git.out);
-	return true;
-}
-
 struct stored {
 	const char *path;
 	int64_t age_ms, size;

@@ -12,10 +12,11 @@ struct private_index {
 	struct index index;
 	struct timespec index_time;
 	buf fixed;       /* The paths that the repository's index tells git not to look at. */
+	buf conflicts;   /* Those that are unmerged, and that git is spared. */
 	bool complained; /* Git could not add some file. */
 };
 
-static int git(struct child *child, struct private_index *r, const char *const *args)
+static int git_fed(struct child *child, struct private_index *r, const char *const *args, const buf *input)
 {
 	static const char *const settings[] = { "core.splitIndex=false",      "core.untrackedCache=false",
 		                                "index.sparse=false",         "core.safecrlf=false",
@@ -28,11 +29,16 @@ static int git(struct child *child, struct private_index *r, const char *const *
 		strs_add_all(r->s, &argv, LIST("-c", *setting));
 	strs_add_all(r->s, &argv, args);
 	PUSH(r->s, env, str_fmt(r->s, "GIT_INDEX_FILE=%s", r->index_file));
-	*child = (struct child){ argv.at, r->scan->repo->root, env.at };
+	*child = (struct child){ argv.at, r->scan->repo->root, env.at, input };
 	TRY(git_run(r->s, child));
 	return child->status > 1 ? fail(r->s, BW_EPROGRAM, "git cannot hash the files: %s",
 	                                child_complaint(r->s, child))
 	                         : 0;
+}
+
+static int git(struct child *child, struct private_index *r, const char *const *args)
+{
+	return git_fed(child, r, args, NULL);
 }
 
 /* Git rereads a file that is as new as its index, so the copy must keep the index's time. */
@@ -65,11 +71,11 @@ static int seed(struct private_index *r)
 	if (!str_eq(hash_hex(r->s, NODE(&scan->nodes, 0)->oid, scan->store.oid_len),
 	            str_trim(r->s, child.out.at)))
 		return unreadable_index(r->s);
-	nodes_exclude(r->s, &scan->nodes, &scan->excluded);
+	nodes_set_aside(r->s, &scan->nodes, &scan->excluded);
 	return 0;
 }
 
-/* The patterns only spare git the reading: nodes_exclude() decides. */
+/* The patterns only spare git the reading: nodes_set_aside() decides. */
 static int add(struct private_index *r, const strs *spared)
 {
 	bool sparse = r->scan->key.features & GIT_FEATURE_SPARSE;
@@ -155,6 +161,8 @@ static void note_special_entries(struct private_index *r)
 
 		if (entry->mode == MODE_GITLINK)
 			r->scan->key.features |= GIT_FEATURE_GITLINKS;
+		if (entry->unmerged && path_matches_any(path, &r->scan->ignore))
+			buf_add(r->s, &r->conflicts, path, strlen(path) + 1);
 		if (entry->assumed || entry->skipped)
 			buf_add(r->s, &r->fixed, path, strlen(path) + 1);
 	}
@@ -186,6 +194,10 @@ int scan_with_git(scope *s, struct scan *scan)
 	r.index_time = there ? PLATFORM_MTIME(&st) : scan->began;
 	if (r.index.bytes.len)
 		TRY(write_index(&r));
+	/* No tree can be written while one is left. */
+	if (r.conflicts.len)
+		TRY(git_fed(&(struct child){ 0 }, &r, LIST("update-index", "--force-remove", "-z", "--stdin"),
+		            &r.conflicts));
 
 	/* Which of the two shapes matters is known only once the attributes are. */
 	uint64_t shapes[] = { index_shape(&r.index, false), index_shape(&r.index, true) };

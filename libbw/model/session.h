@@ -32,6 +32,7 @@ struct session {
 	const char *tree, *hidden, *head; /* The files that it began with. */
 	int64_t pid;
 	const char *process; /* Tells that pid from a later one. */
+	const char *complete_tree; /* `tree`, with what the policy ignores. */
 
 	const char *at, *ended, *effort, *last_tree, *told_policy;
 	enum writer writer;

@@ -1,7 +1,8 @@
 /*
  * Prints a snapshot: the tree id on one line, then each hidden edit followed by a NUL.
  *
- * Usage: snap [-s STATE_DIR] [-p] [-r REVISION] [IGNORED_PATTERN...], where -p prunes first
+ * Usage: snap [-s STATE_DIR] [-p] [-c] [-r REVISION] [IGNORED_PATTERN...]
+ * -p prunes first; -c prints the id of the complete tree instead.
  */
 #include "git/snapshot.h"
 
@@ -14,14 +15,17 @@ static int print(scope *s, int argc, char **argv)
 	const char *revision = NULL;
 	struct snapshot *snapshot;
 	strs ignore = { 0 };
+	bool complete = false;
 
 	if (!repo)
 		return fail(s, BW_ENOREPO, "not in a repository");
-	for (int option; (option = getopt(argc, argv, "s:pr:")) != -1;) {
+	for (int option; (option = getopt(argc, argv, "s:pcr:")) != -1;) {
 		if (option == 's')
 			repo->state_dir = optarg;
 		else if (option == 'p')
 			snapshot_prune(s, repo);
+		else if (option == 'c')
+			complete = true;
 		else if (option == 'r')
 			revision = optarg;
 		else
@@ -30,6 +34,8 @@ static int print(scope *s, int argc, char **argv)
 	strs_add_all(s, &ignore, (const char *const *)argv + optind);
 	TRY(revision ? snapshot_of_revision(&snapshot, s, repo, &ignore, revision)
 	             : snapshot_take(&snapshot, s, repo, &ignore));
+	if (complete)
+		TRY(snapshot_complete(&snapshot->tree, s, repo, snapshot));
 	puts(snapshot->tree);
 	EACH(edit, snapshot->hidden)
 		fwrite(*edit, 1, strlen(*edit) + 1, stdout);

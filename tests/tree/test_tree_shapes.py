@@ -282,6 +282,41 @@ class LeftOut(TreeStory):
         self.assertNotEqual(self.check(tree).tree, before.tree)
         tree.sh("rm odd/tasks/run.py")
 
+    def test_the_complete_tree_holds_them_too(self):
+        tree = self.tree("echo '*.md text' > .gitattributes")
+        tree.ignore = ["docs", "*.md"]
+        for line in ("echo x > docs/new && rm docs/c", r"printf 'a\r\n' > src/a.md", "echo x > docs/x.log",
+                     "mkdir -p docs/a/b && echo x > docs/a/b/c && echo c > docs/a/.gitignore", "chmod +x src/a.md",
+                     "mkdir -p only && echo x > only/a.md", "rm -r docs"):
+            tree.sh(line)
+            self.check(tree)
+            self.assertEqual(tree.snap("-c").tree, tree.recipe(complete=True), line)
+
+    def test_a_huge_or_broken_folder_stays_as_it_was_last_seen(self):
+        tree = self.tree()
+        tree.ignore = ["docs", "broken", "*.bin"]
+        before = tree.snap("-c")
+        tree.sh("(cd docs && seq 2001 | xargs touch) && git init -q broken && echo x > broken/.git/index && "
+                "truncate -s 100G big.bin")
+        for _ in ("warm", "cold"):
+            tree.let_the_clock_tick()
+            self.assertEqual((tree.snap("-c"), tree.snap().ran), (before, []))
+            tree.sh("rm -r cache", cwd=tree.state)
+
+    def test_one_more_or_less_file_needs_no_recipe(self):
+        tree = self.tree("echo x > out.txt")
+        self.check(tree)
+        for tree.ignore in (["out.txt"], []):
+            snapshot = tree.snap()
+            self.assertEqual((snapshot.tree, "add" in snapshot.ran), (tree.recipe(), False))
+
+    def test_a_conflict_in_what_is_left_out(self):
+        tree = self.tree(f"git switch -qc other && echo 1 > top && {COMMIT} && git switch -q main && "
+                         f"echo 2 > top && {COMMIT} && ! git merge other")
+        tree.ignore = ["top"]
+        self.check(tree)
+        self.assertEqual(tree.snap("-c").tree, tree.recipe(complete=True))
+
     def test_a_pattern_through_a_link_or_at_a_submodule(self):
         tree = self.tree(f"{SUBMODULE} && ln -s src link")
         tree.ignore = ["link/deep", "vendor"]

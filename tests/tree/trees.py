@@ -97,7 +97,7 @@ class Tree(Scratch):
                 "GIT_ALTERNATE_OBJECT_DIRECTORIES":
                     ":".join(str(store / "objects") for store in (self.common_dir, *stores))}
 
-    def recipe(self, reread=False):
+    def recipe(self, reread=False, complete=False):
         """Git's id. `reread` makes git read every file, where it would trust its own stat data."""
         env, copy = self.private(), self.home / "oracle-index"
         copy.unlink(missing_ok=True)
@@ -110,7 +110,7 @@ class Tree(Scratch):
         added = self.run([*git, "add", "-A", "--sparse", "--ignore-errors"], env=env)
         if added.returncode > 1:
             raise AssertionError(f"git add failed:\n{added.stderr}")
-        if self.ignore or (self.dir / "odd").exists() or (self.dir / "openspec").exists():
+        if not complete and (self.ignore or (self.dir / "odd").exists() or (self.dir / "openspec").exists()):
             self.git(*git[1:], "rm", "-rqf", "--cached", "--sparse", "--ignore-unmatch", "--",
                      *PROGRESS, *self.ignore, env=env)
         return self.git(*git[1:], "write-tree", env=env)
