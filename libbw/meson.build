@@ -104,6 +104,14 @@ core_sources = files(
   'project/scripts.c',
   'project/test_paths.c',
 
+  'runners/extent.c',
+  'runners/formats.c',
+  'runners/options.c',
+  'runners/output.c',
+  'runners/pattern.c',
+  'runners/settings.c',
+  'runners/summary.c',
+
   'rules/authority.c',
   'rules/checks.c',
   'rules/coverage.c',
