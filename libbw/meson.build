@@ -98,7 +98,10 @@ core_sources = files(
   'policy/report.c',
   'policy/schema.c',
 
+  'project/commands.c',
   'project/detect.c',
+  'project/first_policy.c',
+  'project/ignorable.c',
   'project/make_recipes.c',
   'project/package_scripts.c',
   'project/scripts.c',

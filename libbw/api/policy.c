@@ -67,13 +67,17 @@ static int write_first(json_t **report, scope *s, const char *root)
 	if (path_exists(path))
 		return fail(s, BW_EEXISTS, "%s already exists; edit it, and check it with `bw policy`",
 		            BW_POLICY_PATH);
-	json_t *checks = project_checks(s, root);
-	const char *text = project_first_policy(s, checks);
+	json_t *skipped = js_array(s), *checks = project_checks(s, root, skipped);
+	strs ignore;
+
+	TRY(project_ignorable(&ignore, s, root, checks));
+	const char *text = project_first_policy(s, checks, &ignore);
 
 	TRY(policy_parse(&policy, s, text, strlen(text)));
 	TRY(dir_make(s, path_parent(s, path), 0777));
 	TRY(file_replace(s, path, text, strlen(text), FILE_SYNC | FILE_SHARED));
-	*report = js_object(s, "path:s require:l checks:o", BW_POLICY_PATH, &policy->require, checks);
+	*report = js_object(s, "path:s require:l checks:o skipped:o ignore:l", BW_POLICY_PATH, &policy->require,
+	                    checks, skipped, &policy->ignore);
 	return 0;
 }
 

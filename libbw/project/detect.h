@@ -4,9 +4,17 @@
 
 #include "base/js.h"
 
-/** The checks that the project at @p root seems to have: [{ kind, run, foundIn }]. */
-json_t *project_checks(scope *s, const char *root);
-/** The text of a first policy for those checks. */
-const char *project_first_policy(scope *s, const json_t *checks);
+/**
+ * The checks that the project at @p root seems to have, as in bw_policy_init().
+ * @param skipped An array, which gets the commands that were found and will not do.
+ */
+json_t *project_checks(scope *s, const char *root, json_t *skipped);
+
+/** Patterns for evidence.ignore: the prose that nothing tests, and what the checks leave that git does not
+ * ignore. */
+int project_ignorable(strs *out, scope *s, const char *root, const json_t *checks);
+
+/** The text of a first policy. */
+const char *project_first_policy(scope *s, const json_t *checks, const strs *ignore);
 
 #endif

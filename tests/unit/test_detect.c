@@ -31,7 +31,7 @@ static json_t *detect(scope *s, const char *given)
 		abort();
 	EACH(spec, specs)
 		PUSH(s, paths, write_file(s, root, *spec));
-	json_t *checks = project_checks(s, root);
+	json_t *checks = project_checks(s, root, js_array(s));
 
 	EACH(path, paths) {
 		unlink(*path);
@@ -45,7 +45,7 @@ static json_t *detect(scope *s, const char *given)
 static const char *commands_found(scope *s, const char *given)
 {
 	json_t *checks = detect(s, given);
-	const char *starter = project_first_policy(s, checks);
+	const char *starter = project_first_policy(s, checks, &(strs){ 0 });
 	strs commands = { 0 };
 
 	EACH_JSON(check, checks) {
@@ -93,9 +93,42 @@ static const struct row projects[] = {
 	{ "composer.json={'scripts': {'test': 'pest'}}", "composer test" },
 	{ "phpunit.xml.dist=", "vendor/bin/phpunit" },
 	{ "mix.exs=", "mix test" },
+	{ "Cargo.toml=[workspace]", "cargo test --workspace; cargo build" },
+	{ "test/a.bats=", "bats test" },
+	{ "CMakeLists.txt=INCLUDE (CTest)|build/release.sh=",
+	  "cmake -B build-tests && cmake --build build-tests && ctest --test-dir build-tests" },
+};
+
+#define CTEST "cmake -B build && cmake --build build && ctest --test-dir build"
+#define TWO_BUILDS "CMakeLists.txt=enable_testing()|Makefile=test:\n\t./demo"
+#define TWO_SUITES "package.json={'scripts': {'test': 'jest', 'test:ci': 'jest --ci', 'types': 'tsc'}}"
+
+static const struct row choices[] = {
+	{ TWO_BUILDS, CTEST },
+	{ TWO_BUILDS "|.travis.yml=script:\r\n  - make\r\n  - CC=gcc make -j2 test\r\n", "make test" },
+	{ TWO_BUILDS "|.travis.yml=script:\n  - cmake ${{ matrix.flags }} ..\n  - make test", CTEST },
+	{ "CMakeLists.txt=enable_testing()|Makefile=test:\n\tcmake --build b && ctest", "make test" },
+	{ TWO_SUITES, "npm test; npm run types" },
+	{ TWO_SUITES "|.gitlab-ci.yml=script: 'npm ci && npm run test:ci'",
+	  "npm run test:ci; npm run types" },
+	{ TWO_SUITES "|.gitlab-ci.yml=# npm run test:ci", "npm test; npm run types" },
+	{ "go.mod=|Makefile=test:|.travis.yml=script: go test -v ./...",
+	  "go test ./...; go vet ./...; go build ./..." },
+	{ "tox.ini=[testenv]\ncommands = pytest|.travis.yml=script: tox -e py", "pytest" },
+	{ "Cargo.toml=|.travis.yml=- cargo test --all-features\n- cargo clippy",
+	  "cargo test --all-features; cargo clippy; cargo build" },
+	{ "package.json={'scripts': {'lint': 'biome lint --write'}}", "" },
+	{ "package.json={'scripts': {'lint': 'run-s lint:*', 'lint:js': 'eslint --fix', 'test:lint': "
+	  "'eslint'}}",
+	  "npm run test:lint" },
+	{ "package.json={'scripts': {'test': 'jest --watch', 'lint': 'prettier --check .'}}",
+	  "npm run lint" },
+	{ "Makefile=lint: tidy\ntidy:\n\tuv run ruff format .", "" },
+	{ "Makefile=lint:\n\tblack --check .", "make lint" },
+	{ "package.json={'scripts': {'test': 'npm test && npm test'}}", "npm test" },
 };
 
 int main(void)
 {
-	return RUN_ROWS(projects, commands_found) > 0;
+	return RUN_ROWS(projects, commands_found) + RUN_ROWS(choices, commands_found) > 0;
 }
