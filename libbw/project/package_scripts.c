@@ -238,10 +238,14 @@ static struct request read_request(const struct reading *r, const struct manager
 		PUSH(r->s, *workspaces, *rest.at);
 		verb = next_operand(r, manager, args, &rest);
 	}
-	if (!verb)
-		return request;
+	/* As in `bun pm version` and `yarn npm publish`. */
+	bool grouped = str_among(verb, "pm npm") && str_among(verb, manager->own_verbs);
+
+	verb = grouped ? next_operand(r, manager, args, &rest) : verb;
 	bool cycle = str_among(verb, "version publish pack");
 
+	if (!verb || (grouped && !cycle))
+		return request;
 	if (!cycle)
 		request.script = str_among(verb, RUN_VERBS) ? next_operand(r, manager, args, &rest)
 		                                            : script_for_verb(manager, verb);
@@ -257,7 +261,8 @@ static struct request read_request(const struct reading *r, const struct manager
 		request.extra = words_from(rest, 1 + dashes);
 	}
 	request.steps = cycle ? steps_for_verb(r, verb, request.extra) : NULL;
-	request.bare = args_flag(args, "--ignore-scripts");
+	/* Only npm lets the option take the steps away from a script that was asked for by name. */
+	request.bare = (cycle || !manager->own_verbs) && args_flag(args, "--ignore-scripts");
 	return request;
 }
 

@@ -28,8 +28,9 @@ class FirstPolicy(Story):
 
     def test_prose_needs_no_run_even_if_it_is_written_later(self):
         self.assertIgnores({"notes.md": "a\n", "doc/a.rst": "a\n", "web/README.md": "a\n"},
-                           ["README.md", "PLAN.md", "docs/new/a.md", "notes.md", "doc/b.rst", "web/README.md"],
-                           ["CMakeLists.txt", "requirements.txt", "docs/tool.py", "tests/a.md", "src/prompt.md"])
+                           ["README.md", "PLAN.md", "docs/new/a.md", "notes.md", "doc/b.rst",
+                            "web/README.md"],
+                           ["CMakeLists.txt", "requirements.txt", "docs/tool.py", "tests/a.md", "src/ask.md"])
 
     def test_fixtures_are_not_prose(self):
         fixtures = ["Tests/a.md", "tests/app/README.md", "docs/fixtures/a.md"]
@@ -62,7 +63,8 @@ class FirstPolicy(Story):
     def test_on_a_terminal_it_offers_a_run(self):
         for keys, code in (("\n", 0), ("n\n", 2), ("\x04", 2)):
             repo = self.project({})
-            self.assertExit(Terminal(repo, "init").answer("Run `make test` now?", keys).finish(), 0, "bw install")
+            done = Terminal(repo, "init").answer("Run `make test` now?", keys).finish()
+            self.assertExit(done, 0, "bw install")
             self.assertExit(repo.bw("check-completion"), code)
 
     def test_a_first_run_that_fails_keeps_the_policy(self):
