@@ -45,6 +45,20 @@ as_root() {
 	fi
 }
 
+# patient_apt ARGUMENT...: waits ten minutes at most for another program to let go of apt. apt's own
+# DPkg::Lock::Timeout covers only one of its locks.
+patient_apt() {
+	local output waits=0
+	until output=$(as_root env LC_ALL=C DEBIAN_FRONTEND=noninteractive apt-get -qq "$@" 2>&1); do
+		if [[ $output != *"Could not get lock"* ]] || [ $((waits += 1)) -gt 300 ]; then
+			printf '%s\n' "$output" >&2
+			return 1
+		fi
+		[ $waits -gt 1 ] || step "Waiting for another program to finish with apt"
+		sleep 2
+	done
+}
+
 # need GROUP...
 # shellcheck disable=SC2086 # The list is split into words on purpose.
 need() {
@@ -58,8 +72,8 @@ need() {
 		brew install $packages
 	else
 		# One unreachable source fails the update, although the others may be all that is needed.
-		as_root apt-get update -qq || true
-		as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $packages
+		patient_apt update || true
+		patient_apt install --no-install-recommends $packages
 	fi
 }
 
@@ -68,13 +82,13 @@ private_copy() {
 	python3 -B "$root/tests/stories/private_copies.py" "$@"
 }
 
-# need_conda PROGRAM: for what Debian lacks. Unless it is on PATH, a private copy comes from conda-forge.
+# need_conda PROGRAM [VERSION]: for what Debian lacks. Unless it is on PATH, a private copy comes from conda-forge.
 need_conda() {
 	local folder=$root/.cache/conda/$1
 	! command -v "$1" >/dev/null || return 0
 	if [ ! -x "$folder/bin/$1" ]; then
 		command -v micromamba >/dev/null || die "this needs $1. Put it on PATH, or install micromamba to fetch it."
-		private_copy conda "$1" "$folder"
+		private_copy conda "$1${2:+=$2}" "$folder"
 	fi
 	PATH=$PATH:$folder/bin
 }
