@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 /**
@@ -23,14 +23,26 @@ function pkgConfig(variable) {
 
 /** @param {string} prefix */
 function under(prefix) {
-	return { include: join(prefix, "include"), lib: join(prefix, "lib") };
+	const lib = join(prefix, "lib");
+	// Debian keeps libraries in a folder such as lib/x86_64-linux-gnu, and Fedora in lib64.
+	const inner = existsSync(lib) ? readdirSync(lib).filter((name) => name.includes("-linux-")) : [];
+	const folders = [lib, ...inner.map((name) => join(lib, name)), join(prefix, "lib64")];
+	const found = folders.find((folder) => existsSync(join(folder, "libbw.so")));
+	return { include: join(prefix, "include"), lib: found ?? lib };
+}
+
+/** The prefix of the first bw on PATH, if there is one. */
+function prefixOnPath() {
+	const files = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "bw"));
+	const command = files.find((file) => existsSync(file));
+	return command ? [resolve(realpathSync(command), "../..")] : [];
 }
 
 function candidates() {
 	// npm runs this in the package's folder, and INIT_CWD is where the person ran npm.
 	if (process.env.BW_PREFIX) return [under(resolve(process.env.INIT_CWD ?? ".", process.env.BW_PREFIX))];
 	const [include, lib] = [pkgConfig("includedir"), pkgConfig("libdir")];
-	const usual = [join(homedir(), ".local"), "/usr/local", "/opt/homebrew", "/usr"].map(under);
+	const usual = [...prefixOnPath(), join(homedir(), ".local"), "/usr/local", "/opt/homebrew", "/usr"].map(under);
 	return include && lib ? [{ include, lib }, ...usual] : usual;
 }
 

@@ -2,6 +2,7 @@
 import os
 import re
 import shutil
+import sys
 from pathlib import Path
 
 from harness import BW, Scratch
@@ -42,7 +43,19 @@ class Packaged:
         scratch = self.scratch()
         if any(Path(top, "include/bw").exists() for top in ("/usr", "/usr/local", "/opt/homebrew")):
             self.skipTest("libbw is installed for the whole system")
+        scratch.env["PATH"] = os.environ["PATH"]
+        scratch.program("bw", "echo Bitwarden")
         return scratch
+
+    def copy_beside_command(self, scratch):
+        """An environment in which only the bw on PATH leads to libbw, laid out as on Debian."""
+        prefix = scratch.home / "on path"
+        self.copy_library(prefix)
+        if sys.platform == "linux":
+            (prefix / "lib").rename(prefix / "x86_64-linux-gnu")
+            os.renames(prefix / "x86_64-linux-gnu", prefix / "lib/x86_64-linux-gnu")
+        scratch.write(prefix / "bin/bw", "#!/bin/sh\n")
+        return {"PATH": f"{prefix}/bin{os.pathsep}{os.environ['PATH']}"}
 
     def copy_library(self, prefix):
         for part in ("include", "lib"):

@@ -40,6 +40,8 @@ class Node(Packaged, Story):
 
         self.assertExit(load(), 1, "BW_ELOAD", "npm rebuild libbw")
         self.assertExit(build(), 1, "./dev install", "BW_PREFIX", ".local/include")
+        self.assertExit(build(self.copy_beside_command(scratch)), 0)
+        self.assertExit(load(), 0)
         self.assertExit(build(self.copy_library(scratch.home / "my libs")), 0)
         self.assertExit(load(), 0)
         (scratch.home / "my libs").rename(scratch.home / ".local")

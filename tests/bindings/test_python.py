@@ -41,6 +41,7 @@ class Python(Packaged, Story):
         scratch = self.elsewhere()
         self.assertExit(self.load(scratch), 1, "ImportError", "./dev install", "BW_PREFIX", ".local/lib")
         self.assertExit(self.load(scratch, self.copy_library(scratch.home / "my libs")), 0)
+        self.assertExit(self.load(scratch, self.copy_beside_command(scratch)), 0)
         system = "DYLD_LIBRARY_PATH" if sys.platform == "darwin" else "LD_LIBRARY_PATH"
         self.assertExit(self.load(scratch, {system: str(PREFIX / "lib")}), 0)
         self.copy_library(scratch.home / ".local")
