@@ -13,6 +13,15 @@ add_project_arguments(darwin ? '-D_DARWIN_C_SOURCE' : '-D_GNU_SOURCE', '-D_FILE_
 add_project_arguments(cc.get_supported_arguments('-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes',
   '-Wvla', '-Wno-missing-field-initializers'), language: 'c')
 
+self_contained = get_option('self_contained')
+if self_contained
+  add_project_arguments('-DBW_SELF_CONTAINED', language: 'c')
+  # Each of these then answers for its dependency below.
+  foreach name : ['jansson', 'libsodium', 'zlib', 'http-parser', 'libgit2', 'cmark-gfm', 'libyaml', 'ncurses']
+    subproject(name)
+  endforeach
+endif
+
 jansson = dependency('jansson', version: '>= 2.14')
 sodium = dependency('libsodium')
 threads = dependency('threads')
@@ -38,7 +47,9 @@ subdir('libbw')
 subdir('bw-hooks')
 subdir('bw-cli')
 
-if get_option('tests').allowed() and not meson.is_subproject()
+if self_contained
+  subdir('packages')
+elif get_option('tests').allowed() and not meson.is_subproject()
   subdir('tests')
   subdir('docs/examples')
 endif

@@ -60,13 +60,14 @@ static void drop_repo(void *slot)
 int target_open(struct install_target *t, const struct call *call)
 {
 	bw_repo **repo = scope_hold(call->s, sizeof(bw_repo *), drop_repo);
-	bool user = option(call, "user"), tracked = option(call, "tracked");
+	bool user = option(call, "user"), shared = option(call, "shared"),
+	     tracked = shared || option(call, "tracked");
 	bw_error *err = NULL;
 
 	if (user && tracked)
-		return usage_error(call, "give --user or --tracked, not both");
+		return usage_error(call, "give --user or --%s, not both", shared ? "shared" : "tracked");
 	if (bw_repo_open(repo, ".", user ? NULL : &err) && !user)
 		return fail_with(err);
-	*t = (struct install_target){ *repo, user, tracked, print_told };
+	*t = (struct install_target){ *repo, user, tracked, shared, print_told };
 	return EXIT_OK;
 }

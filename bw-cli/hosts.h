@@ -15,7 +15,7 @@ const char *find_program(scope *s, const char *name);
 /* Fits install_target's `tell`. */
 void print_told(enum tone tone, const char *text);
 
-/* Read --user and --tracked, and open the repository for the length of the call. Returns an exit code. */
+/* Read --user, --tracked and --shared, and open the repository for the call. Returns an exit code. */
 int target_open(struct install_target *t, const struct call *call);
 
 #endif

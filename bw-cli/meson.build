@@ -4,6 +4,7 @@ cli_sources = files(
   'document.c',
   'foreground.c',
   'hosts.c',
+  'launcher.c',
   'line.c',
   'main.c',
   'output.c',
@@ -37,6 +38,7 @@ cli_sources = files(
   'commands/run.c',
   'commands/sdd.c',
   'commands/session.c',
+  'commands/setup.c',
   'commands/shell.c',
   'commands/status.c',
   'commands/statusline.c',
@@ -90,9 +92,14 @@ cli_sources = files(
   'views/tdd.c',
 )
 
+cli_dependencies = [install_dep, libbw_workflow_dep, base_dep, curses]
+if self_contained
+  subdir_done()
+endif
+
 bw = executable('bw', cli_sources,
   c_args: '-DBW_CLI',
-  dependencies: [install_dep, libbw_workflow_dep, base_dep, curses],
+  dependencies: cli_dependencies,
   install: true,
   install_rpath: (darwin ? '@loader_path' : '$ORIGIN') / to_prefix / get_option('libdir'))
 

@@ -30,7 +30,7 @@ foreach host : hosts
 endforeach
 
 hooks = {}
-foreach name, sources : hook_sources
+foreach name, sources : self_contained ? {} : hook_sources
   hooks += {name: executable('bw-hook-' + name, sources,
     include_directories: 'common',
     link_with: hook_common,
@@ -56,6 +56,7 @@ install_lib = static_library('bw-install', install_sources,
     'common/install/findings.c',
     'common/install/keys.c',
     'common/install/settings.c',
+    'common/install/shared.c',
     'common/install/sync.c',
     'common/install/target.c',
     'common/install/toml.c',

@@ -188,6 +188,19 @@ core = static_library('bw-core', core_sources, include_directories: private_incl
 core_dep = declare_dependency(link_with: [core, base], include_directories: private_include,
   dependencies: [jansson, sodium, threads, dl])
 
+subdir('workflow')
+workflow_dependencies = [jansson, sodium, threads, git2, cmark, yaml]
+policy_schema = files('policy/policy.schema.json')
+install_data(policy_schema, install_dir: get_option('datadir') / 'bw')
+
+if self_contained
+  libbw_dep = declare_dependency(include_directories: public_include, link_with: [core, base,
+    static_library('bw-workflow', workflow_sources, include_directories: private_include,
+      dependencies: workflow_dependencies)])
+  libbw_workflow_dep = libbw_dep
+  subdir_done()
+endif
+
 libbw = shared_library('bw', link_whole: [core, base], dependencies: [jansson, sodium, threads, dl],
   version: meson.project_version(), install: true, link_depends: 'libbw.map',
   link_args: darwin ? [] : ['-Wl,--version-script=' + meson.current_source_dir() / 'libbw.map'])
@@ -195,9 +208,8 @@ libbw_dep = declare_dependency(link_with: libbw, include_directories: public_inc
 meson.override_dependency('libbw', libbw_dep)
 
 # It stands beside libbw, which is where the gate looks for it.
-subdir('workflow')
 libbw_workflow = shared_library('bw-workflow', workflow_sources, include_directories: private_include,
-  link_with: [libbw, base], dependencies: [jansson, sodium, threads, git2, cmark, yaml],
+  link_with: [libbw, base], dependencies: workflow_dependencies,
   gnu_symbol_visibility: 'hidden', version: meson.project_version(), install: true,
   install_rpath: darwin ? '@loader_path' : '$ORIGIN', link_depends: 'libbw-workflow.map',
   link_args: darwin ? [] : ['-Wl,--version-script=' + meson.current_source_dir() / 'libbw-workflow.map'])
@@ -205,8 +217,6 @@ libbw_workflow_dep = declare_dependency(link_with: [libbw_workflow, libbw], incl
 meson.override_dependency('libbw-workflow', libbw_workflow_dep)
 
 install_headers(public_headers, subdir: 'bw')
-policy_schema = files('policy/policy.schema.json')
-install_data(policy_schema, install_dir: get_option('datadir') / 'bw')
 import('pkgconfig').generate(name: 'libbw', libraries: ['-L${libdir}', '-lbw'],
   description: 'Fresh evidence, at-most-once side effects and a policy for coding agents')
 import('pkgconfig').generate(name: 'libbw-workflow', libraries: ['-L${libdir}', '-lbw-workflow'],

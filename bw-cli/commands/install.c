@@ -32,7 +32,7 @@ static int install_named(scope *s, const struct install_target *t)
 	bool on_path = find_program(s, host->program);
 
 	/* An editor's extension may bring its own copy of the host, which reads the same files. */
-	if (!on_path && installer_of(host)->registration != &by_file)
+	if (!on_path && !t->shared && installer_of(host)->registration != &by_file)
 		return complain(
 		        EXIT_NO,
 		        "`%s` is not on PATH. Install %s or add it to PATH, then run `bw install %s`.",

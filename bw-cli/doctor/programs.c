@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/platform.h"
 #include "doctor/doctor.h"
+#include "launcher.h"
 
 #define UNTESTED "After a session, see that `bw log` shows its checks and side effects."
 
@@ -95,7 +96,7 @@ static void examine_path(scope *s, findings *out)
 
 	if (!real)
 		found(s, out, WARNING, "path", fix, "bw is not on PATH, so an agent cannot run `bw check`.");
-	else if (!strcmp(real, self))
+	else if (starts_this_program(s, real))
 		found(s, out, FINE, "path", NULL, "`bw` is %s.", first);
 	else
 		found(s, out, FAILURE, "path", fix, "`bw` is %s, which is %s.", first,

@@ -5,6 +5,7 @@
 #include "base/platform.h"
 #include "base/text.h"
 #include "install/sync.h"
+#include "shared.h"
 
 #include <inttypes.h>
 
@@ -50,17 +51,20 @@ static int install(scope *s, const struct install_target *t)
 {
 	const char *marketplace, *local = path_join(s, t->host->folder, LOCAL);
 
+	if (t->shared)
+		return claude_shared.install(s, t);
 	TRY(installed_data(&marketplace, s, t->host->name));
 	if (t->tracked)
 		return fail(s, BW_EINVAL,
 		            "Claude Code's plugin lives on this machine, so it cannot be shared. Leave out "
-		            "--tracked.");
+		            "--tracked, or give --shared.");
 	if (target_tracks(s, t, LOCAL))
 		return fail(s, BW_EINVAL,
 		            "git tracks %s, and the plugin is enabled there for you alone.\n"
 		            "Run `git rm --cached %s`, then install again.",
 		            local, local);
-	TRY(run_client(NULL, s, t, CLAUDE_PLUGIN("marketplace", "add", marketplace)));
+	if (!claude_plugin_has_programs(s, t->host, PLUGIN))
+		TRY(run_client(NULL, s, t, CLAUDE_PLUGIN("marketplace", "add", marketplace)));
 	TRY(run_client(NULL, s, t, CLAUDE_PLUGIN("install", PLUGIN, "--scope", t->user ? "user" : "local")));
 	target_tell(s, t, TELL_DONE, "Claude Code: the gate is enabled in %s.",
 	            target_path(s, t, settings_name(t)));
@@ -93,6 +97,11 @@ static int remove_unused_marketplace(scope *s, const struct install_target *t)
 
 static int uninstall(scope *s, const struct install_target *t)
 {
+	if (t->shared)
+		return claude_shared.uninstall(s, t);
+	if (!t->user && claude_shared.exists(s, t))
+		t->tell(TELL_PROBLEM,
+		        "the committed settings keep the gate. `bw uninstall --shared` removes it there.");
 	if (!exists(s, t)) {
 		t->tell(TELL_UNCHANGED, "Claude Code: the gate is not enabled here.");
 		return 0;
@@ -112,16 +121,18 @@ static bool examine(scope *s, const struct install_target *t, findings *out, str
 	const struct host *host = t->host;
 	const char *where = NULL, *hook, *ours;
 	const json_t *enabled = setting_in_force(&where, s, t, PROJECT_FILES, "enabledPlugins." PLUGIN);
+	bool shared = claude_shared.examine(s, t, out, lines);
 
 	if (!enabled)
-		return false;
+		return shared;
 	if (installed_hook(&hook, s, host->hook) || installed_data(&ours, s, host->name)) {
 		found(s, out, FAILURE, host->name, "Install bw again.", "bw's own files for %s are missing.",
 		      host->title);
 	} else if (!json_is_true(enabled)) {
 		found(s, out, FAILURE, host->name, "Run `claude plugin enable " PLUGIN "`.",
 		      "%s switches the plugin off.", where);
-	} else if (!js_says(js_get(known_marketplace(s, host, MARKETPLACE), "source"), "path", ours)) {
+	} else if (!js_says(js_get(known_marketplace(s, host, MARKETPLACE), "source"), "path", ours) &&
+	           !claude_plugin_has_programs(s, host, PLUGIN)) {
 		found(s, out, FAILURE, host->name, "Run `bw install claude-code`.",
 		      "The plugin is enabled, but %s does not lead to this copy of bw.",
 		      user_path(s, host, MARKETPLACES));

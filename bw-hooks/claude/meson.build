@@ -1,4 +1,5 @@
 hook_sources += {'claude': files('agent.c', 'main.c', 'notice.c', 'recall.c', 'result.c')}
+install_sources += files('shared.c')
 
 # Claude Code runs a local marketplace's plugin in place, so the plugin can reach the hook by a relative path.
 marketplace = plugins_dir / 'claude-code'

@@ -45,6 +45,15 @@ bool extension_owns_agent(const struct gate *g)
 	return workflow_extension.owns_agent(g->event.agent_type);
 }
 
+#ifdef BW_SELF_CONTAINED
+advise_fn bw_workflow_advise;
+
+static advise_fn *load(scope *s)
+{
+	(void)s;
+	return bw_workflow_advise;
+}
+#else
 /* Only from beside this library, so that the two are always of one release. It stays loaded. */
 static advise_fn *load(scope *s)
 {
@@ -59,6 +68,7 @@ static advise_fn *load(scope *s)
 
 	return library ? (advise_fn *)dlsym(library, workflow_extension.entry) : NULL;
 }
+#endif
 
 static bool has_mail(const struct gate *g)
 {

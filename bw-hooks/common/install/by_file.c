@@ -56,7 +56,10 @@ static void plan_merge(struct plan *plan, scope *s, const char *template, const 
 {
 	const char *why;
 	json_t *on_path = our_settings(s, template, t->host, NULL), *settings = settings_parse(&why, s, old);
-	json_t *ours = t->tracked ? on_path : our_settings(s, template, t->host, plan->hook);
+	json_t *shared = shared_settings(s, t->host, on_path);
+	json_t *ours = t->shared    ? shared
+	               : t->tracked ? on_path
+	                            : our_settings(s, template, t->host, plan->hook);
 
 	plan->ours = settings_text(s, ours, "");
 	plan->has_ours = names_our_hook(s, t->host, old);
@@ -67,8 +70,9 @@ static void plan_merge(struct plan *plan, scope *s, const char *template, const 
 	json_t *without = settings_merge(s, settings, t->host, NULL);
 
 	plan->has_ours = !json_equal(without, settings);
-	plan->portable = json_equal(settings_merge(s, settings, t->host, on_path), settings);
-	plan->current = plan->portable || json_equal(with, settings);
+	plan->portable = json_equal(settings_merge(s, settings, t->host, on_path), settings) ||
+	                 json_equal(settings_merge(s, settings, t->host, shared), settings);
+	plan->current = (plan->portable && !t->shared) || json_equal(with, settings);
 	plan->with = settings_text(s, with, old);
 	plan->without = settings_are_empty(without) ? NULL : settings_text(s, without, old);
 }
@@ -122,6 +126,14 @@ static int install(scope *s, const struct install_target *t)
 	TRY(plan_make(&plan, s, t));
 	bool tracked = target_tracks(s, t, plan.name);
 
+	if (t->shared && !plan.merged) {
+		struct install_target own = *t;
+
+		own.shared = own.tracked = false;
+		target_tell(s, t, TELL_PROBLEM, "%s's file cannot be shared. Each colleague runs `bw setup`.",
+		            host->title);
+		return install(s, &own);
+	}
 	if (t->tracked && !plan.merged)
 		return fail(s, BW_EINVAL,
 		            "%s names paths on this machine, so it cannot be shared. Leave out --tracked.",
@@ -147,7 +159,7 @@ static int install(scope *s, const struct install_target *t)
 		        "A session that starts in a subfolder or another worktree does not read that file.");
 		target_tell(s, t, TELL_DETAIL, "To cover those, run `bw install %s --user`.", host->name);
 	}
-	return 0;
+	return t->shared ? shared_note(s, t) : 0;
 }
 
 static int remove_ours(scope *s, const struct install_target *t, const struct plan *plan)

@@ -17,6 +17,7 @@ struct install_target {
 	bw_repo *repo; /* NULL only with `user`, or when examining. */
 	bool user;     /* The person's own settings, and so for every repository. */
 	bool tracked;  /* A file that gets committed. */
+	bool shared;   /* Tracked, and its hooks say how to get bw where there is none. */
 	void (*tell)(enum tone tone, const char *text);
 
 	const struct host *host;

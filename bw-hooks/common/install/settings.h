@@ -25,4 +25,11 @@ const char *hook_line(scope *s, const struct host *host, const char *hook, const
 /** Whether @p text holds a command that hook_line() made, in this or any other copy of bw. */
 bool names_our_hook(scope *s, const struct host *host, const char *text);
 
+/* shared.c */
+
+/** A copy of @p ours in which each hook_line() first says how to get bw, if it is not on PATH. */
+json_t *shared_settings(scope *s, const struct host *host, const json_t *ours);
+/** Write the page that those lines name, unless the repository has it. */
+int shared_note(scope *s, const struct install_target *t);
+
 #endif

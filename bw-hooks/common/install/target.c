@@ -29,6 +29,7 @@ struct install_target *target_at(scope *s, const struct install_target *t, bool 
 
 	copy->user = user;
 	copy->tracked &= !user;
+	copy->shared &= !user;
 	return copy;
 }
 

@@ -1,0 +1,3 @@
+#!/bin/sh
+# Meson and make want the archiver as one word.
+exec zig ar "$@"
