@@ -38,7 +38,9 @@ static const struct row {
 	{ { "vitest", NULL, "-r --root -c -t", "-r --root", "-v --clearCache" }, "test" },
 	{ { "jest", NULL, "-c -t -w", NULL, "-v --listTests --showConfig --clearCache --init" }, "test" },
 	{ { "mocha ava bats tap tape uvu", NULL, "-g -r", NULL, "-V --list-reporters --count" }, "test" },
-	{ { "playwright", "test" }, "test" },
+	{ { "jasmine", "init|examples|enumerate|help|version" }, "" },
+	{ { "jasmine", NULL, NULL, NULL, "-v" }, "test" },
+	{ { "playwright react-scripts", "test" }, "test" },
 	{ { "cypress", "run" }, "test" },
 	{ { "eslint oxlint stylelint", NULL, "-c -f -o", NULL, "-v --init --print-config --env-info" },
 	  "lint" },
@@ -54,6 +56,8 @@ static const struct row {
 
 	{ { "cargo", "test|t", CARGO, "--no-run" }, "test" },
 	{ { "cargo", "nextest run|r", CARGO, "--no-run" }, "test" },
+	{ { "cargo", "llvm-cov report|clean|show-env|run", CARGO }, "" },
+	{ { "cargo", "llvm-cov", CARGO, "--no-run" }, "test" },
 	{ { "cargo", "clippy", CARGO, "-V --explain" }, "lint" },
 	{ { "cargo", "check|c", CARGO }, "typecheck" },
 	{ { "cargo", "build|b", CARGO }, "build" },
@@ -111,6 +115,7 @@ static const struct row {
 	{ { "swiftlint rubocop standardrb phpcs", NULL, NULL, NULL,
 	    "-V --show-cops -L --auto-gen-config -i" },
 	  "lint" },
+	{ { "prove", NULL, "-I -j -e", NULL, "-D --dry -V" }, "test" },
 	{ { "rspec", NULL, "-e -t -f -r -I -o", NULL, "-v --init" }, "test" },
 	{ { "rake rails", NULL, "-C -f", "-C", "-n -T --tasks -D -P" }, EACH_TARGET },
 	{ { "phpunit pest", NULL, NULL, NULL,
@@ -138,6 +143,7 @@ static const struct {
 } targets[] = {
 	{ "test tests", "test" },
 	{ "check", "test", "make gmake ninja gradle gradlew" },
+	{ "all", "build", "make gmake ninja" },
 	{ "spec", "test", "rake" },
 	{ "package verify install", "build test", "mvn mvnw" },
 	{ "build", "build test", "gradle gradlew" },
@@ -150,8 +156,14 @@ static const struct {
 	{ "build", "build" },
 };
 
-/* `test:unit` is a test. `test:setup` and `test:watch` are not, so only known endings count. */
+/* `lint:ci` is a check. `lint:fix` and `build:docs` are not, so only known endings count. */
 #define VARIANTS "unit integration e2e ci all full fast run coverage cov race prod production release check"
+/* The parts of a test suite can have any name, so here we list the words of scripts that only serve it. */
+#define AROUND_TESTS                                                                                         \
+	"setup teardown prepare prep pre post init install deps clean cleanup reset seed data fixture "      \
+	"fixtures gen generate build compile image env server serve start stop up down watch dev debug "     \
+	"inspect ui open update u fix record approve accept bless report list help publish release deploy "  \
+	"upload migrate"
 
 #define ONLY_ASKS                                                                                            \
 	"--help -h -help --version -version --dry-run --dryRun --list --listTests --list-tests "             \
@@ -166,19 +178,40 @@ bool words_only_ask(sh_words words)
 	return false;
 }
 
+static const char *kinds_named(const char *program, const char *name, size_t len)
+{
+	EACH_ROW(target, targets)
+		if ((!target->programs || str_among(program, target->programs)) &&
+		    str_among_n(name, len, target->names))
+			return target->kinds;
+	return NULL;
+}
+
+/* Whether what follows `test:`, such as `offline` or `e2e:updateSnapshots`, names a part of the tests. */
+static bool names_a_part(const char *ending)
+{
+	if (!*ending)
+		return false;
+	for (size_t len; *ending; ending += len ? len : 1) {
+		len = strspn(ending, "abcdefghijklmnopqrstuvwxyz0123456789");
+		if (str_among_n(ending, len, AROUND_TESTS))
+			return false;
+	}
+	return true;
+}
+
 static const char *kinds_of_target(const char *program, const char *name)
 {
 	if (str_among(program, "gradle gradlew") && strrchr(name, ':'))
 		name = strrchr(name, ':') + 1;
 	size_t stem = strcspn(name, ":-");
+	const char *kinds = kinds_named(program, name, strlen(name));
 
-	EACH_ROW(target, targets)
-		if ((!target->programs || str_among(program, target->programs)) &&
-		    (str_among(name, target->names) ||
-		     (name[stem] && str_among_n(name, stem, target->names) &&
-		      str_among(name + stem + 1, VARIANTS))))
-			return target->kinds;
-	return NULL;
+	if (kinds || !name[stem])
+		return kinds;
+	if (str_among(name + stem + 1, VARIANTS))
+		return kinds_named(program, name, stem);
+	return str_among_n(name, stem, "test tests") && names_a_part(name + stem + 1) ? "test" : NULL;
 }
 
 static bool skips_tests(const char *program, const struct args *args)
@@ -224,10 +257,13 @@ static void add(struct match *m, const char *kind, const struct sh_word *target)
 		return;
 	}
 	EACH(word, words_from(m->step->words, 1)) {
-		bool verb = word->text == m->args.verb, whole = target && word->text == target->text;
+		/* The name in `yarn workspace NAME test` narrows, as an argument would. So does `test:unit`.
+		 */
+		bool verb = word->text == m->args.verb && !str_ends(m->row->spec.verb, "*");
+		bool whole = target && word->text == target->text &&
+		             kinds_named(m->step->program, word->text, strlen(word->text));
 
-		/* `test:unit` narrows `test`, as an argument would. */
-		if (!verb && !str_eq(word->text, "--") && !(whole && !strpbrk(word->text, ":-")))
+		if (!verb && !whole && !str_eq(word->text, "--"))
 			PUSH(m->s, check.args, word->text);
 	}
 	PUSH(m->s, m->step->checks, check);
@@ -281,6 +317,20 @@ static const char *kind_of_row(const struct match *m)
 	return str_among(name, "test check") ? "test" : str_among(name, "clean help") ? "" : "build";
 }
 
+/* `make -j 4 CC=clang` names no target. */
+static bool builds_by_default(const struct match *m)
+{
+	const char *jobs = NULL;
+
+	EACH(word, words_from(m->step->words, 1))
+		if (str_among(word[-1].text, "-j --jobs") && (word->dynamic || str_is_number(word->text)))
+			jobs = word->text;
+	EACH(operand, m->args.operands)
+		if (operand->text != jobs && !strchr(operand->text, '='))
+			return false;
+	return str_among(m->step->program, "make gmake ninja");
+}
+
 /*
  * A policy's prefix does not make `make test -n` a test, unless those are its very words.
  * NULL is any kind.
@@ -316,7 +366,7 @@ void match_checks(scope *s, struct step *step, const struct policy *policy)
 			add_environments(&m);
 		} else if (kind) {
 			add(&m, kind, NULL);
-		} else if (str_eq(step->program, "ninja") && !m.args.operands.len) {
+		} else if (builds_by_default(&m)) {
 			add(&m, "build", NULL);
 		} else {
 			add_targets(&m);

@@ -81,6 +81,7 @@ static const struct wrapper {
 	{ { "pipenv pdm hatch rye pixi", "run", "-e --environment -p --project" } },
 	{ { "conda mamba micromamba", "run", "-n --name -p --prefix --cwd", "--cwd" } },
 	{ { "bundle composer asdf rbenv pyenv", "exec" } },
+	{ { "nix", "develop" } },
 	{ { "direnv", "exec" }, 0, 1 },
 	{ { "rustup", "run" }, 0, 1 },
 	{ { "mise", "exec|x", MISE }, TOOLS, 0, "-c --command" },
