@@ -1,5 +1,5 @@
 # fuzz [SECONDS [NAME...]]
-# Fuzz the reader, the policy and the ledger, 60 s each
+# Fuzz the reader, the policy, the ledger and the runners, 60 s each
 
 seconds=${1:-60}
 [[ $seconds =~ ^[1-9][0-9]*$ ]] || die "\"$seconds\" is not a number of seconds. Try: ./dev fuzz 60"

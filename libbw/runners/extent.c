@@ -10,7 +10,7 @@ enum meaning { UNKNOWN, HARMLESS, NARROWS, WIDENS };
 struct known_option {
 	enum meaning meaning;
 	const char *name; /* The first of its spellings. */
-	char takes;       /* '=' for a value, '#' for a number that may be left out, or 0. */
+	char takes;       /* '=', '#' or '?' as in options.h, or 0. */
 };
 
 struct words {
@@ -36,13 +36,13 @@ static bool find_in(struct known_option *out, scope *s, const char *list, const 
 		const char *end = entry + strcspn(entry, " ");
 
 		for (const char *at = entry; at < end; at += strcspn(at, "| ") + 1) {
-			size_t size = strcspn(at, "|=# ");
+			size_t size = strcspn(at, "|=#? ");
 
 			if (!spells(at, size, name, len))
 				continue;
-			out->takes = strchr("=#", end[-1]) ? end[-1] : 0;
+			out->takes = strchr("=#?", end[-1]) ? end[-1] : 0;
 			out->name = at[size - 1] == '*' ? str_part(s, name, len)
-			                                : str_part(s, entry, strcspn(entry, "|=# "));
+			                                : str_part(s, entry, strcspn(entry, "|=#? "));
 			return true;
 		}
 		entry = end + (*end == ' ');
@@ -73,9 +73,10 @@ static struct known_option find_option(const struct words *w, const char *name, 
 	return option;
 }
 
+/* A line that is only read may still say `-j $(nproc)`. */
 static bool is_amount(const char *word)
 {
-	return (*word >= '0' && *word <= '9' && !word[strspn(word, "0123456789.%C")]) ||
+	return (*word >= '0' && *word <= '9' && !word[strspn(word, "0123456789.%C")]) || *word == '$' ||
 	       str_among(word, "auto logical true false");
 }
 
@@ -90,7 +91,8 @@ static bool is_harmless_with(const struct words *w, const char *spelt)
 static void add_option(struct words *w, struct known_option option, const char *value)
 {
 	if (!value && w->next < w->end &&
-	    (option.takes == '=' || (option.takes == '#' && is_amount(*w->next))))
+	    (option.takes == '=' || (option.takes == '#' && is_amount(*w->next)) ||
+	     (option.takes == '?' && **w->next != '-')))
 		value = *w->next++;
 	const char *spelt = value ? str_fmt(w->s, "%s=%s", option.name, value) : option.name;
 
@@ -164,7 +166,7 @@ static void read_words(struct words w, strs words)
 
 		if (*word != '-')
 			read_operand(&w, word);
-		else if (!str_eq(word, "--"))
+		else if (!str_among(word, "-- --watch=false"))
 			read_option(&w, word);
 	}
 	/* Beside `.` a path adds nothing, unless it is the value of an option that we do not know. */

@@ -132,11 +132,11 @@ static const struct line_format playwright[] = {
 };
 
 static const struct line_format pytest[] = {
-	{ "=* test session starts =*", BEGINS },
+	{ "*= test session starts =*", BEGINS },
 	{ "=* no tests ran in %is*", SUMMARY },
 	{ "no tests ran in %is*", SUMMARY },
-	{ "=%w %l in %is%? *", SUMMARY },
-	{ "= %l in %is%? *", SUMMARY },
+	{ "=%w %l in %is%? *", SUMMARY | WRAPS },
+	{ "= %l in %is%? *", SUMMARY | WRAPS },
 	{ "%l in %is%? (%w)", SUMMARY },
 	{ "FAILED %{%[%w%]::*%}%? - *", NAMES_FAILURE },
 	{ "ERROR %{%[%w%]::*%}%? - *", NAMES_FAILURE },
@@ -211,6 +211,7 @@ static const struct line_format go[] = {
 	{ "~%[%w.go%]:%i:*", PLACES_LAST, "failure", "" },
 	{ "testing: warning: no tests to run", .opens = "empty" },
 	{ "?  %w [no test files]", SUMMARY },
+	{ "FAIL", GOES_ON }, /* A package's line follows, or else one was cut off. */
 	{ "ok  %w * [no tests to run]", SUMMARY, .opens = "" },
 	{ "ok  %w %is*", SUMMARY, "empty", "" },
 	{ "ok  %w %is*", COUNTS_TESTS | IS_OURS | SAYS_PASSED },
@@ -222,12 +223,12 @@ static const struct line_format go[] = {
 
 static const struct line_format ctest[] = {
 	{ "Test project *", BEGINS },
-	{ "%i%% tests passed, %f tests failed out of %t", SUMMARY },
-	{ "%i%% tests passed out of %t", SUMMARY },
+	{ "%i%% tests passed, %f tests failed out of %t", SUMMARY | WRAPS },
+	{ "%i%% tests passed out of %t", SUMMARY | WRAPS },
 	{ "No tests were found!!!", SUMMARY },
 	{ "~*Test #%i: %{*%} .* Passed %i sec", NAMES_PASS },
 	{ "The following tests did not run:", FOLLOWS, .opens = "not run" },
-	{ "The following tests FAILED:", FOLLOWS | IS_OURS | SAYS_FAILED, .opens = "failed" },
+	{ "The following tests FAILED:", FOLLOWS | IS_OURS | SAYS_FAILED | WRAPS, .opens = "failed" },
 	{ "~%i - %{*%} (Disabled)*", NAMES_SKIP | FOLLOWS, "not run", .adds = "st" },
 	{ "~%i - %{*%} (Skipped)*", NAMES_SKIP | FOLLOWS, "not run", .adds = "s" },
 	{ "~%i - %{*%} (*)*", NAMES_FAILURE | FOLLOWS, "failed" },
@@ -235,7 +236,7 @@ static const struct line_format ctest[] = {
 };
 
 static const struct line_format meson[] = {
-	{ "Ok:    %p", SUMMARY, .opens = "end" },
+	{ "Ok:    %p", SUMMARY | WRAPS },
 	{ "Expected Fail:  %s", COUNTS_TESTS },
 	{ "Fail:    %f", COUNTS_TESTS },
 	{ "Unexpected Pass:  %f", COUNTS_TESTS | IS_OURS },
@@ -243,7 +244,6 @@ static const struct line_format meson[] = {
 	{ "Timeout:    %f", COUNTS_TESTS },
 	{ "No tests defined.", SUMMARY },
 	{ "No suitable tests defined.", SUMMARY },
-	{ "~%i/%i * RUNNING", GOES_ON },
 	{ "~%i/%i %{*%} OK  %is*", NAMES_PASS | GOES_ON },
 	{ "~%i/%i %{*%} SKIP  %is*", NAMES_SKIP | GOES_ON },
 	{ "~%i/%i %{*%} EXPECTEDFAIL %is*", NAMES_SKIP | GOES_ON },
@@ -394,8 +394,8 @@ const struct format runner_formats[] = {
 	{ "cargo", cargo, "::", .often_empty = true },
 	{ "nextest", nextest, "::", .hides = "cargo" },
 	{ "go", go, NULL, "/", .counts_names = true },
-	{ "ctest", ctest, .runs_programs = true },
-	{ "meson", meson, " ", .runs_programs = true },
+	{ "ctest", ctest },
+	{ "meson", meson, " / " },
 	{ "cmocka", cmocka },
 	{ "maven", maven, ".", "([", .often_empty = true },
 	{ "gradle", gradle, " > ", "([" },

@@ -17,14 +17,16 @@ enum {
 	SAYS_FAILED = 1 << 7,  /* Something failed, even if no test did. */
 	FOLLOWS = 1 << 8,      /* It may come after its run's summary. */
 
-	NAMES_PASS = 1 << 9,
-	NAMES_FAILURE = 1 << 10,
-	NAMES_SKIP = 1 << 11,
-	NAMES_SUITE = 1 << 12, /* It heads the lines that are indented further. */
-	NAMES_FILE = 1 << 13,  /* The file of the tests that come next. */
-	PLACES_LAST = 1 << 14, /* The file of the test that was named last. */
-	DROPS_LAST = 1 << 15,  /* What was named last is a suite, not a test. */
-	IN_SUITES = 1 << 16,   /* The name is to be put after those of the suites above it. */
+	WRAPS = 1 << 9, /* If its run's beginning is not there, all earlier reports were inside that run. */
+
+	NAMES_PASS = 1 << 10,
+	NAMES_FAILURE = 1 << 11,
+	NAMES_SKIP = 1 << 12,
+	NAMES_SUITE = 1 << 13, /* It heads the lines that are indented further. */
+	NAMES_FILE = 1 << 14,  /* The file of the tests that come next. */
+	PLACES_LAST = 1 << 15, /* The file of the test that was named last. */
+	DROPS_LAST = 1 << 16,  /* What was named last is a suite, not a test. */
+	IN_SUITES = 1 << 17,   /* The name is to be put after those of the suites above it. */
 
 	SUMMARY = COUNTS_TESTS | IS_OURS | TELLS_PASSES,
 };
@@ -45,7 +47,6 @@ struct format {
 	const char *parameters;          /* The characters that may end the title. */
 	const char *hides;               /* Runners whose report is a part of this one's. */
 	bool counts_names;               /* It prints no counts. */
-	bool runs_programs;              /* Its tests are programs, which print reports of their own. */
 	bool often_empty;                /* Its last run is often empty though others were not. */
 };
 

@@ -7,8 +7,8 @@ const char options_of_every_tool[] =
 
 const char options_of_every_runner[] =
         "-x --bail# --exitfirst --fail-fast --no-fail-fast --reporters= --test-reporter= "
-        "--test-reporter-destination= --coverage --no-coverage --coverage.* --coverageReporters= --cov "
-        "--cov-report= --runInBand --run --ci --no-watch --watch# --watchAll# --forceExit "
+        "--test-reporter-destination= --coverage --no-coverage --coverage.* --coverageReporters= --cov? "
+        "--cov-report= --runInBand --run --ci --no-watch --watchAll# --forceExit "
         "--detectOpenHandles "
         "--maxWorkers= --workers= --no-cache --passWithNoTests --tb= --no-header --nocapture "
         "--output-on-failure --timeout= --testTimeout= --test-timeout= --test-concurrency= --noEmit "
@@ -95,7 +95,7 @@ const struct tool_options tool_options[] = {
 	  "-x --exitfirst -s -l --showlocals -r= --tb= --capture= --color= --no-header --no-summary "
 	  "--maxfail= "
 	  "--durations= --durations-min= --disable-warnings --disable-pytest-warnings -W= --numprocesses|-n= "
-	  "--dist= --cov --cov-report= --cov-config= --cov-fail-under= --cov-branch --cov-append --no-cov "
+	  "--dist= --cov? --cov-report= --cov-config= --cov-fail-under= --cov-branch --cov-append --no-cov "
 	  "--junitxml|--junit-xml= --timeout= --strict-markers --strict-config --ff|--failed-first "
 	  "--nf|--new-first --cache-clear --full-trace --show-capture= --log-level= --log-cli-level= "
 	  "--basetemp= --import-mode= --asyncio-mode= --randomly-seed= --continue-on-collection-errors",
@@ -132,7 +132,7 @@ const struct tool_options tool_options[] = {
 	  "--allow|-A=",
 	  "--workspace|--all --all-features --all-targets --features|-F= --include-ignored --deny|-D= "
 	  "--warn|-W=",
-	  "nextest +*" },
+	  "nextest llvm-cov +*" },
 	{ "go staticcheck",
 	  "-count= -timeout= -p= -parallel= -race -cover -covermode= -coverprofile= -coverpkg= -json "
 	  "-failfast "

@@ -6,7 +6,8 @@
 
 /*
  * Lists are separated by spaces. `--grep|-g=` is one option with two spellings that takes a value, `-j#` may
- * take a number, and `--cov*` is any option that starts so. An option that no list has narrows.
+ * take a number, `--cov?` may take any word, and `--trace-*` is any option that starts so. An option that no
+ * list has narrows.
  */
 struct tool_options {
 	const char *tools;

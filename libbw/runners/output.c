@@ -37,8 +37,8 @@ static const char *past_escape(const char *at, const char *end)
 	return at < end ? at + 1 : at;
 }
 
-/* Writes what a terminal would be left showing, and returns its length. */
-static size_t copy_visible(char *to, const char *at, const char *end)
+/* Writes what a terminal would be left showing. */
+static void copy_visible(char *to, const char *at, const char *end)
 {
 	size_t len = 0;
 	bool returned = false;
@@ -62,7 +62,6 @@ static size_t copy_visible(char *to, const char *at, const char *end)
 	while (len && (to[len - 1] == ' ' || to[len - 1] == '\t'))
 		len--;
 	to[len] = 0;
-	return len;
 }
 
 static bool is_prefix(const char *text)
@@ -104,32 +103,29 @@ static size_t prefix_length(char *line)
 
 streams output_streams(scope *s, const char *output, size_t len)
 {
-	char *line = scope_alloc(s, len + 1);
+	char line[LONGEST_LINE + 1];
 	json_t *places = js_object(s, "");
 	streams all = { 0 };
 
-	PUSH(s, all, (struct stream){ "" });
+	PUSH(s, all, (struct stream){ 0 });
 	for (size_t at = 0; at < len;) {
 		const char *newline = memchr(output + at, '\n', len - at);
-		size_t end = newline ? (size_t)(newline - output) : len;
-		size_t size = copy_visible(line, output + at, output + end);
-		size_t prefix = prefix_length(line), place = 0;
+		size_t end = newline ? (size_t)(newline - output) : len, place = 0;
+
+		copy_visible(line, output + at, output + end);
+		size_t prefix = prefix_length(line);
 		const char *text = line + prefix + (prefix && line[prefix]);
 
 		if (prefix) {
 			line[prefix] = 0;
-			if (!(place = (size_t)js_int(places, line))) {
-				place = all.len;
-				js_put(s, places, line, js_integer(s, (int64_t)place));
-				PUSH(s, all, (struct stream){ line });
-			}
+			place = (size_t)js_int(places, line);
 		}
-		size_t indent = strspn(text, " \t");
-
-		/* Of several empty lines, one says it all. */
-		if (*text || !all.at[place].lines.len || *LAST(all.at[place].lines).text)
-			PUSH(s, all.at[place].lines, (struct output_line){ text + indent, indent });
-		line += size + 1;
+		if (prefix && !place) {
+			place = all.len;
+			js_put(s, places, line, js_integer(s, (int64_t)place));
+			PUSH(s, all, (struct stream){ 0 });
+		}
+		buf_add(s, &all.at[place].lines, text, strlen(text) + 1);
 		at = end + 1;
 	}
 	return all;

@@ -4,15 +4,9 @@
 
 #include "base/str.h"
 
-struct output_line {
-	const char *text; /* Without colours, indentation or blanks at the end. */
-	size_t indent;
-};
-
 /** The lines of one package, where a tool such as turbo runs several and marks each line. */
 struct stream {
-	const char *prefix;
-	VEC(struct output_line) lines;
+	buf lines; /* Each ends in a NUL, and has no colours, prefix or blanks at its end. */
 };
 typedef VEC(struct stream) streams;
 

@@ -67,7 +67,7 @@ static const char *read_number(int64_t *out, const char *text)
 static bool read_item(struct captures *out, const char *text, const char *end)
 {
 	const char *label = text, *label_end = text;
-	int64_t number;
+	int64_t number = 0;
 
 	if (is_digit(*text)) {
 		if (!(label = read_number(&number, text)) || label >= end)
@@ -217,4 +217,36 @@ bool pattern_matches(struct captures *out, const char *pattern, const char *text
 			return false;
 	}
 	return text;
+}
+
+bool pattern_may_start(const char *pattern, char first)
+{
+	pattern = past_marks(pattern + strspn(pattern, "~ "));
+	if (*pattern == '%' && strchr(COUNT_LETTERS, pattern[1]))
+		return is_digit(first);
+	return *pattern == first || *pattern == '%' || *pattern == '*';
+}
+
+static void add_byte(struct byte_set *set, char byte)
+{
+	set->bits[(unsigned char)byte >> 6 & 1] |= UINT64_C(1) << (byte & 63);
+}
+
+struct byte_set pattern_needs(const char *pattern)
+{
+	struct byte_set set = { 0 };
+
+	for (; *pattern && !str_starts(pattern, "%?"); pattern += *pattern == '%' ? 2 : 1)
+		if (!strchr("%*~ ", *pattern))
+			add_byte(&set, *pattern);
+	return set;
+}
+
+struct byte_set bytes_in(const char *text)
+{
+	struct byte_set set = { 0 };
+
+	while (*text)
+		add_byte(&set, *text++);
+	return set;
 }

@@ -33,4 +33,18 @@ struct captures {
 /** Whether the whole of @p text, which stood after @p indent spaces, has this pattern. */
 bool pattern_matches(struct captures *out, const char *pattern, const char *text, size_t indent);
 
+/* Two quick tests that spare most patterns most lines: the first byte, and the bytes that must occur. */
+struct byte_set {
+	uint64_t bits[2];
+};
+
+bool pattern_may_start(const char *pattern, char first);
+struct byte_set pattern_needs(const char *pattern);
+struct byte_set bytes_in(const char *text);
+
+static inline bool bytes_include(struct byte_set set, struct byte_set part)
+{
+	return !((part.bits[0] & ~set.bits[0]) | (part.bits[1] & ~set.bits[1]));
+}
+
 #endif

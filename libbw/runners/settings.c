@@ -159,7 +159,9 @@ static void add_entry(struct entries *e, const char *key, const char *value)
 {
 	const char *name = *e->section ? str_fmt(e->s, "%s.%s", e->section, key) : key;
 
-	if (FIND(pattern, e->keys, fnmatch(pattern, name, 0) == 0))
+	/* With a dot after it, `tool.pytest = { ... }` is found as its table would be. */
+	if (FIND(pattern, e->keys,
+	         fnmatch(pattern, name, 0) == 0 || fnmatch(pattern, str_fmt(e->s, "%s.", name), 0) == 0))
 		PUSH(e->s, e->kept, str_fmt(e->s, "%s=%s", name, value));
 }
 

@@ -44,8 +44,16 @@ struct reader {
 	bool saw_start;
 };
 
+struct candidate {
+	struct reader *reader;
+	const struct line_format *line;
+	struct byte_set needs;
+};
+typedef VEC(struct candidate) candidates;
+
 struct reading {
 	scope *s;
+	candidates by_first_byte[256]; /* Filled as they are needed. */
 	VEC(struct reader) readers;
 	reports real; /* In the order in which they proved real. */
 	size_t line;
@@ -154,13 +162,12 @@ static void note_names(scope *s, struct reader *reader, unsigned says, const str
 /* What the run printed while it was open is its tests' output, however much it looks like a report. */
 static bool encloses(const struct report *run, const struct report *other)
 {
+	if ((run->said & WRAPS) && !(run->said & BEGINS))
+		return true;
 	if (has_begun(run))
 		return other->last > run->first;
-	/* Its own beginning was cut off, or it is quiet and its tests are not. */
-	if (other->format == run->format)
-		return (other->said & BEGINS) && !other->doubtful && (run->said & TELLS_PASSES) &&
-		       run->counts[PASSED];
-	return run->format->runs_programs && !other->format->runs_programs;
+	/* A quiet run prints no beginning, so one that does is another's. */
+	return other->format == run->format && (other->said & BEGINS) && run->counts[PASSED];
 }
 
 static void note_real(struct reading *r, struct report *run)
@@ -181,7 +188,7 @@ static void note_real(struct reading *r, struct report *run)
 }
 
 static void take_line(struct reading *r, struct reader *reader, const struct line_format *line,
-                      const struct captures *found, const struct output_line *text)
+                      const struct captures *found, const char *text, size_t indent)
 {
 	reader->section = line->opens ? line->opens : reader->section;
 	reader->saw_start |= (line->says & STARTS_ALL) != 0;
@@ -201,35 +208,57 @@ static void take_line(struct reading *r, struct reader *reader, const struct lin
 	if (line->says & (COUNTS_TESTS | IS_OURS)) {
 		run->lines_seen |= UINT64_C(1) << (line - reader->format->lines);
 		run->last = r->line;
-		/* The first line may be what is left of `10 examples`. */
-		run->doubtful |= found->unknown_count || (!r->line && *text->text == '0') ||
+		/* The first line may be what is left of `10 examples` or `1 passed, 2 skipped`. */
+		run->doubtful |= found->unknown_count || (!r->line && *text >= '0' && *text <= '9') ||
 		                 (run->format->often_empty && !reader->saw_start);
 	}
-	note_names(r->s, reader, line->says, found, text->indent);
+	note_names(r->s, reader, line->says, found, indent);
 	if (!was_real && is_real(run))
 		note_real(r, run);
 }
 
-static void read_stream(struct reading *r, const struct stream *stream)
+static const candidates *candidates_for(struct reading *r, char first)
 {
+	candidates *list = &r->by_first_byte[(unsigned char)first];
+
+	if (list->len)
+		return list;
+	EACH(reader, r->readers)
+		for (const struct line_format *line = reader->format->lines; line->pattern; line++)
+			if (pattern_may_start(line->pattern, first))
+				PUSH(r->s, *list,
+				     (struct candidate){ reader, line, pattern_needs(line->pattern) });
+	return list;
+}
+
+static void read_line(struct reading *r, const char *text, size_t indent)
+{
+	const candidates *list = candidates_for(r, *text);
+	const struct reader *served = NULL;
+	struct byte_set bytes = bytes_in(text);
 	struct captures found;
 
+	EACH(each, *list) {
+		if (!bytes_include(bytes, each->needs) || each->reader == served ||
+		    (each->line->under && !str_eq(each->line->under, each->reader->section)) ||
+		    !pattern_matches(&found, each->line->pattern, text, indent))
+			continue;
+		served = each->reader;
+		take_line(r, each->reader, each->line, &found, text, indent);
+	}
+}
+
+static void read_stream(struct reading *r, const struct stream *stream)
+{
 	EACH(reader, r->readers)
 		*reader = (struct reader){ reader->format };
-	r->real.len = 0;
-	for (r->line = 0; r->line < stream->lines.len; r->line++) {
-		const struct output_line *text = &stream->lines.at[r->line];
+	r->real.len = r->line = 0;
+	for (size_t at = 0; at < stream->lines.len; r->line++) {
+		const char *text = stream->lines.at + at;
+		size_t indent = strspn(text, " \t");
 
-		EACH(reader, r->readers) {
-			const struct line_format *line = reader->format->lines;
-
-			while (line->pattern &&
-			       ((line->under && !str_eq(line->under, reader->section)) ||
-			        !pattern_matches(&found, line->pattern, text->text, text->indent)))
-				line++;
-			if (line->pattern)
-				take_line(r, reader, line, &found, text);
-		}
+		read_line(r, text + indent, indent);
+		at += strlen(text) + 1;
 	}
 }
 
@@ -295,7 +324,7 @@ static void settle_counts(struct report *run)
 	if (run->format->counts_names)
 		EACH(mention, run->mentions)
 			counts[mention->result]++;
-	if (!counts[PASSED])
+	if (!counts[PASSED] && !(run->said & SAYS_PASSED))
 		counts[PASSED] = larger(0, counts[TOTAL] - counts[FAILED] - counts[SKIPPED]);
 	counts[FAILED] = larger(counts[FAILED], larger(counts[BROKEN_FILES], (run->said & SAYS_FAILED) != 0));
 	if (!(run->said & SAYS_PASSED))
@@ -367,7 +396,7 @@ struct test_summary *runner_read_summary(scope *s, const char *output, size_t le
 	EACH(stream, all) {
 		read_stream(&r, stream);
 		/* A package with no report may use a runner that we do not know. */
-		shows_all &= add_stream(&r, sum) && (r.real.len || !*stream->prefix);
+		shows_all &= add_stream(&r, sum) && (r.real.len || stream == all.at);
 	}
 	/* To say that nothing ran takes a pass away, so it needs the whole picture. */
 	return sum->passed || sum->failed || (sum->runner && shows_all && !r.unfinished) ? sum : NULL;

@@ -1,7 +1,7 @@
 # Each NAME is NAME.c, with first inputs in NAME.seeds: one a line, with printf's escapes.
 # `./dev fuzz` builds them with libFuzzer. Other builds only compile them, so that they keep up and are linted.
 fuzzing = get_option('c_args').contains('-fsanitize=fuzzer-no-link')
-foreach name : ['reader', 'policy', 'ledger', 'scripts']
+foreach name : ['reader', 'policy', 'ledger', 'runners', 'scripts']
   sources = [name + '.c', 'fuzz.c']
   if fuzzing
     executable('fuzz-' + name, sources, dependencies: core_dep, link_args: '-fsanitize=fuzzer')

@@ -13,11 +13,12 @@ foreach name : [
   'policy',
   'probes',
   'scripts',
+  'runners',
   'shell',
   'wrappers',
   'writes',
 ]
   program = executable('test_' + name, 'test_@0@.c'.format(name), link_with: unit_support,
     dependencies: [core_dep, cmocka])
-  test('unit-' + name, program, suite: 'unit')
+  test('unit-' + name, program, suite: 'unit', workdir: meson.project_source_root())
 endforeach
