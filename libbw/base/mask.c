@@ -34,6 +34,14 @@ static const struct {
 	{ "secret", "set", "-b --body", false },
 };
 
+/* A line with one of these hands a secret to a command's input. */
+static const char *const input_takers[] = { "--password-stdin", "--token-stdin", "--with-token",
+	                                    "secret set",       "secret put",    "sudo -S" };
+
+/* To these, `-u A:B` is a refspec, or a user and a group. To any other program it is a user and a password.
+ */
+static const char not_logins[] = "git docker podman sudo rsync";
+
 /* Whoever knows the rest of such a URL may post to it. */
 static const char *const webhooks[] = { "hooks.slack.com/services/", "discord.com/api/webhooks/" };
 
@@ -83,11 +91,14 @@ struct masker {
 	scope *s;
 	buf out;
 	const char *at;
-	char quote;        /* The shell quote that is open here. */
-	unsigned programs; /* A bit for each row of secret_options whose program was seen, */
-	unsigned commands; /* and for each whose verb followed. */
-	bool request;      /* A program that takes headers was seen. */
-	bool one_word;     /* The text is a single word, so spaces end nothing. */
+	char quote;          /* The shell quote that is open here. */
+	unsigned programs;   /* A bit for each row of secret_options whose program was seen, */
+	unsigned commands;   /* and for each whose verb followed. */
+	bool request;        /* A program that takes headers was seen. */
+	bool one_word;       /* The text is a single word, so spaces end nothing. */
+	bool no_login;       /* The present command is one of not_logins. */
+	bool feeds;          /* The text holds one of input_takers. */
+	const char *unpiped; /* No pipe stands before this place. */
 };
 
 static void copy(struct masker *m, size_t len)
@@ -135,13 +146,31 @@ static void hide_field(struct masker *m)
 	hide(m, value_length(m, m->quote || m->one_word ? ",}\n" : unquoted_ends));
 }
 
+/* The length of `user:password@` at the start of what follows a URL's scheme, or 0. */
+static size_t credentials_length(const char *text, const char *ends)
+{
+	enum { LONGEST_PASSWORD = 256 };
+	size_t len = strcspn(text, ends), user = strcspn(text, ":/@");
+	const char *rest = text + user + (text[user] == ':');
+
+	/* After a colon comes a port, unless it is a password that holds a slash. */
+	if (text[len] == '/' && text[user] == ':' && user < len && !memchr(text, '@', len) && *text != '[' &&
+	    *rest != '$' && (rest == text + len || rest + strspn(rest, "0123456789") != text + len)) {
+		const char *at = memchr(rest, '@', strnlen(rest, LONGEST_PASSWORD));
+
+		if (at && rest + strcspn(rest, " \t\n'\"@") == at)
+			len = (size_t)(at - text) + strcspn(at, ends);
+	}
+	while (len && text[len - 1] != '@')
+		len--;
+	return len;
+}
+
 static void hide_credentials_in_url(struct masker *m)
 {
 	copy(m, strlen("://"));
-	size_t len = strcspn(m->at, "/ \t\n'\"");
+	size_t len = credentials_length(m->at, "/ \t\n'\"");
 
-	while (len && m->at[len - 1] != '@')
-		len--;
 	if (len && !str_starts(m->at, "git@"))
 		hide(m, len - 1);
 	EACH_ROW(webhook, webhooks)
@@ -173,6 +202,45 @@ static size_t span_to_space(const char *text)
 	return len;
 }
 
+/* The length of `user:` in the value of -u, if a password follows it; otherwise 0. */
+static size_t login_length(const struct masker *m, const char *option, size_t len, const char *value)
+{
+	size_t user = strspn(value, "'\"");
+
+	if (m->no_login || !str_among_n(option, len, "-u --user"))
+		return 0;
+	while (in_name(value[user]) || value[user] == '@')
+		user++;
+	if (value[user] != ':' || str_starts(value + user, "://"))
+		return 0;
+	/* A number is a port or a group. */
+	return strchr(" \t\n'\";|&", value[user + 1 + strspn(value + user + 1, "0123456789")]) ? 0 : user + 1;
+}
+
+/* All that `echo` is given, if it prints into a pipe. */
+static void hide_piped(struct masker *m)
+{
+	size_t len = m->at < m->unpiped ? 0 : value_length(m, "|;&\n");
+
+	if (m->at[len] != '|' || m->at[len + 1] == '|') {
+		m->unpiped = len ? m->at + len : m->unpiped;
+		return;
+	}
+	while (len && m->at[len - 1] == ' ')
+		len--;
+	hide(m, len);
+}
+
+static void hide_password(struct masker *m, size_t login)
+{
+	bool opens = !m->quote && strchr("'\"", *m->at);
+
+	if (opens)
+		m->quote = *m->at;
+	copy(m, login);
+	hide_value(m);
+}
+
 static void note_command(struct masker *m, const char *name, size_t len)
 {
 	for (size_t i = 0; i < COUNT(secret_options); i++) {
@@ -182,6 +250,7 @@ static void note_command(struct masker *m, const char *name, size_t len)
 		if (!verb || str_among_n(name, len, verb))
 			m->commands |= m->programs & 1U << i;
 	}
+	m->no_login |= str_among_n(name, len, not_logins);
 	m->request |= str_among_n(name, len, "curl wget http xh api");
 }
 
@@ -222,6 +291,12 @@ static void read_name(struct masker *m)
 	} else if (option || (*m->at == '=' && secret_name(name, len))) {
 		copy(m, (size_t)(next - m->at));
 		hide_value(m);
+	} else if (*name == '-' && next > m->at && login_length(m, name, len, next)) {
+		copy(m, (size_t)(next - m->at));
+		hide_password(m, login_length(m, name, len, next));
+	} else if (m->feeds && gap && str_among_n(name, len, "echo printf")) {
+		copy(m, gap);
+		hide_piped(m);
 	} else if (starts_field(m, closing) && secret_name(name, len)) {
 		/* In JSON that no shell quote encloses, the name's own quote closes here. */
 		if (closing == 1 && *m->at == m->quote)
@@ -240,11 +315,20 @@ static const char *mask(struct masker *m, const char *text)
 	m->at = text;
 	m->out = (buf){ 0 };
 	m->quote = '\0';
+	m->unpiped = text;
+	EACH_ROW(taker, input_takers)
+		m->feeds |= strstr(text, *taker) != NULL;
 	while (*m->at) {
 		if (in_name(*m->at)) {
 			read_name(m);
 			continue;
 		}
+		if (m->feeds && str_starts(m->at, "<<<")) {
+			copy(m, strlen("<<<") + strspn(m->at + strlen("<<<"), " "));
+			hide_value(m);
+			continue;
+		}
+		m->no_login &= m->quote || !strchr(";|&\n", *m->at);
 		if (*m->at == m->quote)
 			m->quote = '\0';
 		else if (!m->quote && (*m->at == '"' || *m->at == '\''))
@@ -267,8 +351,12 @@ strs mask_words(scope *s, const char *const *words)
 	for (const char *before = ""; words && *words; before = *words++) {
 		bool secret = !strchr(before, '=') &&
 		              takes_secret(&m, before, strlen(before), *words, strlen(*words));
+		size_t login = login_length(&m, before, strlen(before), *words);
 
-		PUSH(s, masked, secret ? MASK : mask(&m, *words));
+		if (login && !secret)
+			PUSH(s, masked, str_fmt(s, "%.*s" MASK, (int)login, *words));
+		else
+			PUSH(s, masked, secret ? MASK : mask(&m, *words));
 	}
 	return masked;
 }
@@ -281,11 +369,7 @@ const char *mask_url(scope *s, const char *url)
 	if (!host || str_starts(url, "ssh:"))
 		return url;
 	host += strlen("://");
-	size_t len = strcspn(host, "/");
-
-	while (len && host[len - 1] != '@')
-		len--;
-	return str_fmt(s, "%.*s%s", (int)(host - url), url, host + len);
+	return str_fmt(s, "%.*s%s", (int)(host - url), url, host + credentials_length(host, "/"));
 }
 
 bool is_masked(const char *text)

@@ -34,6 +34,14 @@ static const struct row secrets[] = {
 	{ "curl -d a=1 https://hooks.slack.com/services/T0/B0/hush",
 	  "curl -d a=1 https://hooks.slack.com/services/***" },
 	{ "git push https://me:hu@sh@a.example/r.git", "git push https://***@a.example/r.git" },
+	{ "git push https://me:hu/sh@a.example/r@1", "git push https://***@a.example/r@1" },
+	{ "git status; ./ship -u admin:hush a", "git status; ./ship -u admin:*** a" },
+	{ "./ship --user='admin:hush hush' a", "./ship --user='admin:***' a" },
+	{ "echo a; echo 'hu|sh' | docker login --password-stdin",
+	  "echo a; echo *** | docker login --password-stdin" },
+	{ "sh -c 'printf %s hush|helm registry login --password-stdin'",
+	  "sh -c 'printf ***|helm registry login --password-stdin'" },
+	{ "gh auth login --with-token <<< hush", "gh auth login --with-token <<< ***" },
 	{ "echo ghp_aaaaaaaaaaaaaaaaaaaaaaaa | gh auth login", "echo *** | gh auth login" },
 	{ "{\"secret\": \"hush\", \"n\": 1}", "{\"secret\": ***, \"n\": 1}" },
 };
@@ -48,6 +56,10 @@ static const struct row plain[] = {
 	{ "KEYBOARD=us PATH=/bin mkdir -p a", "KEYBOARD=us PATH=/bin mkdir -p a" },
 	{ "uv run pytest -p no:cacheprovider", "uv run pytest -p no:cacheprovider" },
 	{ "pytest tests/test_auth.py::test_login -q", "pytest tests/test_auth.py::test_login -q" },
+	{ "git push origin -u HEAD:main", "git push origin -u HEAD:main" },
+	{ "./ship -u https://a.example -u a.example:80", "./ship -u https://a.example -u a.example:80" },
+	{ "npm view http://a.example:4873/@a/b", "npm view http://a.example:4873/@a/b" },
+	{ "echo plain | cat", "echo plain | cat" },
 	{ "cargo test auth::login", "cargo test auth::login" },
 	{ "git push origin fix-auth:main", "git push origin fix-auth:main" },
 };
@@ -63,11 +75,13 @@ static const struct row words[] = {
 	{ "deploy|--password|two words|prod", "deploy|--password|***|prod" },
 	{ "deploy|--token=two words|prod", "deploy|--token=***|prod" },
 	{ "curl|-H|Authorization: Basic hush|u", "curl|-H|Authorization: ***|u" },
+	{ "ship|-u|admin:hush", "ship|-u|admin:***" },
 	{ "curl|-u|me:hush|-u|me", "curl|-u|***|-u|me" },
 };
 
 static const struct row urls[] = {
 	{ "https://me:hush@a.example/a@b", "https://a.example/a@b" },
+	{ "https://me:hu/sh@a.example/a", "https://a.example/a" },
 	{ "ssh://git@a.example/r", "ssh://git@a.example/r" },
 	{ "git@a.example:r.git", "git@a.example:r.git" },
 };
