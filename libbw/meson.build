@@ -80,6 +80,8 @@ core_sources = files(
   'git/trees.c',
   'git/write_tree.c',
 
+  'kinds/db_migrate.c',
+  'kinds/deploy.c',
   'kinds/gh_api.c',
   'kinds/gh_write.c',
   'kinds/github.c',
@@ -91,7 +93,10 @@ core_sources = files(
   'kinds/push.c',
   'kinds/release.c',
   'kinds/remote.c',
+  'kinds/remote_write.c',
   'kinds/request.c',
+  'kinds/tool_write.c',
+  'kinds/tools.c',
 
   'policy/parse.c',
   'policy/policy.c',
@@ -127,6 +132,7 @@ core_sources = files(
   'rules/mutations.c',
   'rules/outcome.c',
   'rules/proof.c',
+  'rules/remote_command.c',
   'rules/unwrap.c',
   'rules/unwrap_git.c',
   'rules/writes.c',

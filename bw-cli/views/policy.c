@@ -48,6 +48,8 @@ static void draw_rule(const char *name, const json_t *rule, int width)
 		put(WARN, "  (%s expired at %s)", text_at(rule, "written"), text_at(rule, "expiresAt"));
 	else if (member(rule, "expiresAt"))
 		put(PLAIN, "  until %s", text_at(rule, "expiresAt"));
+	else if (true_at(rule, "onlyRecorded"))
+		put(FAINT, "  only recorded; name it in actions.rules to rule on it");
 	else if (text_is(rule, "origin", "default"))
 		put(FAINT, "  by default");
 	end_line();

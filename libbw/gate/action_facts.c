@@ -194,7 +194,9 @@ void gather_ledger_facts(struct gate *g, struct tool_call *c)
 	if (c->line.opaque)
 		add_obstacles(g->s, &c->whole, g->home, NULL);
 	EACH(proposed, c->actions) {
-		if (policy_only_records(proposed->worktree->policy, proposed->words->kind)) {
+		/* An earlier command on the line may choose another cluster. */
+		if ((proposed->target.local && !proposed->changed) ||
+		    policy_only_records(proposed->worktree->policy, proposed->words->kind)) {
 			proposed->known = (facts){ 0 };
 			add_action_fact(g->s, proposed, (struct fact){ FACT_RULE_ALLOWS });
 			continue;

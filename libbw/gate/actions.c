@@ -157,6 +157,7 @@ static void record_inquiry(scope *s, struct ledger *ledger, const struct inquiry
 		update.outcome =
 		        inquiry->result.found == PROBE_PRESENT ? BW_OUTCOME_SUCCESS : BW_OUTCOME_FAILED;
 		update.method = "probe";
+		update.effects = inquiry->result.effects.len ? inquiry->result.effects : update.effects;
 	} else if (inquiry->over && action_may_be_running(now)) {
 		type = RECORD_ACTION_ENDED;
 		update.detail = str_or(update.detail, "it is over, and the host never said how it ended");

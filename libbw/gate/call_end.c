@@ -1,9 +1,11 @@
 /* How a call ended: from the host's report, from its transcript, or from the end of the turn. */
+#include "base/clock.h"
 #include "base/mask.h"
 #include "base/path.h"
 #include "gate/actions.h"
 #include "gate/evidence.h"
 #include "gate/gate.h"
+#include "kinds/kinds.h"
 #include "ledger/search.h"
 #include "rules/fresh.h"
 
@@ -22,8 +24,26 @@ const char *call_digest(const struct gate *g)
 	return hash_name(g->s, LIST(event->tool_name, mask_text(g->s, event->input)));
 }
 
+/* With no lock held: the probe of an action for which exit code 0 is not enough. @p action may be NULL. */
+static struct probe_result confirm(scope *s, struct action *action, const struct call_end *end)
+{
+	int64_t deadline = s->deadline;
+
+	if (!action || !action_ended_well(action, end) || !action_needs_probe(s, action))
+		return (struct probe_result){ 0 };
+	action->ended_well = true;
+	/* A probe that hangs must leave time for the record. */
+	s->deadline = deadline ? (clock_ticks() + deadline) / 2 : 0;
+
+	struct probe_result result = action_probe(s, action);
+
+	s->deadline = deadline;
+	return result;
+}
+
 static void end_action(struct gate *g, struct worktree *worktree, const char *id,
-                       const struct action_update *bound, const struct call_end *end)
+                       const struct action_update *bound, const struct call_end *end,
+                       struct probe_result confirmed)
 {
 	scope *s = g->s;
 	struct action *action = state_action(worktree->ledger->state, id);
@@ -36,6 +56,12 @@ static void end_action(struct gate *g, struct worktree *worktree, const char *id
 	bool no_program = action->missing_program &&
 	                  !path_finds_program(s, str_or(action->location, "/"), action->missing_program);
 	struct action_update outcome = action_outcome(s, action, end, no_program);
+
+	if (confirmed.found == PROBE_PRESENT) {
+		outcome.outcome = BW_OUTCOME_SUCCESS;
+		outcome.detail = confirmed.detail;
+		outcome.effects = confirmed.effects.len ? confirmed.effects : outcome.effects;
+	}
 	enum record_type type = outcome_record(action, &outcome, end);
 
 	outcome.method = type == RECORD_ACTION_RECONCILED ? "host" : NULL;
@@ -93,15 +119,17 @@ int call_record_end(struct gate *g, struct worktree *worktree, const struct open
 	bool ran = end->result == BW_RESULT_EXITED || end->result == BW_RESULT_ENDED;
 	bool listed = state_call(worktree->ledger->state, call->key, call->who.worktree);
 	VEC(struct action_update *) bindings = { 0 };
+	VEC(struct probe_result) confirmed = { 0 };
 	struct snapshot *files = NULL;
 	run_list runs = { 0 };
 
 	EACH_OF(id, call->actions) {
 		struct action *action = state_action(worktree->ledger->state, id);
 
+		action = action ? COPY(s, *action) : NULL;
 		PUSH(s, bindings,
-		     ran && action && action->binding && !action->detached ? action_bind(s, COPY(s, *action))
-		                                                           : NULL);
+		     ran && action && action->binding && !action->detached ? action_bind(s, action) : NULL);
+		PUSH(s, confirmed, confirm(s, action, end));
 	}
 	if (ran && has_runs_in(call, worktree) && worktree_snapshot(&files, s, worktree) < 0)
 		gate_warn(g, "look at the files, so this check does not count");
@@ -112,7 +140,7 @@ int call_record_end(struct gate *g, struct worktree *worktree, const struct open
 	if (listed && !state_call(worktree->ledger->state, call->key, call->who.worktree))
 		return ledger_close(s, worktree->ledger);
 	for (size_t i = 0; i < call->actions.len; i++)
-		end_action(g, worktree, call->actions.at[i], bindings.at[i], end);
+		end_action(g, worktree, call->actions.at[i], bindings.at[i], end, confirmed.at[i]);
 	EACH_OF(run, runs)
 		ledger_add(s, worktree->ledger, RECORD_CHECK_RUN, run);
 	if (call_end_is_final(end))

@@ -28,7 +28,7 @@ static struct line read_under(struct gate *g, const struct policy *policy, const
 		return line_read(g->s, policy, c->text,
 		                 event->command_len ? event->command_len : strlen(c->text), alias, g);
 	if (event->tool == BW_TOOL_OTHER)
-		return line_of_tool(g->s, policy, c->text, event->input);
+		return line_of_tool(g->s, policy, c->text, event->input, alias, g);
 	return (struct line){ 0 };
 }
 

@@ -1,5 +1,5 @@
-/* gh-api-write: a request with `gh api` that changes something. */
-#include "kinds/parts.h"
+/* gh-api-write: a request with `gh api` or `glab api` that changes something. */
+#include "kinds/github.h"
 
 struct api_call {
 	const char *method, *endpoint;
@@ -29,12 +29,20 @@ static bool read_gh_api(struct command_match *m)
 }
 
 static const struct kind_command commands[] = {
-	{ { "gh", "api",
-	    "-X --method -f --raw-field -F --field --input -H --header -q --jq -t --template -p --preview "
-	    "--hostname --cache",
-	    NULL, "-h" },
-	  read_gh_api },
+	{ { "gh glab", "api", GH_API }, read_gh_api },
 	{ { 0 } },
 };
 
-const struct kind gh_api_kind = { "gh-api-write", commands, .minor = true, &layout };
+static const char *describe(scope *s, const struct action *action, const void *words, const void *expect)
+{
+	const struct api_call *stated = words;
+
+	(void)expect;
+	return stated->method
+	               ? str_fmt(s, "send %s %s to %s's API", stated->method, str_or(stated->endpoint, ""),
+	                         str_eq(action->argv.len ? action->argv.at[0] : NULL, "glab") ? "GitLab"
+	                                                                                      : "GitHub")
+	               : NULL;
+}
+
+const struct kind gh_api_kind = { "gh-api-write", commands, .minor = true, &layout, .describe = describe };

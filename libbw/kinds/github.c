@@ -3,16 +3,66 @@
 #include <stdlib.h>
 
 const struct layout gh_place_layout =
-        LAYOUT(gh_place, FIELD(gh_place, repo, "repo"), FIELD(gh_place, host, "host"));
+        LAYOUT(gh_place, FIELD(gh_place, repo, "repo"), FIELD(gh_place, host, "host"),
+               FIELD(gh_place, gitlab, "gitlab"));
 
 struct gh_place gh_read_place(struct command_match *m)
 {
 	const struct sh_word *repo = args_value(&m->args, "-R --repo");
-	sh_words variables = m->command->variables;
+	bool gitlab = str_eq(m->command->program, "glab");
 
-	return (struct gh_place){ literal_word(m, repo ? repo : words_variable(m->s, variables, "GH_REPO"),
-		                               "repository"),
-		                  literal_word(m, words_variable(m->s, variables, "GH_HOST"), "host") };
+	return (struct gh_place){
+		literal_word(m, repo || gitlab ? repo : command_variable(m, "GH_REPO"), "repository"),
+		literal_word(m, command_variable(m, gitlab ? "GITLAB_HOST" : "GH_HOST"), "host"), gitlab
+	};
+}
+
+const char *gitlab_project(scope *s, const char *id)
+{
+	buf path = { 0 };
+
+	for (; id && *id; id++) {
+		bool slash = str_starts(id, "%2F") || str_starts(id, "%2f");
+
+		buf_add(s, &path, slash ? "/" : id, 1);
+		id += slash ? 2 : 0;
+	}
+	return path.len ? buf_text(&path) : NULL;
+}
+
+struct gh_place gh_tool_place(struct tool_match *m)
+{
+	const char *owner = tool_text(m->s, m->tool, "owner"), *repo = tool_text(m->s, m->tool, "repo");
+
+	if (m->forge == FORGE_GITLAB)
+		return (struct gh_place){ gitlab_project(m->s,
+			                                 tool_text(m->s, m->tool, "project_id projectId id")),
+			                  .gitlab = true };
+	return (struct gh_place){ owner && repo ? str_fmt(m->s, "%s/%s", owner, repo) : NULL };
+}
+
+bool gh_can_ask(struct gh_place place)
+{
+	return !str_is_number(place.repo);
+}
+
+const char *gh_noun(struct gh_place place)
+{
+	return place.gitlab ? "merge request" : "pull request";
+}
+
+const char *gh_naming(scope *s, const char *before, struct gh_place place, const char *identity)
+{
+	const char *path = identity && *identity != '/' ? strchr(identity, '/') : NULL;
+
+	return path || place.repo ? str_fmt(s, "%s%s", before, path ? path + 1 : place.repo) : "";
+}
+
+const char *gh_number(scope *s, const json_t *pull)
+{
+	int64_t number = js_int(pull, js_get(pull, "iid") ? "iid" : "number");
+
+	return number ? str_fmt(s, "%lld", (long long)number) : NULL;
 }
 
 static int gh_run(struct child *gh, scope *s, const char *dir, struct gh_place place, const char *const *args,
@@ -20,7 +70,7 @@ static int gh_run(struct child *gh, scope *s, const char *dir, struct gh_place p
 {
 	strs argv = { 0 }, env = git_environment(s);
 
-	PUSH(s, argv, "gh");
+	PUSH(s, argv, place.gitlab ? "glab" : "gh");
 	strs_add_all(s, &argv, args);
 	if (place.repo)
 		PUSH(s, argv, str_fmt(s, "--repo=%s", place.repo));
@@ -28,9 +78,9 @@ static int gh_run(struct child *gh, scope *s, const char *dir, struct gh_place p
 		strs_add_all(s, &argv, LIST("--", operand));
 	strs_add_all(s, &env,
 	             LIST("GH_PROMPT_DISABLED=1", "GH_NO_UPDATE_NOTIFIER=1", "NO_COLOR=1", "GH_FORCE_TTY",
-	                  "CLICOLOR_FORCE", "GH_DEBUG"));
+	                  "CLICOLOR_FORCE", "GH_DEBUG", "NO_PROMPT=1"));
 	if (place.host)
-		PUSH(s, env, str_fmt(s, "GH_HOST=%s", place.host));
+		PUSH(s, env, str_fmt(s, "%s=%s", place.gitlab ? "GITLAB_HOST" : "GH_HOST", place.host));
 	*gh = (struct child){ argv.at, dir, env.at, .timeout_ms = PROBE_TIMEOUT };
 	return child_run(s, gh);
 }
@@ -48,7 +98,8 @@ struct gh_reply gh_ask(scope *s, const struct action *action, struct gh_place pl
 
 	EACH_ROW(words, absences)
 		reply.not_found |= !code && gh.status && strstr(buf_text(&gh.err), *words);
-	reply.failure = probe_failed(s, str_fmt(s, "gh %s %s", args[0], args[1]), code, &gh);
+	reply.failure = probe_failed(
+	        s, str_fmt(s, "%s %s %s", place.gitlab ? "glab" : "gh", args[0], args[1]), code, &gh);
 	return reply;
 }
 
@@ -91,13 +142,31 @@ static const char *base_remote(scope *s, const git_config *config)
 	return first;
 }
 
+/* A project's path may have any depth. Its host is that of a remote with the same path, if there is one. */
+static const char *gitlab_url(scope *s, const git_config *config, struct gh_place place)
+{
+	const char *host = str_or(place.host, str_or(getenv("GITLAB_HOST"), "gitlab.com"));
+	const char *path = str_lower(s, str_fmt(s, "/%s", place.repo));
+
+	EACH(setting, *config)
+		if (str_starts(setting->key, "remote.") && str_ends(setting->key, ".url") && !place.host &&
+		    str_ends(str_fmt(s, "/%s", str_lower(s, remote_identity(s, "/", setting->value))), path))
+			return setting->value;
+	return str_fmt(s, "%s%s%s", strstr(host, "://") ? "" : "https://", host, path);
+}
+
 int gh_repository(const char **out, const struct resolve_ctx *r, struct gh_place place, const char *url)
 {
 	scope *s = r->s;
 	const char *host = str_or(place.host, str_or(getenv("GH_HOST"), "github.com"));
 	const git_config *config;
 
-	const char *named = str_or(url, str_or(place.repo, getenv("GH_REPO")));
+	const char *named = str_or(url, str_or(place.repo, place.gitlab ? NULL : getenv("GH_REPO")));
+
+	if (place.gitlab && named && !strchr(named, ':')) {
+		TRY(resolve_config(&config, r, NULL));
+		named = gitlab_url(s, config, place);
+	}
 	if (!named || !*named) {
 		TRY(resolve_config(&config, r, NULL));
 		named = str_or(base_remote(s, config), ".");
@@ -108,6 +177,45 @@ int gh_repository(const char **out, const struct resolve_ctx *r, struct gh_place
 	const struct repo *repo = repo_find(s, r->dir);
 
 	*out = str_lower(s, remote_identity(s, repo ? repo->root : r->dir, named));
+	return 0;
+}
+
+const char *gh_default_branch(const struct resolve_ctx *r)
+{
+	for (const char *const *remote = LIST("upstream", "origin"); *remote; remote++) {
+		const char *refs = str_fmt(r->s, "refs/remotes/%s/", *remote);
+		/* A clone notes it as the remote's HEAD. Where the remote was added later, the name must do.
+		 */
+		strs found =
+		        strs_split(r->s,
+		                   git_ask(r->s, r->dir,
+		                           LIST("for-each-ref", "--format=%(symref) %(refname)",
+		                                str_fmt(r->s, "%sHEAD", refs), str_fmt(r->s, "%smain", refs),
+		                                str_fmt(r->s, "%smaster", refs))),
+		                   " \n");
+
+		if (found.len)
+			return str_after(found.at[0], refs);
+	}
+	return NULL;
+}
+
+int gh_upstream(struct gh_upstream *out, const struct resolve_ctx *r, const char *branch)
+{
+	scope *s = r->s;
+	const git_config *config;
+
+	TRY(resolve_config(&config, r, NULL));
+	*out = (struct gh_upstream){ config_get(config, str_fmt(s, "branch.%s.remote", branch)),
+		                     .ref = config_get(config, str_fmt(s, "branch.%s.merge", branch)) };
+	if (!out->remote || str_eq(out->remote, "."))
+		return 0;
+	const char *url = str_or(config_get(config, str_fmt(s, "remote.%s.url", out->remote)), out->remote);
+
+	out->repository = str_lower(s, remote_identity(s, r->dir, url));
+	out->branch = str_after(out->ref, "refs/heads/");
+	if (!str_eq(out->branch, branch) && str_eq(out->branch, gh_default_branch(r)))
+		out->branch = NULL;
 	return 0;
 }
 

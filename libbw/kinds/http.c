@@ -96,4 +96,14 @@ static const struct kind_command commands[] = {
 	{ { 0 } },
 };
 
-const struct kind http_kind = { "http-write", commands, .minor = true, &layout };
+static const char *describe(scope *s, const struct action *action, const void *words, const void *expect)
+{
+	const struct request *stated = words;
+
+	(void)action, (void)expect;
+	return stated->method && stated->url && *stated->url
+	               ? str_fmt(s, "send a %s request to %s", stated->method, stated->url)
+	               : NULL;
+}
+
+const struct kind http_kind = { "http-write", commands, .minor = true, &layout, .describe = describe };

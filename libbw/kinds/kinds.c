@@ -3,7 +3,10 @@
 #include "kinds/parts.h"
 
 /* In the order in which they are tried on a command, and shown. */
-#define KINDS(X) X(push) X(pr_create) X(pr_merge) X(release) X(package) X(gh_write) X(gh_api) X(http)
+#define KINDS(X)                                                                                             \
+	X(push)                                                                                              \
+	X(pr_create) X(pr_merge) X(release) X(package) X(gh_write) X(gh_api) X(http) X(deploy) X(db_migrate) \
+	        X(remote_write) X(tool_write)
 
 #define DECLARE(name) extern const struct kind name##_kind;
 #define ADDRESS(name) &name##_kind,
@@ -17,6 +20,16 @@ const struct kind *kind_named(const char *name)
 	while (*kind && !str_eq((*kind)->name, name))
 		kind++;
 	return *kind;
+}
+
+const char *operand_text(const struct command_match *m, size_t index)
+{
+	return index < m->args.operands.len ? m->args.operands.at[index].text : "";
+}
+
+const struct sh_word *command_variable(const struct command_match *m, const char *name)
+{
+	return words_variable(m->s, m->command->variables, name);
 }
 
 const char *literal_word(struct command_match *m, const struct sh_word *word, const char *what)
@@ -74,6 +87,13 @@ struct effect *add_effect(const struct resolve_ctx *r, const char *const *slot, 
 	PUSH(r->s, r->target->effects,
 	     COPY(r->s, (struct effect){ hash_name(r->s, slot), str_or(value, "") }));
 	return LAST(r->target->effects);
+}
+
+struct effect *add_former(const struct resolve_ctx *r, const char *const *slot, const char *value)
+{
+	PUSH(r->s, r->target->former,
+	     COPY(r->s, (struct effect){ hash_name(r->s, slot), str_or(value, "") }));
+	return LAST(r->target->former);
 }
 
 void set_expect(const struct resolve_ctx *r, const void *expect)
@@ -203,6 +223,14 @@ struct probe_result probe_failed(scope *s, const char *question, int code, const
 {
 	return probe_says(s, PROBE_UNKNOWN, "`%s` gave no answer: %s", question,
 	                  code < 0 ? s->message : child_complaint(s, child));
+}
+
+bool action_needs_probe(scope *s, const struct action *action)
+{
+	const struct kind *kind = kind_named(action->kind);
+
+	return kind && kind->needs_probe && action->expect &&
+	       kind->needs_probe(action, model_read(s, kind->stated, action->stated));
 }
 
 struct probe_result action_probe(scope *s, const struct action *action)

@@ -13,6 +13,8 @@ struct invocation {
 	sh_words words, variables;
 	strs git_config; /* From `git -c`. */
 	bool elsewhere;  /* An option or variable points git at a repository that we cannot name. */
+	/* Whether a shell line that it hands to another machine changes anything there. */
+	bool (*changes_something)(scope *s, const char *line);
 };
 
 /** A side effect, as far as its words tell. */
@@ -26,6 +28,27 @@ struct stated_action {
 /** Pure. @param[out] unsure Set to the name of a kind if a variable stands where its subcommand would. */
 struct stated_action *kinds_match(scope *s, const struct invocation *command, const char **unsure);
 
+/** A call of a host's tool that is neither its shell nor its editor. */
+struct host_tool {
+	const char *name, *input;
+	strs words, all_words;   /* Those of its name, in lower case: without its server's, and with. */
+	bool foreign;            /* It is an MCP server's: not the host's, not bw's, and no browser's. */
+	bool writes;             /* It is foreign, and its name says that it writes. */
+	const json_t *arguments; /* See tool_arguments(). */
+};
+
+struct host_tool tool_named(scope *s, const char *name, const char *input);
+/** Whether its own name has one of the space-separated @p words. */
+bool tool_name_has(const struct host_tool *tool, const char *words);
+/** Its input, which is parsed only once something needs it. NULL if it is not JSON. */
+const json_t *tool_arguments(scope *s, struct host_tool *tool);
+/** The texts and numbers that it is given under the space-separated @p keys; or the first of them, or NULL.
+ */
+strs tool_texts(scope *s, struct host_tool *tool, const char *keys);
+const char *tool_text(scope *s, struct host_tool *tool, const char *keys);
+/** Pure. The caller gives the action its words. */
+struct stated_action *kinds_match_tool(scope *s, struct host_tool *tool);
+
 /** What an action would do to the world, as things stand. */
 struct target {
 	effect_list effects;
@@ -35,6 +58,7 @@ struct target {
 	unsigned depends;       /* The CHANGES_* that would make it another action. */
 	unsigned obscured_by;   /* Those after which it can no longer be told what it was. */
 	bool uses_branch;       /* Its words leave the branch to HEAD. */
+	bool local;             /* As things stand, it changes only this machine after all. */
 	bool by_words;          /* It is known only by its words, its folder and HEAD. */
 };
 
@@ -59,9 +83,12 @@ struct delivery action_delivery(scope *s, const struct action *action);
 struct probe_result {
 	enum { PROBE_UNKNOWN, PROBE_ABSENT, PROBE_PRESENT } found;
 	const char *detail;
+	effect_list effects; /* What is present, if that is not what the action was to do. */
 };
 /** Look for the effect of an action. Any failure gives PROBE_UNKNOWN, with the cause. */
 struct probe_result action_probe(scope *s, const struct action *action);
+/** Whether exit code 0 is not enough for this action, and its probe must confirm it. */
+bool action_needs_probe(scope *s, const struct action *action);
 
 /**
  * The effect as a person would name it, starting with a verb: "merge pull request 7 of acme/app".
@@ -70,6 +97,7 @@ struct probe_result action_probe(scope *s, const struct action *action);
 const char *action_describe(scope *s, const struct action *action);
 
 struct kind_command;
+struct kind_tool;
 struct resolve_ctx;
 
 /** All that is known of one built-in kind. Only the name and the commands are required. */
@@ -92,6 +120,9 @@ struct kind {
 	                        const void *expect);
 	/* Newer than 0.1: a policy that does not name it only has it recorded, and may define its own. */
 	bool opt_in;
+	const struct kind_tool *tools; /* Ended by an empty row. */
+	/* For action_needs_probe(). Asked only of an action that has a probe. */
+	bool (*needs_probe)(const struct action *action, const void *stated);
 };
 
 /** Ended by NULL. */

@@ -1,33 +1,47 @@
 /* package-publish: which name and version a publish sends, and whether npm's registry has it. */
 #include "base/file.h"
+#include "base/text.h"
 #include "kinds/parts.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
+#include <stdlib.h>
 
 enum { LARGEST_MANIFEST = 4 << 20 };
 
 struct publish {
 	const char *tool, *manifest, *path, *package, *registry, *index;
+	const char *version,
+	        *bump; /* Yarn sets the version as it publishes: to this, or by raising this part. */
 	strs workspaces, files;
 };
 static const struct layout publish_layout =
         LAYOUT(publish, FIELD(publish, tool, "tool"), FIELD(publish, manifest, "manifest"),
                FIELD(publish, path, "path"), FIELD(publish, workspaces, "workspaces"),
                FIELD(publish, registry, "registry"), FIELD(publish, package, "package"),
-               FIELD(publish, files, "files"), FIELD(publish, index, "index"));
+               FIELD(publish, files, "files"), FIELD(publish, index, "index"),
+               FIELD(publish, version, "version"), FIELD(publish, bump, "bump"));
 
 struct npm_package {
 	const char *name, *version, *registry;
+	bool for_scope; /* The registry is that of its scope, which goes before --registry. */
 };
 struct npm_packages {
 	VEC(struct npm_package *) all;
 };
 static const struct layout npm_package_layout =
         LAYOUT(npm_package, FIELD(npm_package, name, "name"), FIELD(npm_package, version, "version"),
-               FIELD(npm_package, registry, "registry"));
+               FIELD(npm_package, registry, "registry"), FIELD(npm_package, for_scope, "forScope"));
 static const struct layout expect_layout =
         LAYOUT(npm_packages, FIELD_AS(LIST, npm_packages, all, "packages", .of = &npm_package_layout));
+
+/* npm reads these variables in either case. */
+static const struct sh_word *npm_variable(struct command_match *m, const char *name)
+{
+	const struct sh_word *value = command_variable(m, name);
+
+	return value ? value : command_variable(m, str_lower(m->s, name));
+}
 
 static bool read_npm(struct command_match *m)
 {
@@ -35,7 +49,8 @@ static bool read_npm(struct command_match *m)
 	const char *chooser = str_eq(m->command->program, "npm") ? "-w --workspace" : "-F --filter";
 	strs workspaces = { 0 };
 
-	if (str_eq(word_text(words_variable(m->s, m->command->variables, "npm_config_dry_run")), "true"))
+	if (str_eq(m->command->program, "npm") && !args_value(&m->args, "--dry-run") &&
+	    str_among(word_text(npm_variable(m, "NPM_CONFIG_DRY_RUN")), "true 1"))
 		return false;
 	EACH(option, m->args.options)
 		if (option->value && str_among(option->name, chooser) &&
@@ -44,8 +59,7 @@ static bool read_npm(struct command_match *m)
 	EACH(word, m->command->words)
 		if (!workspaces.len && str_among(word->text, "-r --recursive -ws --ws --workspaces"))
 			PUSH(m->s, workspaces, "*");
-	registry = registry ? registry : words_variable(m->s, m->command->variables, "npm_config_registry");
-	registry = registry ? registry : words_variable(m->s, m->command->variables, "NPM_CONFIG_REGISTRY");
+	registry = registry ? registry : npm_variable(m, "NPM_CONFIG_REGISTRY");
 	*(struct publish *)m->stated =
 	        (struct publish){ m->command->program, "package.json", literal_operand(m, 0, "package"),
 		                  .registry = literal_word(m, registry, "registry"),
@@ -53,12 +67,28 @@ static bool read_npm(struct command_match *m)
 	return true;
 }
 
+static bool read_yarn(struct command_match *m)
+{
+	struct publish *stated = m->stated;
+
+	read_npm(m);
+	stated->version = literal_word(m, args_value(&m->args, "--new-version"), "version");
+	EACH(option, m->args.options)
+		if (str_among(option->name,
+		              "--major --minor --patch --premajor --preminor --prepatch --prerelease"))
+			stated->bump = option->name + strlen("--");
+	return true;
+}
+
 static bool read_cargo(struct command_match *m)
 {
-	*(struct publish *)m->stated =
-	        (struct publish){ m->command->program, "Cargo.toml",
-		                  .package =
-		                          literal_word(m, args_value(&m->args, "-p --package"), "package") };
+	struct publish *stated = m->stated;
+
+	stated->tool = m->command->program;
+	/* Which crates are left of a workspace is not worked out, so the words must do. */
+	stated->manifest = args_value(&m->args, "--exclude") ? NULL : "Cargo.toml";
+	stated->package = literal_word(m, args_value(&m->args, "-p --package"), "package");
+	stated->registry = literal_word(m, args_value(&m->args, "--registry --index"), "registry");
 	return true;
 }
 
@@ -67,6 +97,7 @@ static bool read_gem(struct command_match *m)
 	struct publish *stated = m->stated;
 
 	stated->tool = m->command->program;
+	stated->registry = word_text(args_value(&m->args, "--host"));
 	EACH(word, m->args.operands)
 		PUSH(m->s, stated->files, literal_word(m, word, "file"));
 	return true;
@@ -80,7 +111,13 @@ static bool read_python(struct command_match *m)
 	/* An upload to the test index is not the release. */
 	stated->index =
 	        word_text(args_value(&m->args, "-r --repository --repository-url --index --publish-url"));
-	return read_gem(m);
+	read_gem(m);
+	for (const char *const *name = str_eq(stated->tool, "twine")
+	                                       ? LIST("TWINE_REPOSITORY", "TWINE_REPOSITORY_URL")
+	                                       : LIST("UV_PUBLISH_INDEX", "UV_PUBLISH_URL");
+	     *name && !stated->index; name++)
+		stated->registry = str_or(word_text(command_variable(m, *name)), stated->registry);
+	return true;
 }
 
 /* Maven and Gradle take any number of goals, in any order. */
@@ -101,23 +138,38 @@ static bool read_image_build(struct command_match *m)
 {
 	literal_word(m, args_value(&m->args, "-t --tag"), "tag");
 	EACH(word, m->command->words)
-		if (strstr(word->text, "type=registry") && !strstr(word->text, "ref="))
+		if ((strstr(word->text, "type=registry") && !strstr(word->text, "ref=")) ||
+		    strstr(word->text, "push=true"))
 			return true;
 	return args_flag(&m->args, "--push");
 }
 
+/* Only with --execute is it more than a rehearsal. */
+static bool executes(struct command_match *m)
+{
+	return args_flag(&m->args, "-x --execute");
+}
+
+/* An option for a dry run counts only where every version of the tool obeys or refuses it. */
 static const struct kind_command commands[] = {
 	{ { "npm", "publish|pub|publ|publi|publis", NPM, "--dry-run -h -v --version" }, read_npm },
 	{ { "pnpm", "publish", PNPM, "--dry-run -h" }, read_npm },
-	{ { "yarn", "publish", YARN, "--dry-run -h" }, read_npm },
+	{ { "yarn", "publish", YARN, "-h" }, read_yarn },
 	{ { "yarn", "npm publish", YARN, "--dry-run -n -h" }, read_npm },
 	{ { "bun", "publish", BUN, "--dry-run -h" }, read_npm },
-	{ { "yarn", "workspace|workspaces * publish", YARN, "--dry-run -h" } },
+	{ { "yarn", "workspace|workspaces * publish", YARN, "-h" } },
 	{ { "yarn", "workspace|workspaces * npm publish", YARN, "--dry-run -h" } },
 	{ { "pnpm", "recursive|multi|m publish", PNPM, "--dry-run -h" } },
-	{ { "npm pnpm", "unpublish|deprecate", NPM, "--dry-run -h" } },
+	{ { "npm", "stage publish|approve", NPM, "--dry-run -h" } },
+	{ { "npm pnpm", "unpublish", NPM, "--dry-run -h" } },
+	{ { "npm pnpm", "deprecate|undeprecate", NPM, "-h" } },
 	{ { "npm pnpm", "dist-tag|dist-tags add|rm", NPM, "-h" } },
-	{ { "lerna changeset deno jsr vsce hatch flit pdm maturin", "publish", NULL, NULL, "--dry-run -h" } },
+	{ { "deno jsr", "publish", NULL, NULL, "--dry-run -h" } },
+	{ { "lerna changeset vsce ovsx hatch flit pdm maturin", "publish", NULL, NULL, "-h" } },
+	{ { "np", NULL, NULL, NULL, "--preview --dry-run --version" } },
+	{ { "release-it", NULL, NULL, NULL, "-d --dry-run --release-version --changelog -h -v --version" } },
+	{ { "release-plz", "release", NULL, NULL, "--dry-run -h" } },
+	{ { "cargo", "release", CARGO, "-h" }, executes, .by_words = true },
 	{ { "cargo", "publish", CARGO, "--dry-run -n -h" }, read_cargo },
 	{ { "cargo gem", "yank", CARGO, "-h" } },
 	{ { "twine", "upload",
@@ -127,7 +179,8 @@ static const struct kind_command commands[] = {
 	{ { "poetry", "publish", POETRY, "--dry-run -h" }, read_python },
 	{ { "gem", "push", "-k --key --host --otp", NULL, "-h" }, read_gem },
 	{ { "docker docker-compose podman buildah helm nuget", "push", DOCKER, "-h" } },
-	{ { "docker podman", "image|manifest|compose push", DOCKER, "--dry-run -h" } },
+	{ { "docker podman", "image|manifest push", DOCKER, "-h" } },
+	{ { "docker podman", "compose push", DOCKER, "--dry-run -h" } },
 	{ { "docker", "build|buildx|builder|compose", DOCKER, "-h --print --dry-run" },
 	  read_image_build,
 	  .by_words = true },
@@ -163,18 +216,92 @@ static json_t *package_json(const struct resolve_ctx *r, const char *dir)
 	return text ? js_parse_foreign(r->s, text, strlen(text)) : NULL;
 }
 
-static void add_npm(const struct resolve_ctx *r, struct npm_packages *found, const json_t *package)
+/* The version that it publishes; NULL if that cannot be told. */
+static const char *version_published(const struct resolve_ctx *r, const char *written)
 {
 	const struct publish *stated = r->stated;
-	const char *name = js_str(package, "name"), *version = js_str(package, "version");
-	const char *registry = str_or(stated->registry, js_str(js_get(package, "publishConfig"), "registry"));
+	strs parts = strs_split(r->s, written, ".");
+	size_t raised = str_eq(stated->bump, "major") ? 0 : str_eq(stated->bump, "minor") ? 1 : 2;
+
+	if (stated->version || !stated->bump)
+		return str_or(str_after(stated->version, "v"), str_or(stated->version, written));
+	/* Once the line has run, the manifest may hold the old version or the new. */
+	if (r->action->at || !str_among(stated->bump, "major minor patch") || parts.len != 3 ||
+	    FIND(part, parts, !str_is_number(part)))
+		return NULL;
+	parts.at[raised] = str_fmt(r->s, "%llu", strtoull(parts.at[raised], NULL, 10) + 1);
+	while (++raised < parts.len)
+		parts.at[raised] = "0";
+	return strs_join(r->s, &parts, ".");
+}
+
+/* The nearest folder at or above @p dir that has the manifest. */
+static const char *project_of(scope *s, const char *dir, const char *manifest)
+{
+	while (!path_exists(path_join(s, dir, manifest)) && !path_exists(path_join(s, dir, ".git")) &&
+	       !str_eq(dir, "/"))
+		dir = path_parent(s, dir);
+	return dir;
+}
+
+/* A setting from the project's .npmrc, or else from the user's. */
+static const char *npmrc_value(const struct resolve_ctx *r, const char *key)
+{
+	scope *s = r->s;
+	const char *value = NULL;
+
+	for (const char *const *dir = LIST(project_of(s, r->dir, ".npmrc"), path_expand_home(s, "~"));
+	     *dir && !value; dir++) {
+		buf text = { 0 };
+
+		if (file_read(&text, s, path_join(s, *dir, ".npmrc"), LARGEST_MANIFEST) < 0)
+			continue;
+		strs lines = strs_split(
+		        s, str_or(str_after(buf_text(&text), "\xef\xbb\xbf"), buf_text(&text)), "\r\n");
+
+		EACH_OF(line, lines) {
+			strs words = strs_split(s, line, " \t=\"'");
+
+			value = words.len > 1 && str_eq(words.at[0], key) ? words.at[1] : value;
+		}
+	}
+	return value;
+}
+
+/* One spelling for a registry's name or URL. The tool's usual one is "". */
+static const char *registry_identity(scope *s, const char *registry)
+{
+	const char *name = registry && strstr(registry, "://") ? remote_identity(s, "/", registry) : registry;
+
+	return !name || str_among(name,
+	                          "registry.npmjs.org/ registry.yarnpkg.com/ pypi upload.pypi.org/legacy "
+	                          "crates-io rubygems.org/")
+	               ? ""
+	               : name;
+}
+
+static void add_npm(const struct resolve_ctx *r, struct npm_packages *found, const json_t *package)
+{
+	scope *s = r->s;
+	const struct publish *stated = r->stated;
+	const char *name = js_str(package, "name"),
+	           *version = version_published(r, js_str(package, "version"));
 
 	/* Anything else would make `npm view` fetch a URL or a range. */
 	if (!name || !version || !isdigit((unsigned char)*version) || strchr(name, ':'))
 		return;
-	add_effect(r, LIST("npm", name, version), "published");
-	PUSH(r->s, found->all,
-	     COPY(r->s, (struct npm_package){ name, version, registry ? mask_url(r->s, registry) : NULL }));
+	const char *scope_key = str_fmt(s, "%.*s:registry", (int)strcspn(name, "/"), name);
+	const char *scoped = *name == '@' ? js_str(js_get(package, "publishConfig"), scope_key) : NULL;
+	const char *named = str_or(
+	        scoped, str_or(stated->registry, js_str(js_get(package, "publishConfig"), "registry")));
+	const char *usual = str_or(getenv("npm_config_registry"),
+	                           str_or(getenv("NPM_CONFIG_REGISTRY"), npmrc_value(r, "registry")));
+	const char *registry = str_or(scoped, str_or(npmrc_value(r, scope_key), str_or(named, usual)));
+
+	add_effect(r, LIST("npm-package", registry_identity(s, registry), name, version), "published");
+	add_former(r, LIST("npm", name, version), "published");
+	PUSH(s, found->all,
+	     COPY(s, (struct npm_package){ name, version, named ? mask_url(s, named) : NULL, scoped }));
 }
 
 static strs workspace_patterns(const struct resolve_ctx *r, const char *root)
@@ -214,22 +341,26 @@ static void add_workspaces(const struct resolve_ctx *r, struct npm_packages *fou
 	}
 }
 
-/* The nearest folder at or above @p dir that has the manifest. */
-static const char *project_of(scope *s, const char *dir, const char *manifest)
+/* 0.1 told registries apart only by the options of Python's tools. */
+static void add_package(const struct resolve_ctx *r, const char *type, const char *name, const char *version)
 {
-	while (!path_exists(path_join(s, dir, manifest)) && !path_exists(path_join(s, dir, ".git")) &&
-	       !str_eq(dir, "/"))
-		dir = path_parent(s, dir);
-	return dir;
+	const struct publish *stated = r->stated;
+	const char *index = !stated->index || str_eq(stated->index, "pypi") ? "" : stated->index;
+
+	add_effect(r,
+	           LIST("package", type, registry_identity(r->s, str_or(stated->index, stated->registry)),
+	                name, version),
+	           "published");
+	add_former(r, LIST(type, index, name, version), "published");
 }
 
-static void add_files(const struct resolve_ctx *r, const char *index, strs globs)
+static void add_files(const struct resolve_ctx *r, strs globs)
 {
 	strs names = resolve_file_names(r, globs);
 
 	EACH(name, names)
 		if (!strchr(*name, '*'))
-			add_effect(r, LIST("package-file", index, *name), "published");
+			add_package(r, "package-file", *name, NULL);
 }
 
 static void resolve_npm(const struct resolve_ctx *r, const struct publish *stated)
@@ -275,8 +406,7 @@ static const char *toml_value(scope *s, const char *text, const char *tables, co
 	return NULL;
 }
 
-static void resolve_toml(const struct resolve_ctx *r, const char *manifest, const char *chosen,
-                         const char *index)
+static void resolve_toml(const struct resolve_ctx *r, const char *manifest, const char *chosen)
 {
 	static const char tables[] = "[package] [project] [tool.poetry]";
 	const char *text = manifest_text(r, project_of(r->s, r->dir, manifest), manifest);
@@ -284,21 +414,21 @@ static void resolve_toml(const struct resolve_ctx *r, const char *manifest, cons
 	const char *version = toml_value(r->s, text, tables, "version");
 
 	if (name && version && (!chosen || str_eq(chosen, name)))
-		add_effect(r, LIST(manifest, index, name, version), "published");
+		add_package(r, manifest, name, version);
 }
 
 static int resolve(const struct resolve_ctx *r)
 {
 	const struct publish *stated = r->stated;
-	const char *manifest = stated->manifest,
-	           *index = !stated->index || str_eq(stated->index, "pypi") ? "" : stated->index;
+	const char *manifest = stated->manifest;
+
 	r->target->depends = r->target->obscured_by = CHANGES_VERSION;
 	if (str_eq(manifest, "package.json"))
 		resolve_npm(r, stated);
 	else if (stated->files.len)
-		add_files(r, index, stated->files);
+		add_files(r, stated->files);
 	else if (manifest)
-		resolve_toml(r, manifest, stated->package, index);
+		resolve_toml(r, manifest, stated->package);
 	return 0;
 }
 
@@ -312,6 +442,9 @@ static struct probe_result ask_npm(scope *s, const char *dir, const struct npm_p
 
 	if (package->registry)
 		PUSH(s, argv, str_fmt(s, "--registry=%s", package->registry));
+	if (package->registry && package->for_scope)
+		PUSH(s, argv,
+		     str_fmt(s, "--%.*s:registry=%s", (int)strcspn(spec, "/"), spec, package->registry));
 	strs_add_all(s, &argv, LIST("--", spec, "version"));
 
 	struct child npm = { argv.at, dir, .timeout_ms = PROBE_TIMEOUT };
@@ -319,7 +452,9 @@ static struct probe_result ask_npm(scope *s, const char *dir, const struct npm_p
 	const json_t *answer =
 	        code < 0 ? NULL : js_parse(s, buf_text(&npm.out), npm.out.len, JSON_DECODE_ANY, NULL);
 
-	if (!code && !npm.status && json_is_string(answer))
+	/* From version 12, npm prints even one answer as an array. */
+	if (!code && !npm.status &&
+	    json_is_string(json_is_array(answer) ? json_array_get(answer, 0) : answer))
 		return probe_says(s, PROBE_PRESENT, "the registry has %s", spec);
 	/* Before version 9, npm printed nothing for a missing version of a known package. */
 	if (js_says(js_get(answer, "error"), "code", "E404") || (!code && !npm.status && !npm.out.len))
@@ -347,5 +482,28 @@ static struct probe_result probe(scope *s, const struct action *action, const vo
 	return first;
 }
 
+static const char *describe(scope *s, const struct action *action, const void *words, const void *expected)
+{
+	const struct publish *stated = words;
+	const struct npm_packages *expect = expected;
+	const char *registry = str_or(stated->index, stated->registry);
+	strs names = { 0 };
+
+	for (size_t i = 0; expect && i < expect->all.len; i++) {
+		const struct npm_package *package = expect->all.at[i];
+
+		PUSH(s, names, str_fmt(s, "%s@%s", str_or(package->name, ""), str_or(package->version, "")));
+		registry = str_or(package->registry, "npm");
+	}
+	if (names.len)
+		return str_fmt(s, "publish %s to %s", text_some(s, &names), registry);
+	if (action_has_word(action, "unpublish deprecate undeprecate yank dist-tag dist-tags"))
+		return str_fmt(s, "change a published package with %s", quoted_command(s, action));
+	return str_fmt(s, "publish %s%s%s with %s",
+	               stated->files.len ? text_some(s, &stated->files)
+	                                 : str_or(stated->package, "a package"),
+	               registry ? " to " : "", str_or(registry, ""), quoted_command(s, action));
+}
+
 const struct kind package_kind = { "package-publish", commands, false, &publish_layout,
-	                           &expect_layout,    resolve,  probe };
+	                           &expect_layout,    resolve,  probe, .describe = describe };

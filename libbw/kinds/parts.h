@@ -26,6 +26,28 @@ struct kind_command {
 	bool by_words; /* So it is with this, although `read` has a say. */
 };
 
+enum forge { FORGE_NONE, FORGE_GITHUB, FORGE_GITLAB };
+
+/** A call of a tool that has matched a row. */
+struct tool_match {
+	scope *s;
+	struct host_tool *tool;
+	enum forge forge;
+	void *stated;
+};
+
+struct kind_tool {
+	const char
+	        *names; /* In snake case, separated by spaces. "*" is any whose name says that it writes. */
+	bool of_forge;  /* It is a tool of GitHub's or GitLab's server. */
+	/* Without this, or if it gives false, the action is known by the tool's name and arguments. */
+	bool (*read)(struct tool_match *m);
+};
+
+/** The text of an operand; "" if there is none. */
+const char *operand_text(const struct command_match *m, size_t index);
+/** The value that the line gives to a variable for this command, or NULL. */
+const struct sh_word *command_variable(const struct command_match *m, const char *name);
 /** The text of a word that is part of the target. If a variable hides it, so is the target hidden. */
 const char *literal_word(struct command_match *m, const struct sh_word *word, const char *what);
 const char *literal_operand(struct command_match *m, size_t index, const char *what);
@@ -40,6 +62,8 @@ struct resolve_ctx {
 };
 
 struct effect *add_effect(const struct resolve_ctx *r, const char *const *slot, const char *value);
+/** The same effect as 0.1 knew it, where that is another slot. */
+struct effect *add_former(const struct resolve_ctx *r, const char *const *slot, const char *value);
 /** Give the probe its struct. */
 void set_expect(const struct resolve_ctx *r, const void *expect);
 /** @param overrides Optional `-c` settings. */

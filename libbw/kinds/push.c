@@ -80,12 +80,29 @@ static bool read_words(struct command_match *m)
 	return true;
 }
 
+static bool asks_to_push(struct command_match *m)
+{
+	return args_flag(&m->args, "--push");
+}
+
 static const struct kind_command commands[] = {
 	{ { "git", "push", "-o --push-option --repo --receive-pack --exec", NULL, "-n --dry-run --dry -h" },
 	  read_words },
 	{ { "git", "subtree push", "-P --prefix -m", NULL, "-h" } },
 	{ { "git", "send-pack", NULL, NULL, "-n --dry-run -h" } },
+	{ { "jj", "git push", "-R --repository --remote -b --bookmark -r -c", "-R --repository",
+	    "--dry-run -h" } },
+	{ { "gt", "submit|s|ss", "--cwd", "--cwd", "--dry-run -h" } },
+	{ { "gt", "stack|downstack|upstack|branch submit", "--cwd", "--cwd", "--dry-run -h" } },
+	{ { "gh", "repo create|new", "-d -h -s --source -r --remote" }, asks_to_push, .by_words = true },
 	{ { 0 } },
+};
+
+/* These make a commit on the server, which no ref here stands for. */
+static const struct kind_tool tools[] = {
+	{ "push_files create_or_update_file delete_file", .of_forge = true },
+	{ "git_push" },
+	{ 0 },
 };
 
 struct push {
@@ -552,5 +569,5 @@ static struct delivery delivery(scope *s, const struct action *action, const voi
 	return (struct delivery){ commits, !commits.len, expect->remote };
 }
 
-const struct kind push_kind = { "git-push",     commands, false, &words_layout,
-	                        &pushed_layout, resolve,  probe, delivery };
+const struct kind push_kind = { "git-push", commands, false,    &words_layout, &pushed_layout,
+	                        resolve,    probe,    delivery, .tools = tools };

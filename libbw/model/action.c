@@ -68,6 +68,7 @@ void action_apply(struct action *action, enum record_type type, const struct act
 		action->detail = update->detail;
 	} else if (counts) {
 		action->status = update->outcome;
+		action->effects = update->effects.len ? update->effects : action->effects;
 		action->detail = update->detail;
 		action->awaiting = update->awaiting;
 	}

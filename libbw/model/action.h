@@ -62,7 +62,8 @@ struct action {
 	bw_outcome status;
 	bool awaiting; /* Its status is unknown because it may still be running. */
 	bool bound;
-	bool adopted; /* The Node tool began it, and we are working out its effects. Never stored. */
+	bool ended_well; /* For the probe that follows exit code 0 at once. Never stored. */
+	bool adopted;    /* The Node tool began it, and we are working out its effects. Never stored. */
 };
 typedef VEC(struct action *) action_list;
 

@@ -6,7 +6,11 @@
 #include "rules/unwrap.h"
 
 /* Variables that change where a side effect goes. The line's other variables are not kept. */
-#define STEERING "GIT_DIR GH_REPO GH_HOST npm_config_registry NPM_CONFIG_REGISTRY npm_config_dry_run"
+#define STEERING                                                                                             \
+	"GIT_DIR GH_REPO GH_HOST npm_config_registry NPM_CONFIG_REGISTRY npm_config_dry_run "                \
+	"NPM_CONFIG_DRY_RUN TWINE_REPOSITORY TWINE_REPOSITORY_URL UV_PUBLISH_URL UV_PUBLISH_INDEX "          \
+	"GITLAB_HOST "                                                                                       \
+	"KUBECONFIG HELM_KUBECONTEXT AWS_ENDPOINT_URL DATABASE_URL RAILS_ENV MIX_ENV DJANGO_SETTINGS_MODULE"
 
 enum { LONGEST_STEERING = 256, MOST_ALIASES = 32 };
 
@@ -99,7 +103,8 @@ static void match_actions(scope *s, struct step *step, const struct policy *poli
 	const struct stated_action *action =
 	        kinds_match(s,
 	                    &(struct invocation){ step->node, step->program, step->place.dir, step->words,
-	                                          step->variables, step->git_config, step->elsewhere },
+	                                          step->variables, step->git_config, step->elsewhere,
+	                                          remote_line_changes },
 	                    &unsure);
 
 	if (action && policy_builtin_kind(policy, action->kind))

@@ -56,8 +56,12 @@ typedef const char *alias_fn(scope *s, const char *dir, const char *name, void *
 /** @param alias Optional. Asked only about names that are not git's own. */
 struct line line_read(scope *s, const struct policy *policy, const char *text, size_t len, alias_fn *alias,
                       void *arg);
-/** The side effects that a host tool with this name and these arguments stands for, as a line of one step. */
-struct line line_of_tool(scope *s, const struct policy *policy, const char *name, const char *input);
+/** What a host's tool stands for: the steps of the shell line that it runs, if any, and then one for itself.
+ */
+struct line line_of_tool(scope *s, const struct policy *policy, const char *name, const char *input,
+                         alias_fn *alias, void *arg);
+/** remote_command.c: whether a line that another machine is to run changes anything there. */
+bool remote_line_changes(scope *s, const char *text);
 
 /** The command as it was typed. */
 const char *step_text(scope *s, const struct step *step);

@@ -37,7 +37,8 @@ static const struct {
 	  .needs_operand = true },
 	{ { "git", "stash|restore|apply" }, CHANGES_VERSION },
 	{ { "gh", "pr checkout|merge", "-R --repo" }, NEW_FILES | CHANGES_BRANCH },
-	{ { "gh", "pr create|new", "-R --repo" }, CHANGES_PULLS },
+	{ { "glab", "mr checkout", "-R --repo" }, NEW_FILES | CHANGES_BRANCH },
+	{ { "gh glab", "pr|mr create|new", "-R --repo" }, CHANGES_PULLS },
 	{ { "gh", "repo create|fork|clone|set-default" }, CHANGES_REFS },
 	{ { "npm pnpm", "version", NPM }, RELEASES, CHANGES_VERSION, true },
 	{ { "npm pnpm", "version", NPM, "--no-git-tag-version --git-tag-version" }, RELEASES, COMMITS, true },
@@ -47,7 +48,7 @@ static const struct {
 	{ { "uv", "version" }, CHANGES_VERSION, CHANGES_VERSION, .needs = "--bump" },
 	{ { "npm pnpm", "pkg set", NPM }, CHANGES_VERSION },
 	{ { "cargo", "set-version|release", CARGO }, RELEASES },
-	{ { "standard-version bumpp bumpversion bump2version bump-my-version cz" }, RELEASES },
+	{ { "standard-version bumpp bumpversion bump2version bump-my-version cz np release-it" }, RELEASES },
 };
 
 void match_mutations(scope *s, struct step *step)

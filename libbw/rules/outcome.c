@@ -1,11 +1,18 @@
 #include "rules/outcome.h"
 
+#include "kinds/kinds.h"
+
 #define REWRITTEN "another hook rewrote the line, and hid its exit code"
 
 bool call_end_is_final(const struct call_end *end)
 {
 	return end->result == BW_RESULT_EXITED || end->result == BW_RESULT_ENDED ||
 	       end->result == BW_RESULT_NOT_RUN;
+}
+
+bool action_ended_well(const struct action *action, const struct call_end *end)
+{
+	return end->result == BW_RESULT_EXITED && !end->exit_code && !action->hidden_exit;
 }
 
 static const char *why_unknown(scope *s, const struct action *action, const struct call_end *end)
@@ -26,7 +33,10 @@ struct action_update action_outcome(scope *s, const struct action *action, const
 	struct action_update update = action_update_of(action, BW_OUTCOME_FAILED, NULL);
 	bool exited = end->result == BW_RESULT_EXITED;
 
-	if (exited && !end->exit_code && !action->hidden_exit)
+	if (action_ended_well(action, end) && action_needs_probe(s, action))
+		update =
+		        action_update_of(action, BW_OUTCOME_UNKNOWN, "it ended well, but may only be queued");
+	else if (action_ended_well(action, end))
 		update.outcome = BW_OUTCOME_SUCCESS;
 	else if (end->result == BW_RESULT_NOT_RUN)
 		update.detail = "it was refused before it ran";

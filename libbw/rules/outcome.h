@@ -16,8 +16,10 @@ struct call_end {
 
 /** Whether nothing more will be heard of the call. */
 bool call_end_is_final(const struct call_end *end);
+/** Whether the end of the call shows that the action's own exit code was 0. */
+bool action_ended_well(const struct action *action, const struct call_end *end);
 /**
- * Only its own exit code 0 is success, and failure needs proof.
+ * Only its own exit code 0 is success, unless its kind needs a probe for that, and failure needs proof.
  * @param no_program Whether its program was missing before the line, and still is.
  */
 struct action_update action_outcome(scope *s, const struct action *action, const struct call_end *end,

@@ -15,7 +15,9 @@ enum {
 
 #define NODE_BINS                                                                                            \
 	"vitest jest mocha ava playwright cypress eslint oxlint stylelint biome tsc vue-tsc tsgo vite "      \
-	"next astro nuxt nx ng turbo lerna changeset vsce semantic-release tsx rimraf prettier"
+	"next astro nuxt nx ng turbo lerna changeset vsce semantic-release tsx rimraf prettier "             \
+	"np release-it prisma drizzle-kit wrangler vercel netlify firebase cdk serverless sls sst knex "     \
+	"supabase"
 
 static const struct wrapper {
 	struct command_spec spec;
@@ -35,7 +37,7 @@ static const struct wrapper {
 	  ASSIGNS },
 	{ { "doas", NULL, "-u -C" } },
 	{ { "command", NULL, NULL, NULL, "-v -V" } },
-	{ { "builtin nohup chronic unbuffer busybox corepack" } },
+	{ { "builtin noglob nocorrect nohup chronic unbuffer busybox corepack" } },
 	{ { "exec", NULL, "-a" } },
 	{ { "time gtime", NULL, "-f --format -o --output" } },
 	{ { "timeout gtimeout", NULL, "-k --kill-after -s --signal" }, 0, 1 },

@@ -45,6 +45,7 @@ const char *sh_masking_text(enum sh_exit_masking exit_masking)
 		[SH_SUBSTITUTED] = "it runs inside a substitution",
 		[SH_DETACHED] = "it runs in the background",
 		[SH_BYPASSED] = "the shell can exit 0 without it",
+		[SH_UNREPORTED] = "this tool, unlike the host's own shell, does not report it",
 	};
 
 	return texts[exit_masking];

@@ -14,7 +14,8 @@ enum sh_exit_masking {
 	SH_NEGATED,
 	SH_SUBSTITUTED,
 	SH_DETACHED,
-	SH_BYPASSED
+	SH_BYPASSED,
+	SH_UNREPORTED
 };
 
 struct sh_place {

@@ -26,5 +26,5 @@ void fuzz_one(scope *s, const char *bytes, size_t len)
 		REQUIRE(strs_has(&again->require, *kind) && policy_definition(s, policy, *kind));
 	REQUIRE(js_dump(s, policy_report(s, policy, 0)));
 	REQUIRE(!line_read(s, policy, line, strlen(line), NULL, NULL).opaque);
-	REQUIRE(line_of_tool(s, policy, "mcp__a__b", "{}").steps.len == 1);
+	REQUIRE(line_of_tool(s, policy, "mcp__a__b", "{}", NULL, NULL).steps.len == 1);
 }

@@ -72,7 +72,14 @@ class Publishing(EffectStory):
     def test_a_tarball_and_a_registry_on_the_line(self):
         self.app.sh("rm .npmrc && mv $(npm pack --silent) packed.tgz")
         self.breaks(f"npm publish packed.tgz --registry {self.relay.url}", "drop")
-        self.assertRepeats(self.agent, "npm publish")
+        self.assertRepeats(self.agent, f"npm publish --registry {self.relay.url}")
+        self.assertNew(self.app, "npm publish")
+
+    def test_the_registry_of_the_scope_in_the_manifest(self):
+        self.app.sh("rm .npmrc")
+        self.package(".", "root", publishConfig={f"{self.name[:-1]}:registry": self.relay.url})
+        self.breaks("npm publish", "drop")
+        self.assertProbed(self.app, "success")
 
     def test_the_registry_in_the_manifest(self):
         self.app.sh("rm .npmrc")

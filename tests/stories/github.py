@@ -83,6 +83,8 @@ class GitHub(ThreadingHTTPServer):
             return {"data": self.mutate(operation, given["input"])}
         if operation == "UserCurrent":
             return {"data": {"viewer": {"login": "story"}}}
+        if operation == "PullRequestQueue":
+            return {"data": {"node": self.pulls[int(given["id"]) - 1]}}
         if operation == "RepositoryInfo":
             found = {"id": repo, "name": given["name"], "owner": {"login": given["owner"]},
                      "defaultBranchRef": {"name": "main"}, "viewerPermission": "WRITE"}
@@ -105,10 +107,14 @@ class GitHub(ThreadingHTTPServer):
 
     def mutate(self, operation, given):
         if operation == "PullRequestCreate":
-            pull = self.add_pull(given["headRefName"], given["repositoryId"])
+            pull = self.add_pull(given["headRefName"], given["repositoryId"], baseRefName=given["baseRefName"])
             return {"createPullRequest": {"pullRequest": {"id": pull["id"], "url": pull["url"]}}}
         if operation == "PullRequestMerge":
             self.pulls[int(given["pullRequestId"]) - 1].update(state="MERGED", mergedAt=now())
+        if operation == "PullRequestAutoMerge":
+            pull = self.pulls[int(given["pullRequestId"]) - 1]
+            pull.update({"isInMergeQueue": True} if pull.get("isMergeQueueEnabled")
+                        else {"autoMergeRequest": {"enabledAt": now()}})
         return {}
 
     def release(self, tag):
@@ -118,6 +124,8 @@ class GitHub(ThreadingHTTPServer):
         base = f"http://api.{HOST}/repos/acme/app/releases"
         _, found, rest = url.path.partition("/repos/acme/app/releases")
         parts = rest.split("/")[1:]
+        if "/git/refs/tags/" in url.path:
+            return 204, None
         if not found:
             return (200, {}) if url.path == "/" else NOT_FOUND
         if not parts and method == "GET":
@@ -132,7 +140,7 @@ class GitHub(ThreadingHTTPServer):
             return (200, release) if release and not release["draft"] else NOT_FOUND
         release = next(release for release in self.releases if release["id"] == int(parts[0]))
         if method == "POST":
-            name = parse_qs(url.query)["name"][0]
+            name = parse_qs(url.query)["name"][0].replace(" ", ".")
             release["assets"].append({"name": name, "created_at": now(), "url": f"{release['url']}/{name}"})
             return 201, release["assets"][-1]
         if method == "PATCH":

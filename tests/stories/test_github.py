@@ -56,12 +56,40 @@ class PullRequests(GitHubStory):
         self.breaks("gh pr merge 1 -s -R acme/other", "refuse")
         self.assertRuns(self.agent, "gh pr merge 1 -s -R acme/other")
 
-    def test_a_queued_auto_merge_proves_nothing(self):
-        pull = self.hub.add_pull("topic", mergeStateStatus="BLOCKED")
-        self.breaks("gh pr merge 1 --auto -s", "drop")
-        self.assertProbed(self.app, "unknown", saying="may be queued")
-        pull.update(state="MERGED", mergedAt=now())
+    def test_queued_is_not_merged_and_holds_nothing_up(self):
+        for number, (line, fields) in enumerate((("gh pr merge 1 --auto -s", {"mergeStateStatus": "BLOCKED"}),
+                                                 ("gh pr merge 2", {"isMergeQueueEnabled": True})), 1):
+            pull = self.hub.add_pull("topic", **fields)
+            self.breaks(line, "refuse")
+            self.assertProbed(self.app, "failed", saying="is open")
+            self.breaks(line, "drop")
+            self.assertProbed(self.app, "success", saying="queued, and not merged")
+            self.assertRuns(self.agent, line)
+            self.assertEqual(pull["state"], "OPEN")
+            pull.update(mergeStateStatus="CLEAN", isMergeQueueEnabled=False, isInMergeQueue=False)
+            self.assertRuns(self.agent, f"gh pr merge {number} -s")
+            self.assertRepeats(self.agent, line)
+
+    def test_a_bare_merge_follows_what_the_branch_tracks(self):
+        self.hub.add_pull("topic", state="MERGED", mergedAt=LONG_AGO)
+        self.assertRuns(self.agent, "gh pr merge 1 -s")
+        for tracked in ("refs/pull/2/head", "refs/heads/renamed"):
+            pull = self.hub.add_pull(tracked.split("/")[2])
+            self.app.sh(f"git config branch.topic.remote origin && git config branch.topic.merge {tracked}")
+            self.assertRuns(self.agent, "gh pr merge -s")
+            self.assertEqual(pull["state"], "MERGED")
+            self.assertRepeats(self.agent, f"gh pr merge {pull['number']} -s")
+
+    def test_a_new_one_takes_its_head_from_the_tracked_branch(self):
+        self.app.commit()
+        self.app.sh("git push -qu origin topic:renamed")
+        self.breaks("gh pr create -t a -b b", "drop")
+        self.assertEqual(self.hub.pulls[0]["headRefName"], "renamed")
         self.assertProbed(self.app, "success")
+
+    def test_the_same_head_may_go_to_a_second_base(self):
+        self.assertRuns(self.agent, CREATE, CREATE + " --base release/1")
+        self.assertRepeats(self.agent, CREATE + " -B main", CREATE + " -B release/1")
 
     def test_a_line_that_pushes_opens_and_merges(self):
         self.app.commit()
@@ -95,6 +123,17 @@ class Releases(GitHubStory):
     def test_a_release_that_was_made_anew_takes_its_files_anew(self):
         self.assertRuns(self.agent, *["gh release create v1 -n notes", "gh release upload v1 dist/a.zip",
                                       "gh release delete v1 -y"] * 2)
+
+    def test_a_tag_that_went_with_its_release_may_be_pushed_again(self):
+        self.assertRuns(self.agent, "gh release create v1 -n notes", "git tag v1 && git push origin v1",
+                        "gh release delete v1 -y --cleanup-tag")
+        self.assertNew(self.app, "git push origin v1")
+
+    def test_a_file_is_found_under_the_name_that_github_gives_it(self):
+        self.assertRuns(self.agent, "cp dist/a.zip 'my app.zip' && gh release create v1 -n notes")
+        self.lose(self.agent, "gh release upload v1 'my app.zip'")
+        self.assertProbed(self.app, "success")
+        self.assertRuns(self.agent, "gh release delete-asset v1 my.app.zip -y", "gh release upload v1 'my app.zip'")
 
     def test_assets_are_uploaded_removed_and_replaced(self):
         self.assertRuns(self.agent, "gh release create v1 -n notes")

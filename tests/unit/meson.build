@@ -8,6 +8,7 @@ foreach name : [
   'checks',
   'detect',
   'judging',
+  'kinds',
   'mask',
   'outcomes',
   'policy',

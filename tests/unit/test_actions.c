@@ -203,7 +203,7 @@ static const char *tool_kinds(scope *s, const char *given)
 
 	if (policy_parse(&policy, s, json, strlen(json)) < 0)
 		return s->message;
-	return line_summary(s, line_of_tool(s, policy, given, "{}"));
+	return line_summary(s, line_of_tool(s, policy, given, "{}", NULL, NULL));
 }
 
 static const struct row tools[] = {

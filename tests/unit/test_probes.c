@@ -54,6 +54,7 @@ static const struct row tools[] = {
 	{ PUBLISHED, "unknown: `npm view` gave no answer: npm is not on PATH; install it" },
 	{ PUBLISHED HANGS, "unknown: `npm view` gave no answer: npm gave no answer in time" },
 	{ PUBLISHED FAILS, "unknown: `npm view` gave no answer: " WHY },
+	{ PUBLISHED " echo '[\"1.0.0\"]'", "present: the registry has a@1.0.0" },
 	{ PUBLISHED " exit 0", "absent: the registry has no a@1.0.0" },
 };
 
