@@ -29,6 +29,8 @@ foreach host : hosts
   install_sources += files(host / 'install.c')
 endforeach
 
+subdir('watch')
+
 hooks = {}
 foreach name, sources : self_contained ? {} : hook_sources
   hooks += {name: executable('bw-hook-' + name, sources,

@@ -8,6 +8,7 @@ public_headers = files(
   'include/bw/policy.h',
   'include/bw/repo.h',
   'include/bw/text.h',
+  'include/bw/watch.h',
   'include/bw/workflow.h',
 )
 public_include = include_directories('include')
@@ -62,6 +63,13 @@ core_sources = files(
   'model/session.c',
   'model/state.c',
 
+  'runners/extent.c',
+  'runners/formats.c',
+  'runners/options.c',
+  'runners/output.c',
+  'runners/pattern.c',
+  'runners/settings.c',
+  'runners/summary.c',
 
   'git/cache.c',
   'git/cache_key.c',
@@ -112,14 +120,6 @@ core_sources = files(
   'project/scripts.c',
   'project/test_paths.c',
 
-  'runners/extent.c',
-  'runners/formats.c',
-  'runners/options.c',
-  'runners/output.c',
-  'runners/pattern.c',
-  'runners/settings.c',
-  'runners/summary.c',
-
   'rules/authority.c',
   'rules/checks.c',
   'rules/coverage.c',
@@ -135,6 +135,7 @@ core_sources = files(
   'rules/remote_command.c',
   'rules/unwrap.c',
   'rules/unwrap_git.c',
+  'rules/whole.c',
   'rules/writes.c',
 
   'ledger/chain.c',
@@ -157,15 +158,19 @@ core_sources = files(
   'gate/events/before.c',
   'gate/events/lifecycle.c',
   'gate/events/stop.c',
+  'gate/events/watch.c',
   'gate/evidence.c',
   'gate/explain.c',
   'gate/extension.c',
   'gate/gate.c',
   'gate/guard.c',
   'gate/late_binding.c',
+  'gate/prelude.c',
+  'gate/proposed_runs.c',
   'gate/reasons.c',
   'gate/runs.c',
   'gate/session.c',
+  'gate/spool.c',
   'gate/tool_call.c',
   'gate/worktree.c',
   'gate/write_set.c',
@@ -180,6 +185,7 @@ core_sources = files(
   'api/reports.c',
   'api/run.c',
   'api/text.c',
+  'api/watch.c',
 
   'workflow/core/descriptor.c',
 )

@@ -154,7 +154,9 @@ static int run_logged(struct check_round *round, bw_run *run)
 static int refresh_check(struct check_round *round, size_t index)
 {
 	const json_t *before = result_at(round, index);
-	bool runs = !text_is(before, "status", "fresh") && member(before, "run");
+	bool runs = (!text_is(before, "status", "fresh") || true_at(before, "partial") ||
+	             option(round->call, "force")) &&
+	            member(before, "run");
 	bw_error *err = NULL;
 	bw_run *run;
 

@@ -33,6 +33,8 @@ void view_result(const json_t *result, int indent, int width)
 	put_mark(style);
 	put(STRONG, "%-*s  ", width, text_at(result, "kind"));
 	put(style, "%s", text_at(result, "status"));
+	if (member(result, "counts"))
+		put(true_at(result, "partial") ? WARN : PLAIN, "  %s", text_at(result, "counts"));
 	if (member(result, "evidence.command")) {
 		put(PLAIN, "  %s  ", text_at(result, "evidence.command"));
 		put_age(text_at(result, "evidence.at"));

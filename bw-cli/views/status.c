@@ -88,7 +88,7 @@ static void draw_session(const json_t *session)
 	put(PLAIN, "  %s %.*s", text_at(session, "host"), SHORT(text_at(session, "id")));
 	if (blocks)
 		put(PLAIN, ", sent back %lld time%s", blocks, plural(blocks));
-	end_line();
+	say(FAINT, true_at(session, "watched") ? ", checks are watched" : ", checks are only read");
 	EACH_JSON(entry, member(session, "evidence")) {
 		long long runs = number_at(entry, "runs"), failing = number_at(entry, "failing");
 

@@ -1,6 +1,7 @@
 /* bw-hook-claude: Claude Code's hook payloads in, the gate's verdicts out. */
 #include "claude.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -90,6 +91,29 @@ static void on_prompt(struct hook *hook)
 	hook_tell(hook, for_agent, for_person);
 }
 
+/* What a hook adds to this file at the start of a session runs before every Bash call. */
+static bool add_prelude(const char *env_file)
+{
+	char *path = NULL, *word = env_file && bw_watch_prelude(&path, NULL) == 0
+	                                   ? bw_text_quote((const char *[]){ path, NULL })
+	                                   : NULL;
+	FILE *file = word ? fopen(env_file, "a") : NULL;
+	bool added = file && fprintf(file, "if [ -r %s ]; then . %s; fi\n", word, word) > 0;
+
+	bw_free(path);
+	bw_free(word);
+	return file && fclose(file) == 0 && added;
+}
+
+static bw_subagents subagents_in(const json_t *tasks)
+{
+	for (size_t i = 0; i < json_array_size(tasks); i++)
+		if (hook_is(json_array_get(tasks, i), "type", "subagent") &&
+		    hook_is(json_array_get(tasks, i), "status", "running"))
+			return BW_SUBAGENTS_AT_WORK;
+	return json_is_array(tasks) ? BW_SUBAGENTS_NONE : BW_SUBAGENTS_UNKNOWN;
+}
+
 static void handle(struct hook *hook)
 {
 	bw_event *event = &hook->event;
@@ -97,6 +121,9 @@ static void handle(struct hook *hook)
 
 	event->session_dir = project && *project == '/' ? project : NULL;
 	event->recall = claude_recall;
+	event->subagents = subagents_in(json_object_get(hook->payload, "background_tasks"));
+	if (event->type == BW_EVENT_SESSION_START)
+		event->prelude |= add_prelude(getenv("CLAUDE_ENV_FILE"));
 	if (event->type == BW_EVENT_AFTER_TOOL)
 		claude_result(event, hook->payload, strcmp(hook->name, "PostToolUseFailure") == 0);
 	if (event->type == BW_EVENT_STOP || event->type == BW_EVENT_AGENT_STOP)

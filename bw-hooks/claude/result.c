@@ -43,6 +43,7 @@ static void shell_response(bw_event *event, const json_t *response)
 
 void claude_result(bw_event *event, const json_t *payload, bool failure)
 {
+	event->output = json_string_value(hook_at(payload, failure ? "error" : "tool_response.stdout"));
 	if (json_is_true(json_object_get(payload, "is_interrupt")))
 		hook_ended(event, "interrupted");
 	else if (event->tool != BW_TOOL_SHELL)

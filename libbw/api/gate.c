@@ -24,15 +24,6 @@ static void (*const handlers[])(struct gate *g) = {
 	[BW_EVENT_SESSION_END] = gate_session_end,
 };
 
-static const char *message(scope *s, const strs *parts)
-{
-	buf text = { 0 };
-
-	EACH(part, *parts)
-		buf_fmt(s, &text, "%s%s%s", text.len ? "\n" : "bw: ", *part, str_ends(*part, ".") ? "" : ".");
-	return text.len ? text_printable(s, text.at, text.len, true) : NULL;
-}
-
 static int answer(bw_verdict **out, struct gate *g)
 {
 	scope *s = g->s;
@@ -47,9 +38,9 @@ static int answer(bw_verdict **out, struct gate *g)
 		            g->event.cwd);
 	*verdict = (bw_verdict){ s,
 		                 g->decision,
-		                 g->decision == BW_ALLOW ? NULL : message(s, &g->reasons),
-		                 message(s, &g->context),
-		                 message(s, &g->notices),
+		                 g->decision == BW_ALLOW ? NULL : verdict_text(s, &g->reasons),
+		                 verdict_text(s, &g->context),
+		                 verdict_text(s, &g->notices),
 		                 g->explanation ? js_dump(s, g->explanation) : NULL };
 	*out = verdict;
 	return 0;

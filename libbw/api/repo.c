@@ -70,8 +70,8 @@ static json_t *session_report(scope *s, const struct session *session)
 		js_add(s, evidence,
 		       js_object(s, "kind:s runs:I trees:I failing:I", counts->kind, counts->runs,
 		                 counts->trees, counts->failing));
-	return js_object(s, "id:s host:s blocks:I evidence:o", session->who.session, session->who.host,
-	                 session->send_backs, evidence);
+	return js_object(s, "id:s host:s blocks:I evidence:o watched:b", session->who.session,
+	                 session->who.host, session->send_backs, evidence, session->prelude);
 }
 
 static void add_activity(scope *s, json_t *status, const struct worktree *worktree)

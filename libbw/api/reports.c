@@ -16,6 +16,19 @@ json_t *ask_report(scope *s, const struct ask *ask)
 	                 ask->at, ask->granted);
 }
 
+static const char *result_counts(scope *s, const struct evidence_result *result)
+{
+	const struct test_summary *tests =
+	        result->run && result->status != BW_EVIDENCE_STALE ? result->run->tests : NULL;
+
+	if (!result->partial)
+		return tests ? tests_text(s, tests) : NULL;
+	if (tests && result->whole_tests > tests->passed)
+		return str_fmt(s, "partial: %lld of %lld", (long long)tests->passed,
+		               (long long)result->whole_tests);
+	return tests ? str_fmt(s, "partial: %s", tests_text(s, tests)) : "partial";
+}
+
 json_t *evidence_report(scope *s, const struct evidence *evidence)
 {
 	enum { MOST_LISTED = 20 };
@@ -30,11 +43,11 @@ json_t *evidence_report(scope *s, const struct evidence *evidence)
 		js_add(s, results,
 		       js_object(s,
 		                 "kind:s status:s evidence:o scope:O reason:S changed:l changedCount:I run:s "
-		                 "next:s",
+		                 "next:s partial:B counts:S",
 		                 result->kind, evidence_status_names[result->status], result->record,
 		                 own->scope.len ? js_list(s, &own->scope) : NULL,
 		                 evidence_reason(s, worktree, result), &listed, (int64_t)result->changed.len,
-		                 own->run_text, result->next));
+		                 own->run_text, result->next, result->partial, result_counts(s, result)));
 	}
 	return js_object(s, "ok:b tree:s results:o reason:S newerLedger:B", evidence->ok, evidence->tree,
 	                 results, evidence->fault, worktree->ledger->tip.version > LEDGER_VERSION);

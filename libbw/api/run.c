@@ -3,10 +3,12 @@
 #include "base/mask.h"
 #include "base/path.h"
 #include "base/platform.h"
+
 #include "base/text.h"
 
-#include "rules/line.h"
+#include "gate/gate.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 struct bw_run {
@@ -15,11 +17,11 @@ struct bw_run {
 	strs argv;
 	const char *dir, *command, *log;
 	struct check_run record;
-	bool ended;
+	bool selects_by_variable, ended;
 };
 
 /* The same words typed by an agent get the same tool and arguments, so either run can narrow the other. */
-static void describe(scope *s, bw_run *run, const char *kind)
+static const struct step *describe(scope *s, bw_run *run, const char *kind)
 {
 	const char *text = mask_text(s, run->command),
 	           *dir = path_inside(run->dir, run->worktree->repo->root);
@@ -35,22 +37,26 @@ static void describe(scope *s, bw_run *run, const char *kind)
 	run->record.selection = (struct selection){ named.tool, dir, named.args };
 	run->record.rerun =
 	        dir && !str_eq(dir, ".") ? str_fmt(s, "cd %s && %s", text_quote(s, dir), text) : NULL;
+	return line.steps.len == 1 ? line.steps.at[0] : NULL;
 }
 
-/* Stop tells an agent to type `bw check`, so such a run belongs in its session's counts. */
-static void credit_session(scope *s, bw_run *run)
+/* Better to hear of a ledger that cannot take the result now than after a long run. Gives the folder for
+ * logs. */
+static int prepare_ledger(const char **logs, scope *s, struct worktree *worktree)
 {
-	enum { MOST_ANCESTORS = 32 };
-	const struct session *found = NULL;
-	long pid = getpid();
+	int code = worktree_lock(s, worktree);
 
-	for (int depth = 0; !found && pid > 1 && depth < MOST_ANCESTORS;
-	     depth++, pid = platform_parent(s, pid))
-		found = FIND(session, run->worktree->ledger->state->sessions,
-		             session->pid == pid && !session->ended &&
-		                     str_eq(session->process, platform_process_stamp(s, pid)));
-	if (found)
-		run->record.who = worktree_actor(run->worktree, &found->who);
+	*logs = path_join(s, worktree->repo->state_dir, "logs");
+	if (code == 0)
+		worktree_note_policy(s, worktree, &person);
+	if (code == 0 && (code = ledger_close(s, worktree->ledger)) == 0)
+		return dir_make(s, *logs, 0700);
+	const char *cause = str_copy(s, s->message);
+
+	/* In a sandbox the result waits in the spool. */
+	if (code != BW_EIO || !(*logs = spool_dir(s, worktree->repo)))
+		return fail(s, code, "%s", cause);
+	return worktree_read_sound(s, worktree);
 }
 
 static int begin(bw_run **out, scope *s, const bw_repo *repo, const char *kind, const char *const *argv,
@@ -69,7 +75,7 @@ static int begin(bw_run **out, scope *s, const bw_repo *repo, const char *kind, 
 	const struct policy_check *own = policy_check(worktree->policy, kind);
 
 	*run = (bw_run){ s, worktree, argv ? (strs){ 0 } : own->run,
-		         .record = { worktree_actor(worktree, &person), str_copy(s, kind) } };
+		         .record = { worktree_actor(worktree, &person), str_copy(s, kind), .blamed = true } };
 	for (const char *const *word = argv; word && *word; word++)
 		PUSH(s, run->argv, str_copy(s, *word));
 	if (!run->argv.len)
@@ -81,18 +87,20 @@ static int begin(bw_run **out, scope *s, const bw_repo *repo, const char *kind, 
 	if (!path_is_dir(run->dir))
 		return fail(s, BW_ENOTFOUND, "the folder %s, where %s runs, does not exist", run->dir, kind);
 	run->command = argv ? text_quote_all(s, run->argv.at) : own->run_text;
-	run->log = str_fmt(s, "%s/logs/%s-%.8s.log", worktree->repo->state_dir, kind, hash_uuid(s));
-	/* Better to hear of a ledger that cannot take the result now than after a long run. */
-	TRY(worktree_lock(s, worktree));
-	worktree_note_policy(s, worktree, &person);
-	if (!argv)
-		credit_session(s, run);
-	TRY(ledger_close(s, worktree->ledger));
-	TRY(dir_make(s, path_parent(s, run->log), 0700));
+	TRY(prepare_ledger(&run->log, s, worktree));
+	run->log = str_fmt(s, "%s/%s-%.8s.log", run->log, kind, hash_uuid(s));
+
+	/* Stop tells an agent to type `bw check`, so such a run belongs to its session. */
+	const struct session *session =
+	        argv ? NULL : session_of_process(s, worktree->ledger->state, getpid());
+
+	if (session)
+		run->record.who = worktree_actor(worktree, &session->who);
+	for (char **variable = platform_environment(); *variable; variable++)
+		run->selects_by_variable |= runner_reads_variable(*variable, strcspn(*variable, "="));
 	snapshot_prune(s, worktree->repo);
 	TRY(worktree_snapshot(&before, s, worktree));
-	describe(s, run, kind);
-	run_open(s, &run->record, worktree, before);
+	run_open(s, &run->record, worktree, before, describe(s, run, kind), run->dir);
 	*out = run;
 	return 0;
 }
@@ -123,6 +131,19 @@ const char *bw_run_log_path(const bw_run *run)
 	return run->log;
 }
 
+static const struct test_summary *summary_in_log(scope *s, const char *path)
+{
+	enum { MOST_READ = 2 << 20 };
+	struct stat st;
+	buf text = { 0 };
+	file *f;
+
+	if (stat(path, &st) < 0 || file_open(&f, s, path, O_RDONLY) < 0 ||
+	    file_read_at(&text, s, f, st.st_size > MOST_READ ? st.st_size - MOST_READ : 0, MOST_READ) < 0)
+		return NULL;
+	return runner_read_summary(s, buf_text(&text), text.len);
+}
+
 static int end(bw_evidence_status *status, scope *s, bw_run *run, int exit_code)
 {
 	struct worktree worktree = *run->worktree;
@@ -132,19 +153,18 @@ static int end(bw_evidence_status *status, scope *s, bw_run *run, int exit_code)
 	if (run->ended)
 		return fail(s, BW_EINVAL, "this run has already been recorded");
 	TRY(worktree_snapshot(&after, s, &worktree));
-	run_close(s, &record, &worktree, after);
-	record.exit_code = (struct maybe){ exit_code >= 0, exit_code };
-	if (exit_code < 0) {
-		record.discounted = true;
-		record.excluded = EXCLUDED_INTERRUPTED;
-		record.advice = "it was interrupted or never started";
+	run_close(s, &record, &worktree, after,
+	          &(struct call_end){ exit_code < 0 ? BW_RESULT_ENDED : BW_RESULT_EXITED, exit_code,
+	                              .tests = summary_in_log(s, run->log) });
+	/* The words are the policy's, so only a variable can have left tests out. */
+	if (record.tests && record.tests->deselected && run->selects_by_variable) {
+		record.own_command = false;
+		record.coverage = (struct coverage){ true, .needed = record.coverage.needed };
 	}
-	TRY(worktree_lock(s, &worktree));
-	ledger_add(s, worktree.ledger, RECORD_CHECK_RUN, &record);
-	TRY(ledger_close(s, worktree.ledger));
+	TRY(worktree_record_runs(s, &worktree, (run_list){ (struct check_run *[]){ &record, NULL }, 1 }));
 	run->ended = true;
 	if (status)
-		*status = evidence_status(s, &worktree, record.kind, after);
+		*status = evidence_status(s, &worktree, record.kind, record.after);
 	return 0;
 }
 

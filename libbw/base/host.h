@@ -52,6 +52,9 @@ extern const struct host *const hosts[]; /* Ended by NULL. */
 /** Where the libraries, the hook executables and the hosts' files are installed, from the prefix. */
 extern const char *const install_lib_dir, *const install_hooks_dir, *const install_share_dir;
 
+/** @p name in one of those folders of this copy of bw. NULL if it has no prefix, as in a build directory. */
+const char *installed_file(scope *s, const char *dir, const char *name);
+
 #define EACH_FILE(file, files) for (const struct host_file *file = (files); (file)->path; (file)++)
 #define EACH_HOST(host)                                                                                      \
 	for (const struct host *const *host##_at = hosts, *host; (host = *host##_at); host##_at++)

@@ -187,6 +187,23 @@ static buf command_line(scope *s, const char *pid)
 
 #endif
 
+strs platform_ancestors(scope *s, long pid)
+{
+	enum { MOST_ANCESTORS = 32 };
+	strs pids = { 0 };
+
+	for (; pid > 1 && pids.len < MOST_ANCESTORS; pid = platform_parent(s, pid))
+		PUSH(s, pids, str_fmt(s, "%ld", pid));
+	return pids;
+}
+
+const char *platform_process_name(scope *s, long pid)
+{
+	buf line = command_line(s, str_fmt(s, "%ld", pid));
+
+	return line.len ? path_base(line.at) : NULL;
+}
+
 static const char *machine(scope *s)
 {
 	char name[256] = "";

@@ -38,6 +38,10 @@ int platform_pipe(int ends[2]);
 const char *platform_process_stamp(scope *s, long pid);
 /** The parent of a process, or 0. */
 long platform_parent(scope *s, long pid);
+/** The pids, as text, from @p pid up through its parents. */
+strs platform_ancestors(scope *s, long pid);
+/** The base name of the program that a process runs, or NULL. */
+const char *platform_process_name(scope *s, long pid);
 /** Whether the process with this pid and stamp is known to be gone. */
 bool platform_process_gone(scope *s, long pid, const char *stamp);
 /** False only if no process at work in @p dir is the program @p words[0] with the other @p words. */

@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "gate/actions.h"
 #include "gate/evidence.h"
-#include "gate/gate.h"
+#include "gate/prelude.h"
 #include "kinds/kinds.h"
 #include "ledger/search.h"
 #include "rules/fresh.h"
@@ -73,15 +73,16 @@ static void end_action(struct gate *g, struct worktree *worktree, const char *id
 		     str_fmt(s, "No other side effect may start, because %s.", action_trouble(s, action)));
 }
 
-static void advise_on_run(struct gate *g, const struct worktree *worktree, const struct check_run *run,
-                          const struct snapshot *files)
+static void advise_on_run(struct gate *g, const struct worktree *worktree, const struct check_run *run)
 {
-	if (run_proves(run) == BW_EVIDENCE_FAILED || !strs_has(&worktree->policy->require, run->kind) ||
-	    run->excluded == EXCLUDED_COMPANIONS || run->excluded == EXCLUDED_INTERRUPTED ||
-	    evidence_status(g->s, worktree, run->kind, files) == BW_EVIDENCE_FRESH)
+	if (run_proves(run) == BW_EVIDENCE_FAILED ||
+	    (run_proves(run) == BW_EVIDENCE_FRESH && run->coverage.needed) ||
+	    !strs_has(&worktree->policy->require, run->kind) || run->excluded == EXCLUDED_COMPANIONS ||
+	    run->excluded == EXCLUDED_INTERRUPTED ||
+	    evidence_status(g->s, worktree, run->kind, run->after) == BW_EVIDENCE_FRESH)
 		return;
 	const char *why = run_proves(run) == BW_EVIDENCE_FRESH
-	                          ? "this pass ran only a part of a command that failed on the same files. "
+	                          ? "this pass ran only a part of a command that has failed. "
 	                            "Run the whole of it"
 	                          : run_complaint(g->s, worktree, run);
 
@@ -94,34 +95,57 @@ static bool has_runs_in(const struct open_call *call, const struct worktree *wor
 	return call->runs.len && str_eq(call->who.worktree, worktree->repo->worktree_name);
 }
 
-static run_list finish_runs(scope *s, const struct worktree *worktree, const struct open_call *call,
-                            const struct call_end *end, const struct snapshot *files)
+/* The watcher has recorded it. Or it would have, had the check started, and the line itself proves nothing.
+ */
+static bool left_to_watcher(const struct worktree *worktree, const struct open_call *call,
+                            const struct check_run *run, const struct call_end *end)
 {
+	const struct session *session = worktree_session(worktree, &call->who);
+	bool trusted = run->wrapped && (run->excluded == EXCLUDED_BACKGROUND ||
+	                                (session && strs_has(&session->watched_programs, run->wrapped)));
+
+	return run->seen.known ||
+	       (trusted && (run->excluded || end->exit_code) && !(end->tests && end->tests->failed));
+}
+
+static run_list finish_runs(struct gate *g, const struct worktree *worktree, const struct open_call *call,
+                            const struct call_end *end)
+{
+	struct snapshot *files = NULL;
 	run_list runs = { 0 };
+	size_t testing = 0;
 
+	EACH_OF(begun, call->runs)
+		testing += check_runs_tests(worktree->policy, begun->kind);
 	EACH_OF(begun, call->runs) {
-		struct check_run *run = COPY(s, *begun);
+		struct check_run *run = COPY(g->s, *begun);
+		struct call_end own = *end;
 
+		/* The output of a line with several cannot be told apart. */
+		own.tests = testing == 1 ? end->tests : NULL;
+		if (left_to_watcher(worktree, call, begun, &own))
+			continue;
+		if (!files && worktree_snapshot(&files, g->s, worktree) < 0) {
+			gate_warn(g, "look at the files, so this check does not count");
+			break;
+		}
 		run->who = call->who;
 		run->tool_use_id = call->tool_use_id;
-		run_take_outcome(s, run, end);
-		run_close(s, run, worktree, files);
-		PUSH(s, runs, run);
+		run_close(g->s, run, worktree, files, &own);
+		PUSH(g->s, runs, run);
 	}
 	return runs;
 }
 
 /* The results and the end of the call are written together, so a crash loses neither alone. */
-int call_record_end(struct gate *g, struct worktree *worktree, const struct open_call *call,
-                    const struct call_end *end)
+static int record_end(struct gate *g, struct worktree *worktree, const struct open_call *call,
+                      const struct call_end *end, run_list runs)
 {
 	scope *s = g->s;
 	bool ran = end->result == BW_RESULT_EXITED || end->result == BW_RESULT_ENDED;
 	bool listed = state_call(worktree->ledger->state, call->key, call->who.worktree);
 	VEC(struct action_update *) bindings = { 0 };
 	VEC(struct probe_result) confirmed = { 0 };
-	struct snapshot *files = NULL;
-	run_list runs = { 0 };
 
 	EACH_OF(id, call->actions) {
 		struct action *action = state_action(worktree->ledger->state, id);
@@ -131,10 +155,6 @@ int call_record_end(struct gate *g, struct worktree *worktree, const struct open
 		     ran && action && action->binding && !action->detached ? action_bind(s, action) : NULL);
 		PUSH(s, confirmed, confirm(s, action, end));
 	}
-	if (ran && has_runs_in(call, worktree) && worktree_snapshot(&files, s, worktree) < 0)
-		gate_warn(g, "look at the files, so this check does not count");
-	else if (files)
-		runs = finish_runs(s, worktree, call, end, files);
 	TRY(worktree_lock(s, worktree));
 	/* Another hook has ended it meanwhile. */
 	if (listed && !state_call(worktree->ledger->state, call->key, call->who.worktree))
@@ -148,8 +168,29 @@ int call_record_end(struct gate *g, struct worktree *worktree, const struct open
 		           &(struct open_call){ call->who, call->key, .tool_use_id = call->tool_use_id });
 	TRY(ledger_close(s, worktree->ledger));
 	EACH_OF(run, runs)
-		advise_on_run(g, worktree, run, files);
+		advise_on_run(g, worktree, run);
+	EACH_OF(begun, call->runs)
+		if (begun->seen.known && has_runs_in(call, worktree))
+			advise_on_run(g, worktree,
+			              record_read(s, RECORD_CHECK_RUN,
+			                          ledger_data_at(s, worktree->ledger, begun->seen.value)));
+	if (call_end_is_final(end))
+		prelude_unwrap(g, call->key);
 	return 0;
+}
+
+int call_record_end(struct gate *g, struct worktree *worktree, const struct open_call *call,
+                    const struct call_end *end)
+{
+	bool ran = end->result == BW_RESULT_EXITED || end->result == BW_RESULT_ENDED;
+	run_list runs =
+	        ran && has_runs_in(call, worktree) ? finish_runs(g, worktree, call, end) : (run_list){ 0 };
+	int code = record_end(g, worktree, call, end, runs);
+
+	/* A failure that is dropped would leave an earlier pass fresh. */
+	if (code < 0 && code != BW_ELEDGER && runs.len)
+		worktree_spool_runs(g->s, worktree, runs);
+	return code;
 }
 
 static bool worth_recalling(const struct gate *g, const struct worktree *worktree,
@@ -214,6 +255,7 @@ static struct action *left_waiting(const struct gate *g, const struct worktree *
 int calls_close_turn(struct gate *g, struct worktree *worktree, bool probe)
 {
 	TRY(recall_unreported(g, worktree));
+	prelude_unwrap(g, NULL);
 	if (left_waiting(g, worktree)) {
 		TRY(worktree_lock(g->s, worktree));
 		for (const struct action *action; (action = left_waiting(g, worktree));) {

@@ -13,9 +13,9 @@ struct bearing {
 };
 
 static struct bearing histories_for(scope *s, const struct worktree *worktree, const char *kind,
-                                    const struct snapshot *files)
+                                    struct content files)
 {
-	const char *content = content_name(s, content_of(s, files, watched_paths(s, worktree, kind, files)));
+	const char *content = content_name(s, files);
 	const char *definition = policy_definition(s, worktree->policy, kind);
 	struct bearing found = { 0 };
 
@@ -46,9 +46,9 @@ static bw_evidence_status status_of(int64_t *where, const struct bearing *histor
 }
 
 bw_evidence_status evidence_status(scope *s, const struct worktree *worktree, const char *kind,
-                                   const struct snapshot *files)
+                                   struct content content)
 {
-	struct bearing histories = histories_for(s, worktree, kind, files);
+	struct bearing histories = histories_for(s, worktree, kind, content);
 	int64_t where;
 
 	return status_of(&where, &histories);
@@ -62,10 +62,10 @@ static strs changed_since(scope *s, const struct worktree *worktree, const struc
 	if (run->after.tree)
 		snapshot_changes(&all, s, worktree->repo, run->after.tree, files->tree);
 	EACH_OF(path, all)
-		if (!run->watched.len || path_matches_any(path, &run->watched))
+		if (!run->scoped.len || path_matches_any(path, &run->scoped))
 			PUSH(s, changed, path);
-	if (!str_eq(run->after.hidden, snapshot_hidden_digest(s, files, &run->watched)))
-		strs_add_all(s, &changed, snapshot_hidden_paths(s, files, &run->watched).at);
+	if (!str_eq(run->after.hidden, snapshot_hidden_digest(s, files, &run->scoped)))
+		strs_add_all(s, &changed, snapshot_hidden_paths(s, files, &run->scoped).at);
 	return changed;
 }
 
@@ -91,7 +91,8 @@ static const char *next_command(scope *s, const struct worktree *worktree, const
 static struct evidence_result result_of(scope *s, const struct worktree *worktree, const char *kind,
                                         const struct snapshot *files)
 {
-	struct bearing histories = histories_for(s, worktree, kind, files);
+	struct bearing histories = histories_for(
+	        s, worktree, kind, content_of(s, files, scoped_paths(s, worktree, kind, files)));
 	int64_t where = 0;
 	struct evidence_result result = { kind, status_of(&where, &histories),
 		                          .redefined = histories.redefined,
@@ -100,6 +101,11 @@ static struct evidence_result result_of(scope *s, const struct worktree *worktre
 	if (result.status != BW_EVIDENCE_MISSING)
 		result.run = record_read(s, RECORD_CHECK_RUN,
 		                         result.record = ledger_data_at(s, worktree->ledger, where));
+	result.history = histories.now;
+	result.whole_tests = histories.counted ? histories.counted->whole_tests : 0;
+	result.partial = result.run && run_proves(result.run) == BW_EVIDENCE_FRESH &&
+	                 (result.status == BW_EVIDENCE_UNATTRIBUTED ||
+	                  (result.status == BW_EVIDENCE_FRESH && result.run->coverage.partial));
 	if (result.status == BW_EVIDENCE_STALE && !result.redefined)
 		result.changed = changed_since(s, worktree, result.run, files);
 	if (result.status != BW_EVIDENCE_FRESH)
@@ -120,18 +126,72 @@ struct evidence *evidence_judge(scope *s, const struct worktree *worktree, const
 	return evidence;
 }
 
+static const struct check_run *run_at(scope *s, const struct worktree *worktree, int64_t where)
+{
+	return record_read(s, RECORD_CHECK_RUN, ledger_data_at(s, worktree->ledger, where));
+}
+
+bool evidence_failed_from_start(scope *s, const struct worktree *worktree,
+                                const struct evidence_result *result, const struct session *session)
+{
+	const struct check_history *start =
+	        session && session->tree
+	                ? histories_for(s, worktree, result->kind,
+	                                (struct content){ session->tree, .hidden = session->hidden })
+	                          .now
+	                : NULL;
+	run_list first = { 0 };
+
+	if (!start || result->status != BW_EVIDENCE_FAILED || result->narrowed ||
+	    result->run->coverage.partial)
+		return false;
+	EACH_OF(failure, start->failures) {
+		struct check_run *run =
+		        record_read(s, RECORD_CHECK_RUN, ledger_data_at(s, worktree->ledger, failure->where));
+
+		if (str_eq(run->after.tree, session->tree))
+			PUSH(s, first, run);
+	}
+	return !FIND(failure, result->history->failures,
+	             !failures_among(run_at(s, worktree, failure->where), first));
+}
+
+static const char *why_partial(scope *s, const struct evidence_result *result)
+{
+	const struct check_run *run = result->run;
+	const char *command = text_brief(s, str_or(run->rerun, run->command), 120);
+
+	if (!run->coverage.partial)
+		return str_fmt(s,
+		               "`%s` passed, but the other steps of the check have not passed on these "
+		               "files, in their order",
+		               command);
+	if (run->tests && result->whole_tests > run->tests->passed)
+		return str_fmt(s, "`%s` ran only a part of it, %lld of %lld tests", command,
+		               (long long)run->tests->passed, (long long)result->whole_tests);
+	return str_fmt(s, "`%s` ran only a part of it", command);
+}
+
 const char *evidence_reason(scope *s, const struct worktree *worktree, const struct evidence_result *result)
 {
 	if (result->status == BW_EVIDENCE_MISSING)
-		return "it has not run";
+		return worktree->ledger->state->lost
+		               ? "a result could not be recorded, so no earlier pass counts"
+		               : "it has not run";
 	if (result->status == BW_EVIDENCE_STALE)
 		return result->redefined ? "its definition in the policy changed since it ran"
 		                         : "files changed since it ran";
+	if (result->partial && result->status != BW_EVIDENCE_FRESH)
+		return why_partial(s, result);
 	const char *complaint = run_complaint(s, worktree, result->run);
 
-	return complaint && result->narrowed
-	               ? str_fmt(s, "%s, and the pass since then ran only a part of it", complaint)
-	               : complaint;
+	if (result->status != BW_EVIDENCE_FAILED)
+		return complaint;
+	return str_fmt(s, "%s%s%s", complaint,
+	               str_eq(content_name(s, result->run->after), result->history->content)
+	                       ? " on these files"
+	                       : " before the last edit",
+	               result->narrowed ? ", and the pass since then ran only a part of it" : "");
 }
 
 /* The reason for such a run ends with the form that would have counted. */
@@ -139,7 +199,7 @@ static bool reason_says_next(const struct evidence_result *result)
 {
 	return result->status == BW_EVIDENCE_UNSTABLE ||
 	       (result->status == BW_EVIDENCE_UNATTRIBUTED && result->run->advice &&
-	        result->run->excluded != EXCLUDED_INTERRUPTED);
+	        result->run->excluded != EXCLUDED_INTERRUPTED && result->run->excluded < EXCLUDED_UNWATCHED);
 }
 
 const char *evidence_complaints(scope *s, const struct evidence *evidence)

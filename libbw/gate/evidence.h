@@ -3,6 +3,8 @@
 #define BW_GATE_EVIDENCE_H
 
 #include "gate/worktree.h"
+#include "rules/line.h"
+#include "rules/outcome.h"
 
 /* runs.c */
 
@@ -10,16 +12,25 @@ int worktree_snapshot(struct snapshot **out, scope *s, const struct worktree *wo
 /** The same of @p revision, if that is not NULL. */
 int worktree_snapshot_of(struct snapshot **out, scope *s, const struct worktree *worktree,
                          const char *revision);
-/** The paths that a kind of check watches; none if it watches all. */
-strs watched_paths(scope *s, const struct worktree *worktree, const char *kind, const struct snapshot *files);
-struct content content_of(scope *s, const struct snapshot *files, strs watched);
+/** From now on leave the file at @p path out of snapshots, if it is a new one that looks like the log of a
+ * check. */
+void worktree_note_log(scope *s, const struct worktree *worktree, const char *path);
+/** The paths that a kind of check depends on; none if it depends on all. */
+strs scoped_paths(scope *s, const struct worktree *worktree, const char *kind, const struct snapshot *files);
+struct content content_of(scope *s, const struct snapshot *files, strs scoped);
 
-/** Add to a run what is known before it: the check's definition and the files, if @p before is given. */
-void run_open(scope *s, struct check_run *run, const struct worktree *worktree,
-              const struct snapshot *before);
-/** Add the files after it. */
-void run_close(scope *s, struct check_run *run, const struct worktree *worktree,
-               const struct snapshot *after);
+/** @param dir Absolute: where the step's line starts. */
+struct coverage run_coverage(scope *s, const struct worktree *worktree, const char *kind,
+                             const struct step *step, const char *dir);
+/** Add to a run what is known before it: the check's definition, what @p step covers, and the files. Both are
+ * optional. */
+void run_open(scope *s, struct check_run *run, const struct worktree *worktree, const struct snapshot *before,
+              const struct step *step, const char *dir);
+/** Add the files after it, and how it ended. */
+void run_close(scope *s, struct check_run *run, const struct worktree *worktree, const struct snapshot *after,
+               const struct call_end *end);
+/** Such as "297 passed, 2 skipped". */
+const char *tests_text(scope *s, const struct test_summary *tests);
 /** Why a finished run is no pass and what to do about it, or NULL. */
 const char *run_complaint(scope *s, const struct worktree *worktree, const struct check_run *run);
 
@@ -29,12 +40,15 @@ const char *run_complaint(scope *s, const struct worktree *worktree, const struc
 struct evidence_result {
 	const char *kind;
 	bw_evidence_status status;
-	const struct check_run *run; /* The one that decides it; NULL if it is missing. */
-	json_t *record;              /* That run as it is stored, for reports. */
-	bool redefined;              /* These files were checked, but under another definition. */
-	bool narrowed;               /* A pass came after the failure, but of a part only. */
-	strs changed;                /* Since a stale run. */
-	const char *next;            /* The command that would make it fresh, if one is known. */
+	const struct check_run *run;         /* The one that decides it; NULL if it is missing. */
+	json_t *record;                      /* That run as it is stored, for reports. */
+	bool redefined;                      /* These files were checked, but under another definition. */
+	bool narrowed;                       /* A pass came after the failure, but of a part only. */
+	strs changed;                        /* Since a stale run. */
+	bool partial;                        /* Only a part of the check has passed. */
+	int64_t whole_tests;                 /* How many tests the whole of it last had, or 0. */
+	const struct check_history *history; /* Of these files, if there is one. */
+	const char *next;                    /* The command that would make it fresh, if one is known. */
 };
 
 struct evidence {
@@ -45,9 +59,12 @@ struct evidence {
 	VEC(struct evidence_result) results;
 };
 
-/* These two go by the ledger as last read. */
+/* These go by the ledger as last read. */
 bw_evidence_status evidence_status(scope *s, const struct worktree *worktree, const char *kind,
-                                   const struct snapshot *files);
+                                   struct content content);
+/** Whether each failure of @p result was there in the files that @p session began with. */
+bool evidence_failed_from_start(scope *s, const struct worktree *worktree,
+                                const struct evidence_result *result, const struct session *session);
 struct evidence *evidence_judge(scope *s, const struct worktree *worktree, const strs *kinds,
                                 const struct snapshot *files);
 

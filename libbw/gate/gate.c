@@ -1,6 +1,7 @@
 #include "gate/gate.h"
 
 #include "base/mask.h"
+#include "base/text.h"
 
 static bool has_policy(const struct worktree *worktree)
 {
@@ -70,4 +71,13 @@ void gate_warn(struct gate *g, const char *what)
 const char *gate_storable(scope *s, const char *text, size_t limit)
 {
 	return text ? str_clip(s, mask_text(s, text), limit) : NULL;
+}
+
+const char *verdict_text(scope *s, const strs *parts)
+{
+	buf text = { 0 };
+
+	EACH(part, *parts)
+		buf_fmt(s, &text, "%s%s%s", text.len ? "\n" : "bw: ", *part, str_ends(*part, ".") ? "" : ".");
+	return text.len ? text_printable(s, text.at, text.len, true) : NULL;
 }

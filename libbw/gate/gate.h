@@ -17,6 +17,7 @@ struct gate {
 	bw_event event;
 	struct actor who;
 	bool dry;              /* Record nothing and probe nothing. */
+	bool watching;         /* The command is really starting, and the watcher asks. */
 	bool made_worktree;    /* The call that has just ended may have made one. */
 	struct worktree *home; /* Where the event happens, or failing that the session's. */
 	VEC(struct worktree *) worktrees;
@@ -38,6 +39,9 @@ void gate_warn(struct gate *g, const char *what);
 /** Text from the agent, as it may be stored. NULL stays NULL. */
 const char *gate_storable(scope *s, const char *text, size_t limit);
 
+/** Sentences as one message that is safe to print; NULL if there are none. */
+const char *verdict_text(scope *s, const strs *parts);
+
 /* events/: a function for each. */
 void gate_session_start(struct gate *g);
 void gate_prompt(struct gate *g);
@@ -49,6 +53,8 @@ void gate_session_end(struct gate *g);
 
 /* session.c */
 
+/** The live session whose host started the process @p pid, or NULL. */
+const struct session *session_of_process(scope *s, const struct ledger_state *state, long pid);
 /** Under the lock: record the session's start. @p files is optional. */
 void session_start(struct gate *g, const struct worktree *worktree, const struct snapshot *files);
 /** Under the lock: bring the ledger up to date on the session, its policy and whether it has written. */

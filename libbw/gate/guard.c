@@ -13,7 +13,8 @@ static const char *what_is_at(const struct gate *g, const char *path, bool remov
 	EACH_OF(worktree, g->worktrees) {
 		const char *source = worktree->policy->source;
 
-		if (!what && guarded_is_hit(real, worktree->repo->state_dir, removes))
+		if (!what && (guarded_is_hit(real, worktree->repo->state_dir, removes) ||
+		              (strstr(real, "/bw-") && spool_holds(s, worktree->repo, real))))
 			what = "bw's ledger";
 		if (!what && *source == '/' && guarded_is_hit(real, path_real(s, source), removes))
 			what = "the policy";

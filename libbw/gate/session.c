@@ -1,7 +1,7 @@
 /* Keeping the ledger's picture of a session up to date. */
 #include "base/path.h"
 #include "base/platform.h"
-#include "gate/gate.h"
+#include "gate/prelude.h"
 
 /* A worktree that the call has just made may have commits already. Its reflog knows where it began. */
 static const char *head_as_found(const struct gate *g, const struct worktree *worktree)
@@ -33,6 +33,7 @@ void session_start(struct gate *g, const struct worktree *worktree, const struct
 
 	if (files)
 		snapshot_complete(&session.complete_tree, s, worktree->repo, files);
+	session.prelude = g->event.type == BW_EVENT_SESSION_START ? g->event.prelude : prelude_in_force(g);
 	ledger_add(s, worktree->ledger, RECORD_SESSION_STARTED, &session);
 }
 
@@ -74,4 +75,22 @@ void session_touch(struct gate *g, struct worktree *worktree, bool writes)
 	noted = worktree_marker_text(s, worktree, worktree_session(worktree, &g->who)->writer);
 	if (ledger_close(s, worktree->ledger) == 0 && dir_make(s, path_parent(s, marker), 0700) == 0)
 		file_replace(s, marker, noted, strlen(noted), 0);
+}
+
+const struct session *session_of_process(scope *s, const struct ledger_state *state, long pid)
+{
+	strs ancestors = FIND(session, state->sessions, session->pid && !session->ended)
+	                         ? platform_ancestors(s, pid)
+	                         : (strs){ 0 };
+
+	EACH_OF(ancestor, ancestors) {
+		const struct session *found = FIND(
+		        session, state->sessions,
+		        !session->ended && str_eq(str_fmt(s, "%lld", (long long)session->pid), ancestor) &&
+		                str_eq(session->process, platform_process_stamp(s, (long)session->pid)));
+
+		if (found)
+			return found;
+	}
+	return NULL;
 }

@@ -91,7 +91,7 @@ static void add_run(struct gate *g, struct tool_call *c, size_t index, const str
                     bool *writes)
 {
 	scope *s = g->s;
-	struct proposed_run run = { worktree_at(g, check->dir), index, check };
+	struct proposed_run run = { worktree_at(g, check->dir), index, check, .kind = check->kind };
 	const char *dir = check->dir ? path_real(s, call_dir(g, check->dir)) : NULL;
 	const struct repo *own = dir ? repo_find(s, dir) : NULL;
 
@@ -103,6 +103,8 @@ static void add_run(struct gate *g, struct tool_call *c, size_t index, const str
 	for (size_t i = 0; (!c->runs.len || LAST(c->runs).worktree != run.worktree) && i < c->line.steps.len;
 	     i++)
 		writes[i] = writes_worktree(g, c->line.steps.at[i], run.worktree);
+	/* The watcher has the exit code of the very shell that the check is nested in. */
+	c->line.steps.at[index]->nested &= !g->watching;
 	run.excluded = proof_exclusion(&c->line, index, check, run.dir, writes);
 	PUSH(s, c->runs, run);
 }

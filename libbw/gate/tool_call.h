@@ -27,6 +27,8 @@ struct proposed_run {
 	const struct check *check;
 	const char *dir; /* Relative to the worktree's root; NULL if it is not in there. */
 	enum exclusion excluded;
+	const char *kind;
+	const char *wrapped; /* The program that the prelude will start through the watcher. */
 };
 
 struct tool_call {
@@ -46,6 +48,11 @@ const char *call_dir(const struct gate *g, const char *dir);
 
 /* write_set.c: whether the call, unless it is denied, may change the files of @p worktree. */
 bool call_writes(const struct gate *g, const struct tool_call *c, const struct worktree *worktree);
+
+/* proposed_runs.c: complete the list of runs, and then make the records of those in @p worktree. */
+void call_prepare_runs(struct gate *g, struct tool_call *c);
+run_list call_open_runs(struct gate *g, const struct tool_call *c, const struct worktree *worktree);
+bool call_has_other_writers(const struct tool_call *c);
 
 /* guard.c: what is the person's. */
 void call_guard(struct gate *g, struct tool_call *c);

@@ -119,6 +119,8 @@ static int open_ledger(scope *s, struct worktree *worktree, enum ledger_mode mod
 	const char *fault = ledger_fault(s, worktree->ledger);
 	int code = fault ? 0 : worktree_adopt(s, worktree);
 
+	if (!fault && !code)
+		spool_collect(s, worktree);
 	if (fault && mode == LEDGER_WRITE)
 		code = fail(s, BW_ELEDGER, "%s", fault);
 	if (code < 0 || mode == LEDGER_READ)

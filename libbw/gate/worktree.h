@@ -33,6 +33,19 @@ struct session *worktree_session(const struct worktree *worktree, const struct a
 /** Under the lock: keep a valid policy that the ledger has not seen. */
 void worktree_note_policy(scope *s, const struct worktree *worktree, const struct actor *who);
 
+/* spool.c */
+
+/** Add runs to the ledger or, if it cannot be written, to the spool. Afterwards the ledger as last read has
+ * them. */
+int worktree_record_runs(scope *s, struct worktree *worktree, run_list runs);
+/** Only the second, after the failure that is noted in the scope. */
+int worktree_spool_runs(scope *s, struct worktree *worktree, run_list runs);
+/** Add to the ledger, which was just opened, what waits in the spool. */
+void spool_collect(scope *s, const struct worktree *worktree);
+/** A private folder that can be written even if the repository cannot; NULL if there is none. */
+const char *spool_dir(scope *s, const struct repo *repo);
+bool spool_holds(scope *s, const struct repo *repo, const char *path);
+
 /** Take over what the Node tool did, here and in the ledgers that it kept for linked worktrees. */
 int worktree_adopt(scope *s, const struct worktree *worktree);
 

@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/text.h"
 
 struct repo *repo_at(scope *s, const char *root)
 {
@@ -26,7 +27,8 @@ struct repo *repo_at(scope *s, const char *root)
 	const char *shared = common ? path_real(s, path_join(s, git_dir, common)) : git_dir;
 
 	return COPY(s, (struct repo){ root, git_dir, shared, path_join(s, shared, "better-workflows"),
-	                              common ? path_base(git_dir) : "" });
+	                              common ? text_valid(s, path_base(git_dir), strlen(path_base(git_dir)))
+	                                     : "" });
 }
 
 struct repo *repo_find(scope *s, const char *dir)

@@ -7,7 +7,7 @@
 struct repo {
 	const char *root, *git_dir, *common_dir;
 	const char *state_dir;
-	const char *worktree_name; /* Git's name for a linked worktree; "" for the main one. */
+	const char *worktree_name; /* Git's name for a linked worktree, as valid text; "" for the main one. */
 };
 
 /** The worktree that holds @p dir, found without running git. NULL if there is none. */

@@ -4,11 +4,10 @@
 
 enum { EVERY = 32, SUM = 16, LARGEST = 64 << 20 };
 
-/* Another release may fold the same records differently, and so may a build with other fields. */
+/* Another release may fold the same records differently. */
 static const char *checksum(scope *s, const char *text, size_t len)
 {
-	uint64_t release =
-	        hash_quick(session_layout.size + ledger_state_layout.size, BW_VERSION, sizeof(BW_VERSION));
+	uint64_t release = hash_quick(0, BW_VERSION, sizeof(BW_VERSION));
 
 	return str_fmt(s, "%016llx", (unsigned long long)hash_quick(release, text, len));
 }

@@ -83,12 +83,32 @@ static void count_run(scope *s, struct session *session, const struct check_run 
 	counts->failing = proves == BW_EVIDENCE_FRESH ? 0 : counts->failing + (proves == BW_EVIDENCE_FAILED);
 }
 
+/* So that one run is recorded once, a call learns which of its checks the watcher has recorded. */
+static void note_watched(const struct entry *e, struct session *session, const struct check_run *run)
+{
+	const char *known =
+	        session ? FIND(name, session->watched_programs, str_eq(name, run->wrapped)) : NULL;
+
+	if (session && run->watched && !known)
+		REMEMBER(e->s, session->watched_programs, run->wrapped, MOST);
+	else if (known && !run->watched && (!run->excluded || run->excluded == EXCLUDED_UNWATCHED))
+		REMOVE(session->watched_programs, known);
+	EACH_OF(call, e->state->calls)
+		EACH_OF(begun, call->runs)
+			if (run->watched && str_eq(begun->wrapped, run->wrapped) &&
+			    str_eq(begun->kind, run->kind) && same_session(&call->who, &run->who)) {
+				begun->seen = (struct maybe){ true, e->where };
+				begun->seen_failing = run->exit_code.known && run->exit_code.value;
+			}
+}
+
 static void check_ran(const struct entry *e)
 {
 	const struct check_run *run = e->value;
 	const char *content = content_name(e->s, run->after);
 	struct session *session = state_session(e->state, &run->who);
-	struct check_history *history = NULL, *oldest = NULL;
+	struct check_history *history = NULL, *oldest = NULL, *counted = NULL;
+	bool counts = run_proves(run) == BW_EVIDENCE_FRESH || run_proves(run) == BW_EVIDENCE_FAILED;
 	size_t others = 0;
 
 	if (!run->kind)
@@ -96,6 +116,7 @@ static void check_ran(const struct entry *e)
 	EACH_OF(each, e->state->histories) {
 		if (!str_eq(each->kind, run->kind) || !str_eq(each->worktree, run->who.worktree))
 			continue;
+		counted = each->counted ? each : counted;
 		if (str_eq(each->content, content) && str_eq(each->definition, run->definition))
 			history = each;
 		else if (!others++)
@@ -106,6 +127,11 @@ static void check_ran(const struct entry *e)
 	if (!history)
 		history = COPY(e->s, (struct check_history){ run->who.worktree, run->kind, content,
 		                                             run->definition });
+	if (counts && counted && !history->counted && str_eq(counted->definition, run->definition))
+		history_inherit(e->s, history, counted);
+	e->state->lost &= !counts;
+	if (run->wrapped)
+		note_watched(e, session, run);
 	history_add(e->s, history, run, e->where);
 	REMEMBER(e->s, e->state->histories, history, MOST_HISTORIES);
 	if (session)
@@ -127,6 +153,7 @@ static void session_started(const struct entry *e)
 				agent->orphaned = true;
 	session = session ? session : started;
 	session->pid = started->pid;
+	session->prelude = started->prelude;
 	session->process = started->process;
 	session->model = str_or(started->model, session->model);
 	session->transcript = str_or(started->transcript, session->transcript);
@@ -239,9 +266,12 @@ static void ledger_repaired(const struct entry *e)
 {
 	const struct repair_note *note = e->value;
 
+	e->state->lost |= e->type == RECORD_RESULT_LOST;
+
 	for (size_t i = e->state->histories.len; i--;) {
 		struct check_history *history = e->state->histories.at[i];
 
+		history->steps_passed = 0;
 		if (history->pass.known && history->pass.value < note->sound_from)
 			REMOVE(e->state->histories, history);
 	}
@@ -264,7 +294,7 @@ static const struct {
 	{ IN(AGENT_STARTED) | IN(AGENT_STOPPED), agent_changed },
 	{ IN(POLICY_SEEN), policy_seen },
 	{ IN(LEDGER_ADOPTED), ledger_adopted },
-	{ IN(LEDGER_REPAIRED), ledger_repaired },
+	{ IN(LEDGER_REPAIRED) | IN(RESULT_LOST), ledger_repaired },
 };
 
 static struct ledger_state read_state(scope *memory, const json_t *saved)
@@ -301,11 +331,13 @@ void fold_line(scope *s, struct fold *fold, const char *line, size_t len, int64_
 void fold_compact(scope *s, struct fold *fold)
 {
 	scope *old = fold->memory;
+	uint64_t before = scope_mark(fold->spare);
 
-	if (fold->waste < MOST_WASTE)
+	if (fold->waste < MOST_WASTE + fold->kept)
 		return;
 	*fold->state =
 	        read_state(fold->spare, model_write(s, &ledger_state_layout, fold->state, RECORD_NONE));
-	*fold = (struct fold){ fold->state, fold->spare, old };
+	*fold = (struct fold){ fold->state, fold->spare, old,
+		               .kept = 512 * (scope_mark(fold->spare) - before) };
 	scope_rewind(old, 0);
 }

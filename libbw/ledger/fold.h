@@ -9,6 +9,7 @@ struct fold {
 	struct ledger_state *state;
 	scope *memory, *spare;
 	size_t waste; /* The bytes of the records that it has kept since it was last compacted. */
+	size_t kept;  /* About what compacting costs, in such bytes. */
 };
 
 /** @param saved Optional: what model_write() made of a state. */

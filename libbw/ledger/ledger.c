@@ -205,6 +205,8 @@ static int save(scope *s, struct ledger *ledger)
 		return code;
 	ledger->size += (int64_t)ledger->unsaved.len;
 	ledger->unsaved.len = 0;
+	EACH_OF(path, ledger->taken_in)
+		file_remove(path);
 	checkpoint_save(s, ledger);
 	return 0;
 }

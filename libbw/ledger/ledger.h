@@ -22,6 +22,7 @@ struct ledger {
 	int64_t bad_line;
 	buf unsaved;
 	int64_t unsaved_count;
+	strs taken_in; /* Files to remove once `unsaved` is on disk. */
 	int64_t checkpoint_seq;
 };
 

@@ -58,6 +58,8 @@ void action_apply(struct action *action, enum record_type type, const struct act
 	               (action_may_be_running(action) || update->outcome == BW_OUTCOME_SUCCESS));
 
 	if (type == RECORD_ACTION_BOUND || type == RECORD_ACTION_ADOPTED) {
+		if (!update->effects.len && !update->impossible && type == RECORD_ACTION_BOUND)
+			return;
 		action->effects = update->effects;
 		action->expect = update->expect;
 		action->impossible = update->impossible;
@@ -66,7 +68,7 @@ void action_apply(struct action *action, enum record_type type, const struct act
 		action->bound = true;
 	} else if (type == RECORD_ACTION_PROBED) {
 		action->detail = update->detail;
-	} else if (counts) {
+	} else if (counts && update->outcome != BW_OUTCOME_PENDING) {
 		action->status = update->outcome;
 		action->effects = update->effects.len ? update->effects : action->effects;
 		action->detail = update->detail;

@@ -3,12 +3,14 @@
 typedef VEC(void *) pointers;
 #define AT(type) (*(type *)((char *)value + field->offset))
 
-static int enum_named(const char *const *names, const char *name)
+static int enum_named(const struct field *field, const char *name)
 {
+	const char *const *names = field->of;
+
 	for (int i = 0; name && names[i]; i++)
 		if (str_eq(names[i], name))
 			return i;
-	return 0;
+	return name ? field->level : 0;
 }
 
 static void read_fields(scope *s, const struct layout *layout, void *value, const json_t *json)
@@ -42,7 +44,7 @@ static void read_fields(scope *s, const struct layout *layout, void *value, cons
 			AT(json_t *) = given;
 			break;
 		case FIELD_ENUM:
-			AT(int) = enum_named(field->of, json_string_value(given));
+			AT(int) = enum_named(field, json_string_value(given));
 			break;
 		case FIELD_LEVEL:
 			AT(int) = json_is_true(given) && field->level > AT(int) ? field->level : AT(int);

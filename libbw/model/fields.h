@@ -20,6 +20,7 @@ enum record_type {
 	RECORD_CALL_ENDED,
 	RECORD_CALL_REFUSED,
 	RECORD_CHECK_RUN,
+	RECORD_RESULT_LOST,
 	RECORD_ASK_MADE,
 	RECORD_ASK_GRANTED,
 	RECORD_ASK_USED,
@@ -52,7 +53,7 @@ enum field_type {
 	FIELD_INT,
 	FIELD_MAYBE,
 	FIELD_JSON,
-	FIELD_ENUM,  /* `of` is the names. One that is unknown reads as 0, so 0 is the cautious value. */
+	FIELD_ENUM,  /* `of` is the names. One that is unknown reads as `level`. */
 	FIELD_LEVEL, /* An enum, stored as a flag that says whether it has reached `level`. */
 	FIELD_PART,  /* A struct within this one, whose keys stand beside its own. `of` is its layout. */
 	FIELD_ONE,   /* A pointer to a struct, or NULL. */

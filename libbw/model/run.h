@@ -3,14 +3,15 @@
 #define BW_MODEL_RUN_H
 
 #include "model/session.h"
+#include "runners/runners.h"
 
 #include <bw/evidence.h>
 
 /** What a check looked at, at one moment. */
 struct content {
 	const char *tree;
-	json_t *watched_ids; /* The id of each path that the check watches; NULL if it watches all. */
-	const char *hidden;  /* A digest of the edits that the tree id does not show. */
+	json_t *scoped_ids; /* The id of each path that the check watches; NULL if it watches all. */
+	const char *hidden; /* A digest of the edits that the tree id does not show. */
 };
 
 /** Why a run's exit code proves nothing. */
@@ -23,13 +24,25 @@ enum exclusion {
 	EXCLUDED_EXIT_CODE,
 	EXCLUDED_WRITERS,
 	EXCLUDED_INTERRUPTED,
-	EXCLUDED_COMPANIONS
+	EXCLUDED_COMPANIONS,
+	EXCLUDED_UNWATCHED,
+	EXCLUDED_NO_TESTS,
+	EXCLUDED_GUTTED,
+	EXCLUDED_OTHER /* By a reason of another release. */
 };
 
-/** How much of a check a run covers. */
+/** What a run was asked to check. */
 struct selection {
 	const char *tool, *dir;
 	strs args;
+};
+
+/** How much of the policy's own command a run covers. Each bit is one step of that command. */
+struct coverage {
+	bool partial;
+	int64_t steps;
+	int64_t needed; /* Those that must all pass; none if any run counts. */
+	int64_t after;  /* The builds that must have passed before it. */
 };
 
 struct check_run {
@@ -38,7 +51,7 @@ struct check_run {
 	const char *command, *rerun; /* The whole line, and the check as a line of its own. */
 	struct selection selection;
 	bool own_command; /* It was the policy's `run`. */
-	strs watched;
+	strs scoped;
 	struct content before, after;
 	struct maybe exit_code;
 	bool discounted; /* It proves nothing, mostly for a reason in `excluded`. */
@@ -46,6 +59,13 @@ struct check_run {
 	const char *advice;
 	bool blamed; /* Before the run: a failure of the line can only be its own. */
 	const char *at;
+	struct coverage coverage;
+	struct test_summary *tests; /* NULL if its output was not understood. */
+	const char *wrapped;        /* The program that the watcher was to run for it. */
+	bool watched;               /* And did. */
+	bool undisturbed;           /* Before the run: no other command of the line may write. */
+	struct maybe seen;          /* Before the run: where the watcher's own record of it starts. */
+	bool seen_failing;
 };
 typedef VEC(struct check_run *) run_list;
 
@@ -71,7 +91,9 @@ struct check_history {
 	const char *worktree, *kind, *content, *definition;
 	bool counted; /* A run passed or failed. */
 	struct maybe pass;
-	VEC(struct failure *) failures;  /* Those that no pass has made good. */
+	VEC(struct failure *) failures; /* Those that no pass has made good. */
+	int64_t steps_passed;
+	int64_t whole_tests;             /* How many the latest whole run had. */
 	bool narrowed;                   /* A pass came after them, but of a part only. */
 	int64_t other;                   /* The latest run that proved nothing, */
 	bw_evidence_status other_status; /* and why. */

@@ -28,6 +28,7 @@ const struct layout session_layout = LAYOUT(
         FIELD(session, tree, "tree", ALWAYS), FIELD(session, hidden, "hidden"),
         FIELD(session, complete_tree, "completeTree"), FIELD(session, head, "head", ALWAYS),
         FIELD(session, pid, "pid", ALWAYS), FIELD(session, process, "process", ALWAYS),
+        FIELD(session, prelude, "prelude"), FIELD(session, watched_programs, "watchedPrograms", DERIVED),
         FIELD(session, at, "at", DERIVED), FIELD(session, ended, "ended", DERIVED),
         FIELD(session, effort, "effort", DERIVED), FIELD(session, last_tree, "lastTree", DERIVED),
         FIELD(session, told_policy, "toldPolicy", DERIVED),

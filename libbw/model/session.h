@@ -31,9 +31,12 @@ struct session {
 	const char *source, *model, *transcript, *policy_digest;
 	const char *tree, *hidden, *head; /* The files that it began with. */
 	int64_t pid;
-	const char *process; /* Tells that pid from a later one. */
+	const char *process;       /* Tells that pid from a later one. */
 	const char *complete_tree; /* `tree`, with what the policy ignores. */
 
+	bool prelude; /* Its shell starts with our prelude. */
+
+	strs watched_programs; /* Those that the watcher has been seen to run. */
 	const char *at, *ended, *effort, *last_tree, *told_policy;
 	enum writer writer;
 	bool saw_policy, sent_back; /* The second lasts for the turn. */

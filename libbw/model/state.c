@@ -17,7 +17,7 @@ const struct layout ledger_state_layout =
                FIELD_AS(LIST, ledger_state, policies, "policies", .of = &seen_policy_layout),
                FIELD_AS(LIST, ledger_state, asks, "asks", .of = &ask_layout),
                FIELD_AS(LIST, ledger_state, adoptions, "adoptions", .of = &adoption_layout),
-               FIELD(ledger_state, legacy, "legacy"));
+               FIELD(ledger_state, lost, "lost"), FIELD(ledger_state, legacy, "legacy"));
 
 static const struct {
 	const char *name;
@@ -34,6 +34,7 @@ static const struct {
 	[RECORD_CALL_ENDED] = { "tool.consumed", &open_call_layout },
 	[RECORD_CALL_REFUSED] = { "tool.gated", &refusal_layout },
 	[RECORD_CHECK_RUN] = { "evidence.recorded", &check_run_layout },
+	[RECORD_RESULT_LOST] = { "evidence.lost", &repair_note_layout },
 	[RECORD_ASK_MADE] = { "ask.made", &ask_layout },
 	[RECORD_ASK_GRANTED] = { "ask.granted", &ask_layout },
 	[RECORD_ASK_USED] = { "ask.used", &ask_layout },
@@ -65,11 +66,15 @@ const char *record_type_name(enum record_type type)
 void *record_read(scope *s, enum record_type type, const json_t *data)
 {
 	void *value = model_read(s, records[type].layout, data);
+	struct action_update *update = records[type].layout == &action_update_layout ? value : NULL;
 
 	/* The Node tool had only these words to say that an action may still be running. */
-	if (records[type].layout == &action_update_layout &&
-	    js_says(data, "detail", "no result was recorded"))
-		((struct action_update *)value)->awaiting = true;
+	if (update && js_says(data, "detail", "no result was recorded"))
+		update->awaiting = true;
+	/* An outcome that we do not know changes nothing. */
+	if ((type == RECORD_ACTION_ENDED || type == RECORD_ACTION_RECONCILED) && update &&
+	    !js_says(data, "outcome", outcome_names[update->outcome]))
+		update->outcome = BW_OUTCOME_PENDING;
 	return value;
 }
 

@@ -19,6 +19,7 @@ struct adoption {
 	int64_t size;
 };
 
+/** A record may have been lost before this byte, so no pass from before it counts. */
 struct repair_note {
 	int64_t sound_from;
 };
@@ -32,6 +33,7 @@ struct ledger_state {
 	VEC(struct seen_policy *) policies;
 	VEC(struct ask *) asks;
 	VEC(struct adoption *) adoptions;
+	bool lost;   /* A result was lost, and no check has passed or failed since. */
 	bool legacy; /* There are actions of the Node tool that have no effects yet. */
 };
 

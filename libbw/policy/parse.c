@@ -36,13 +36,16 @@ static patterns read_patterns(scope *s, const json_t *argv)
 	return all;
 }
 
-/* The words of @p line if it is one plain command; otherwise none. */
-static strs plain_words(scope *s, const char *line)
+/* The words of @p line if it is one plain command, or with @p chain the last of several after `&&`; otherwise
+ * none. */
+static strs plain_words(scope *s, const char *line, bool chain)
 {
 	struct sh_tree tree = sh_parse(s, line, strlen(line), 0);
 	const struct sh_node *only = tree.root->parts.len == 1 ? tree.root->parts.at[0] : NULL;
 	strs words = { 0 };
 
+	if (chain && only && only->kind == SH_CHAIN && !LAST(only->parts)->after_or)
+		only = LAST(only->parts);
 	if (tree.problem || !only || only->kind != SH_SIMPLE || only->background)
 		return words;
 	EACH(word, only->words) {
@@ -60,7 +63,7 @@ static void read_own_command(scope *s, struct policy_check *check, const json_t 
 	if (json_is_string(run)) {
 		check->run_text = json_string_value(run);
 		strs_add_all(s, &check->run, LIST("bash", "-o", "pipefail", "-c", check->run_text));
-		words = plain_words(s, check->run_text);
+		words = plain_words(s, check->run_text, check->whole);
 	} else if (run) {
 		check->run = words;
 	} else if (check->exact) {
@@ -79,15 +82,25 @@ static int read_checks(scope *s, struct policy *policy, const json_t *entries)
 {
 	EACH_JSON(entry, entries) {
 		const char *where = str_fmt(s, "evidence.kinds[%zu]", policy->checks.len);
-		struct policy_check check = { js_str(entry, "kind"), read_patterns(s, js_get(entry, "argv")),
-			                      js_is(entry, "exact"), str_or(js_str(entry, "cwd"), "."),
-			                      js_strs(s, js_get(entry, "scope")) };
+		struct policy_check check = { js_str(entry, "kind"),
+			                      read_patterns(s, js_get(entry, "argv")),
+			                      js_is(entry, "exact"),
+			                      str_or(js_str(entry, "cwd"), "."),
+			                      js_strs(s, js_get(entry, "scope")),
+			                      .whole = js_is(entry, "whole"),
+			                      json_is_false(js_get(entry, "summary")) };
 		const struct policy_check *first = policy_check(policy, check.kind);
 
 		if (!check.argv.len && !js_get(entry, "run"))
 			return fail(s, BW_EPOLICY, "%s needs \"run\" or \"argv\"", where);
-		if (!check.exact && (js_get(entry, "cwd") || check.scope.len))
-			return fail(s, BW_EPOLICY, "%s.%s needs \"exact\": true", where,
+		if (check.whole && (check.exact || !js_get(entry, "run")))
+			return fail(s, BW_EPOLICY,
+			            check.exact
+			                    ? "%s cannot be both \"whole\" and \"exact\"; keep one"
+			                    : "%s.whole needs \"run\", the command that is the whole check",
+			            where);
+		if (!check.exact && !check.whole && (js_get(entry, "cwd") || check.scope.len))
+			return fail(s, BW_EPOLICY, "%s.%s needs \"exact\": true or \"whole\": true", where,
 			            check.scope.len ? "scope" : "cwd");
 		if (first->kind && first->exact != check.exact)
 			return fail(s, BW_EPOLICY, "%s.exact differs from an earlier \"%s\" entry", where,

@@ -124,6 +124,11 @@ const struct policy_check *policy_check(const struct policy *policy, const char 
 	return best;
 }
 
+bool check_runs_tests(const struct policy *policy, const char *kind)
+{
+	return !str_among(kind, "lint typecheck build") && !policy_check(policy, kind)->no_summary;
+}
+
 static json_t *masked_words(scope *s, const json_t *words)
 {
 	strs masked = mask_words(s, js_strs(s, words).at);

@@ -21,6 +21,8 @@ struct policy_check {
 	strs scope;
 	strs run;             /* The program and arguments of its own command; empty if it names none. */
 	const char *run_text; /* The same as a person would type it. */
+	bool whole;           /* Only a run that selects no less than `run` counts. */
+	bool no_summary;      /* The exit code alone decides. */
 };
 
 /** One entry of actions.custom. */
@@ -70,6 +72,8 @@ strs policy_check_kinds(scope *s, const struct policy *policy);
 strs policy_action_kinds(scope *s, const struct policy *policy);
 /** The entry that names this kind's own command, else its first entry, else an empty one. */
 const struct policy_check *policy_check(const struct policy *policy, const char *kind);
+/** Whether a test runner's summary has a say in this kind of check. */
+bool check_runs_tests(const struct policy *policy, const char *kind);
 /** Changes whenever what counts as this kind of check does. */
 const char *policy_definition(scope *s, const struct policy *policy, const char *kind);
 /** The document with its secrets masked, fit to store. */

@@ -39,6 +39,8 @@ static const struct shape check_members[] = {
 	{ "argv", a_list, NOT_EMPTY, &words },
 	{ "run", a_command },
 	{ "exact", a_flag },
+	{ "whole", a_flag },
+	{ "summary", a_flag },
 	{ "cwd", a_folder },
 	{ "scope", a_list, NOT_EMPTY, &path },
 	{ 0 },

@@ -3,7 +3,6 @@
 #include "base/host.h"
 #include "base/path.h"
 
-#include <dlfcn.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -11,6 +10,7 @@
 static const struct host_file own_files[] = {
 	{ ".better-workflows", "the policy" },
 	{ ".git/better-workflows", "bw's ledger" },
+	{ ".local/state/bw/watch", "what the agent's shell starts with" },
 	{ ".config/bw/keys", "the person's signing key" },
 	{ 0 },
 };
@@ -67,22 +67,15 @@ bool guarded_is_hit(const char *path, const char *guarded, bool removes)
 	return path_inside(path, guarded) || (removes && path_inside(guarded, path) && path_exists(guarded));
 }
 
-/* The prefix is found from this library's own file, so that every front-end guards the same hooks. */
 static bool is_installed_part(scope *s, const char *path, bool removes)
 {
-	Dl_info own;
+	for (const char *const *dir = LIST(install_hooks_dir, install_share_dir); *dir; dir++) {
+		const char *installed = installed_file(s, *dir, ".");
 
-	if (!dladdr(own_files, &own) || !own.dli_fname)
-		return false;
-	const char *dir = path_parent(s, path_real(s, own.dli_fname));
-
-	/* Anywhere else, as in a build directory, there is no prefix. */
-	if (!str_ends(dir, install_lib_dir))
-		return false;
-	const char *prefix = str_part(s, dir, strlen(dir) - strlen(install_lib_dir));
-
-	return guarded_is_hit(path, path_real(s, path_join(s, prefix, install_hooks_dir)), removes) ||
-	       guarded_is_hit(path, path_real(s, path_join(s, prefix, install_share_dir)), removes);
+		if (installed && guarded_is_hit(path, installed, removes))
+			return true;
+	}
+	return false;
 }
 
 static const char *removed_with(scope *s, const char *path, const char *folder, const struct host_file *files)

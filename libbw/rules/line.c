@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "rules/unwrap.h"
+#include "runners/runners.h"
 
 /* Variables that change where a side effect goes. The line's other variables are not kept. */
 #define STEERING                                                                                             \
@@ -12,7 +13,13 @@
 	"GITLAB_HOST "                                                                                       \
 	"KUBECONFIG HELM_KUBECONTEXT AWS_ENDPOINT_URL DATABASE_URL RAILS_ENV MIX_ENV DJANGO_SETTINGS_MODULE"
 
-enum { LONGEST_STEERING = 256, MOST_ALIASES = 32 };
+enum {
+	LONGEST_STEERING = 256,
+	MOST_ALIASES = 32,
+	MOST_INHERITED = 32,
+	MOST_SCRIPT_DEPTH = 8,
+	MOST_SCRIPT_BYTES = 1 << 18
+};
 
 struct reader {
 	scope *s;
@@ -23,6 +30,9 @@ struct reader {
 	sh_words exported;
 	size_t budget;  /* Bytes and words that may still be read again, which keeps the time linear. */
 	size_t aliases; /* Looked up so far. Each may cost a process. */
+	const struct file_source *files; /* If scripts are read too. */
+	const struct script *script;
+	int script_depth;
 };
 
 static void read_text(struct reader *r, const char *text, size_t len, const struct step *outer, int depth);
@@ -41,6 +51,11 @@ static const char *program_name(const char *word)
 	return version && !version[strspn(version, "0123456789.")] ? "python" : name;
 }
 
+bool variable_matters(const char *name, size_t len)
+{
+	return str_among_n(name, len, STEERING) || runner_reads_variable(name, len);
+}
+
 static void note_exports(struct reader *r, const struct step *step)
 {
 	sh_words words = str_eq(step->program, "export") ? step->words : step->node->assignments;
@@ -51,7 +66,7 @@ static void note_exports(struct reader *r, const struct step *step)
 		size_t len = strcspn(word->text, "=");
 		struct sh_word *same = NULL;
 
-		if (!word->text[len] || !str_among_n(word->text, len, STEERING))
+		if (!word->text[len] || !variable_matters(word->text, len))
 			continue;
 		EACH(earlier, r->exported)
 			same = strncmp(earlier->text, word->text, len + 1) == 0 ? earlier : same;
@@ -67,11 +82,17 @@ static void note_exports(struct reader *r, const struct step *step)
 	}
 }
 
-static struct step *step_new(struct reader *r, const struct sh_node *node, struct sh_place place, bool nested)
+static struct step *step_new(struct reader *r, const struct sh_node *node, struct sh_place place,
+                             const struct step *parent)
 {
 	struct step *step = NEW(r->s, struct step);
 
-	*step = (struct step){ node, place, .program = "", .typed_in = place.dir, .nested = nested };
+	*step = (struct step){ node,   place,    .program = "", .typed_in = place.dir, .nested = parent,
+		               parent, r->script };
+	/* What is set for a command holds for all that it starts. */
+	if (parent && parent->variables.len <= MOST_INHERITED)
+		EACH(word, parent->variables)
+			PUSH(r->s, step->variables, *word);
 	EACH(word, r->exported)
 		PUSH(r->s, step->variables, *word);
 	EACH(word, node->assignments)
@@ -129,18 +150,43 @@ static void read_inner(struct reader *r, struct step *step, const struct unwrapp
 	}
 	EACH(words, inner->commands) {
 		struct sh_node *node = NEW(r->s, struct sh_node);
-		struct step *each = step_new(r, node, step->place, step->nested);
+		struct step *each = step_new(r, node, step->place, step);
 
 		node->source = text_quote_all(r->s, words_texts(r->s, *words).at);
 		node->source_len = strlen(node->source);
 		if (!afford(r, node->source_len))
 			return;
 		each->words = *words;
+		each->nested = step->nested;
 		each->place.repeated = true;
 		each->place.exit_masking = SH_CONDITIONAL;
 		each->place.dir = inner->commands_roam ? NULL : each->place.dir;
 		read_step(r, each, depth + 1);
 	}
+}
+
+static bool read_scripts(struct reader *r, const struct step *step, const char *dir, int depth)
+{
+	const struct script *outer = r->script;
+	scripts found = dir && step->words.len && r->script_depth < MOST_SCRIPT_DEPTH
+	                        ? project_scripts(r->s, r->files, dir, step->words, step->by_shell)
+	                        : (scripts){ 0 };
+
+	r->script_depth++;
+	EACH(script, found) {
+		struct step *starter = scope_copy(r->s, step, sizeof(*step));
+		size_t len = strlen(script->text);
+
+		starter->place.dir = script->dir;
+		starter->place.conditional |= script->conditional;
+		starter->place.exit_masking = script->excused ? SH_EXCUSED : step->place.exit_masking;
+		r->script = script;
+		if (afford(r, len))
+			read_text(r, script->text, len, starter, depth + 1);
+	}
+	r->script_depth--;
+	r->script = outer;
+	return found.len;
 }
 
 static void read_step(struct reader *r, struct step *step, int depth)
@@ -174,6 +220,9 @@ static void read_step(struct reader *r, struct step *step, int depth)
 	match_mutations(r->s, step);
 	note_exports(r, step);
 	read_inner(r, step, &inner, depth);
+	if (r->files && !inner.script && !step->opaque)
+		step->starts_scripts = read_scripts(
+		        r, step, str_starts(step->place.dir, "/") ? step->place.dir : NULL, depth);
 	r->line.opaque = str_or(r->line.opaque, step->opaque);
 }
 
@@ -207,5 +256,14 @@ struct line line_read(scope *s, const struct policy *policy, const char *text, s
 	else
 		read_text(&r, text, len, NULL, 0);
 	r.line.opaque = str_or(r.line.opaque, r.line.over_limit);
+	return r.line;
+}
+
+struct line line_started_by(scope *s, const struct policy *policy, const struct step *step, const char *dir,
+                            const struct file_source *files)
+{
+	struct reader r = { s, policy, .budget = MOST_SCRIPT_BYTES, .files = files };
+
+	read_scripts(&r, step, dir, 0);
 	return r.line;
 }

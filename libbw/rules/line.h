@@ -4,6 +4,7 @@
 
 #include "kinds/kinds.h"
 #include "policy/policy.h"
+#include "project/scripts.h"
 
 struct check {
 	const char *kind;
@@ -25,13 +26,17 @@ struct written {
 struct step {
 	const struct sh_node *node;
 	struct sh_place place;
-	sh_words words;       /* With the wrappers taken off. */
-	const char *program;  /* Its base name; "" for a bare assignment or redirection. */
-	sh_words variables;   /* The NAME=value words in force for it. */
-	strs git_config;      /* From `git -c`. */
-	const char *typed_in; /* The directory of its shell, before any option moved it. */
-	bool nested;          /* Inside eval or another shell. */
-	bool elsewhere;       /* An option or variable points git at a repository that we cannot name. */
+	sh_words words;              /* With the wrappers taken off. */
+	const char *program;         /* Its base name; "" for a bare assignment or redirection. */
+	sh_words variables;          /* The NAME=value words in force for it. */
+	strs git_config;             /* From `git -c`. */
+	const char *typed_in;        /* The directory of its shell, before any option moved it. */
+	bool nested;                 /* Inside eval or another shell. */
+	const struct step *parent;   /* The command that starts it, if it is not the line's own shell. */
+	const struct script *script; /* The project's script that it stands in, if any. */
+	bool starts_scripts;
+	bool by_shell;  /* Its program is a file that a shell was named for. */
+	bool elsewhere; /* An option or variable points git at a repository that we cannot name. */
 
 	const char *opaque;    /* Why it cannot be read, or NULL. */
 	const char *forbidden; /* The person's command that it is, or NULL. */
@@ -62,6 +67,16 @@ struct line line_of_tool(scope *s, const struct policy *policy, const char *name
                          alias_fn *alias, void *arg);
 /** remote_command.c: whether a line that another machine is to run changes anything there. */
 bool remote_line_changes(scope *s, const char *text);
+
+/**
+ * The commands of the project's scripts that @p step starts, and of those that they start, as far as they can
+ * be read. Their folders are absolute.
+ * @param dir Absolute: where the step starts.
+ */
+struct line line_started_by(scope *s, const struct policy *policy, const struct step *step, const char *dir,
+                            const struct file_source *files);
+/** Whether the variable of this name, of @p len bytes, may change what a command checks or where it goes. */
+bool variable_matters(const char *name, size_t len);
 
 /** The command as it was typed. */
 const char *step_text(scope *s, const struct step *step);

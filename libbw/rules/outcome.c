@@ -64,18 +64,44 @@ enum record_type outcome_record(const struct action *action, const struct action
 	                                                                       : RECORD_NONE;
 }
 
+/* Failures in the output need no exit code to be believed, only files that held still. */
+static bool shows_failures(struct check_run *run)
+{
+	bool hidden = run->excluded == EXCLUDED_EXIT_CODE || run->excluded == EXCLUDED_NESTED;
+
+	if (!run->tests || !run->tests->failed || (run->excluded && !hidden) || !run->selection.dir)
+		return false;
+	if (!run->before.tree && run->undisturbed)
+		run->before = run->after;
+	return run->before.tree;
+}
+
+static void exclude(struct check_run *run, enum exclusion why, const char *advice)
+{
+	run->excluded = why;
+	run->advice = advice;
+}
+
 void run_take_outcome(scope *s, struct check_run *run, const struct call_end *end)
 {
 	run->exit_code = (struct maybe){ end->result == BW_RESULT_EXITED, end->exit_code };
-	if (!run->excluded && !run->exit_code.known) {
-		run->excluded = EXCLUDED_INTERRUPTED;
-		run->advice = end->rewritten ? REWRITTEN : "it was stopped before its end";
-	} else if (!run->excluded && end->exit_code && !run->blamed) {
-		run->excluded = EXCLUDED_COMPANIONS;
-		run->advice =
+	if (run->exit_code.known && shows_failures(run)) {
+		exclude(run, EXCLUDED_NOT, NULL);
+	} else if (run->excluded) {
+		/* The first reason stands. */
+	} else if (!run->exit_code.known) {
+		exclude(run, EXCLUDED_INTERRUPTED,
+		        end->rewritten ? REWRITTEN : "it was stopped before its end");
+	} else if (end->exit_code && !run->blamed) {
+		exclude(run, EXCLUDED_COMPANIONS,
 		        str_fmt(s, "the line failed, and another of its commands may be the cause. Run `%s`",
-		                run->rerun);
+		                run->rerun));
+	} else if (run->tests && !run->tests->passed && !run->tests->failed) {
+		exclude(run, EXCLUDED_NO_TESTS,
+		        run->tests->skipped ? "it skipped all of its tests" : "it ran no tests");
+	} else if (run->wrapped && !run->before.tree) {
+		exclude(run, EXCLUDED_UNWATCHED, "the shell did not start it through bw's watcher");
 	}
 	run->discounted = run->excluded;
-	run->blamed = false;
+	run->blamed = run->undisturbed = false;
 }

@@ -10,8 +10,9 @@
 struct call_end {
 	bw_result result;
 	int exit_code;
-	const char *detail; /* The host's, fit to store. */
-	bool rewritten;     /* Another hook changed the line, and hid its exit code. */
+	const char *detail;               /* The host's, fit to store. */
+	bool rewritten;                   /* Another hook changed the line, and hid its exit code. */
+	const struct test_summary *tests; /* What the output says, if it is surely that of one check. */
 };
 
 /** Whether nothing more will be heard of the call. */
@@ -27,7 +28,7 @@ struct action_update action_outcome(scope *s, const struct action *action, const
 /** The record that @p outcome makes of the action as it now stands; RECORD_NONE if it is no news. */
 enum record_type outcome_record(const struct action *action, const struct action_update *outcome,
                                 const struct call_end *end);
-/** Give a run its exit code, or the reason why it has none of its own. */
+/** Give a run, whose files are known, its exit code and its counts, or the reason why it proves nothing. */
 void run_take_outcome(scope *s, struct check_run *run, const struct call_end *end);
 
 #endif

@@ -248,6 +248,8 @@ static struct unwrapped interpret(scope *s, struct step *step, const struct comm
 	/* A script whose path is a variable is still a script, and we read none. */
 	if (from_input || (rest.at->dynamic && strpbrk(path_base(first), "$`{}()")) || str_eq(first, "..."))
 		return (struct unwrapped){ 0 };
+	step->by_shell = shell || sourced;
+
 	bool module = str_eq(step->program, "python") && args_flag(args, "-m");
 
 	return go_on_with(step,

@@ -51,7 +51,7 @@ const char *sh_masking_text(enum sh_exit_masking exit_masking)
 	return texts[exit_masking];
 }
 
-static struct context veiled(struct context at, enum sh_exit_masking exit_masking)
+static struct context masked(struct context at, enum sh_exit_masking exit_masking)
 {
 	at.place.exit_masking = exit_masking == SH_DECIDES || at.place.exit_masking == SH_DECIDES
 	                                ? exit_masking
@@ -144,7 +144,7 @@ static void call(struct flow *f, struct sh_function *function, struct shell *she
 	}
 	function->called = function->running = true;
 	f->calls++;
-	walk(f, function->body, shell, veiled(at, SH_CONDITIONAL));
+	walk(f, function->body, shell, masked(at, SH_CONDITIONAL));
 	f->calls--;
 	function->leaves |= shell->left;
 	function->running = false;
@@ -160,7 +160,7 @@ static void expand(struct flow *f, const struct sh_word *word, const struct shel
 static void emit(struct flow *f, const struct sh_node *node, const struct shell *shell, struct context at)
 {
 	if (shell->left || f->trapped)
-		at = veiled(at, SH_BYPASSED);
+		at = masked(at, SH_BYPASSED);
 	at.place.dir = shell->dirs.dir;
 	PUSH(f->s, f->line->commands, (struct sh_command){ node, at.place });
 }
@@ -174,7 +174,7 @@ static void walk_simple(struct flow *f, const struct sh_node *node, struct shell
 		struct sh_node *redirections = NEW(f->s, struct sh_node);
 
 		*redirections = (struct sh_node){ SH_GROUP, .redirects = node->redirects };
-		emit(f, function->certain ? redirections : node, shell, veiled(at, SH_CONDITIONAL));
+		emit(f, function->certain ? redirections : node, shell, masked(at, SH_CONDITIONAL));
 		call(f, function, shell, at);
 		return;
 	}
@@ -190,13 +190,13 @@ static void walk_list(struct flow *f, const struct sh_node *node, struct shell *
 		bool sure = at.sure && !(*part)->fragile;
 
 		if ((*part)->background) {
-			here = veiled(at, SH_DETACHED);
+			here = masked(at, SH_DETACHED);
 			here.place.background = true;
 			walk_apart(f, *part, shell, here);
 			continue;
 		}
 		if (part != &LAST(node->parts))
-			here = veiled(at, sure && sh_hands_on(f->s, &f->functions, part + 1) ? SH_DECIDES
+			here = masked(at, sure && sh_hands_on(f->s, &f->functions, part + 1) ? SH_DECIDES
 			                                                                     : SH_FOLLOWED);
 		here.sure = sure;
 		walk(f, *part, shell, here);
@@ -213,19 +213,20 @@ static struct context *chain_contexts(struct flow *f, const struct sh_node *node
 		const struct sh_node *part = node->parts.at[i];
 		enum sh_ending ending = part->after_or ? sh_ending_of(&f->functions, part) : SH_FAILS;
 
-		each[i] = part->after_or ? veiled(left, SH_CONDITIONAL) : left;
+		each[i] = part->after_or ? masked(left, SH_CONDITIONAL) : left;
 		each[i].sure = each[i].place.exit_masking == SH_DECIDES || (!i && at.sure);
 		if (ending == SH_MAY_SUCCEED)
-			left = veiled(left, SH_EXCUSED);
+			left = masked(left, SH_EXCUSED);
 		else if (ending == SH_EXITS_FAILING && at.sure)
-			left = veiled(left, SH_DECIDES);
+			left = masked(left, SH_DECIDES);
 	}
 	return each;
 }
 
 static void walk_chain(struct flow *f, const struct sh_node *node, struct shell *shell, struct context at)
 {
-	const struct context *each = chain_contexts(f, node, at);
+	struct context *each = chain_contexts(f, node, at);
+	bool tested = false;
 	bool doubt = false; /* A `cd` so far may have been skipped. */
 
 	for (size_t i = 0; i < node->parts.len; i++) {
@@ -235,6 +236,9 @@ static void walk_chain(struct flow *f, const struct sh_node *node, struct shell 
 
 		if (part->after_or && doubt)
 			shell->dirs.dir = NULL;
+		each[i].place.conditional |= tested || part->after_or;
+		tested |= part->kind == SH_TEST ||
+		          (part->words.len && str_among(part->words.at->text, "[ test"));
 		walk(f, part, shell, each[i]);
 		if (part->after_or) {
 			shell->dirs.dir = exits || shell->dirs.dir == before ? before : NULL;
@@ -249,13 +253,13 @@ static void walk_chain(struct flow *f, const struct sh_node *node, struct shell 
 static void walk_pipeline(struct flow *f, const struct sh_node *node, struct shell *shell, struct context at)
 {
 	if (node->negated)
-		at = veiled(at, SH_NEGATED);
+		at = masked(at, SH_NEGATED);
 	if (node->parts.len == 1) {
 		walk(f, node->parts.at[0], shell, at);
 		return;
 	}
 	EACH(part, node->parts) {
-		walk_apart(f, *part, shell, part[1] && !shell->pipefail ? veiled(at, SH_PIPED) : at);
+		walk_apart(f, *part, shell, part[1] && !shell->pipefail ? masked(at, SH_PIPED) : at);
 		at.place.fed = true;
 	}
 }
@@ -291,15 +295,17 @@ static void walk_maybe(struct flow *f, const struct sh_node *node, struct shell 
 	const char *start = shell->dirs.dir;
 	const struct sh_node *condition = demanded(f, node, at);
 
-	at = veiled(at, SH_CONDITIONAL);
+	at = masked(at, SH_CONDITIONAL);
 	at.place.repeated |= node->kind == SH_LOOP;
+	at.place.conditional |= node->kind == SH_BRANCH && node->words.len;
 	EACH(part, node->parts) {
 		const char *before = shell->dirs.dir;
 
 		if (condition && part == node->parts.at)
-			walk(f, condition, shell, veiled(at, SH_DECIDES));
+			walk(f, condition, shell, masked(at, SH_DECIDES));
 		else
 			walk(f, *part, shell, at);
+		at.place.conditional |= node->kind == SH_BRANCH;
 		if (shell->dirs.dir != before)
 			shell->dirs = (struct sh_dirs){ 0 };
 	}
@@ -327,7 +333,7 @@ static void walk(struct flow *f, const struct sh_node *node, struct shell *shell
 		f->line->problem = str_or(f->line->problem, "its functions are called too often to follow");
 		return;
 	}
-	struct context inside = veiled(at, SH_SUBSTITUTED);
+	struct context inside = masked(at, SH_SUBSTITUTED);
 
 	f->called += f->calls ? node->source_len / 16 : 0;
 	EACH(word, node->assignments)

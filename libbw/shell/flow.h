@@ -21,9 +21,10 @@ enum sh_exit_masking {
 struct sh_place {
 	const char *dir; /* Relative to where the line starts, or absolute, or from "~". NULL if unknown. */
 	enum sh_exit_masking exit_masking;
-	bool background; /* It may outlive the line. */
-	bool repeated;   /* It may run any number of times. */
-	bool fed;        /* Its input is a pipe. */
+	bool background;  /* It may outlive the line. */
+	bool repeated;    /* It may run any number of times. */
+	bool conditional; /* It stands under an `if`, a `case`, a test or `||`. */
+	bool fed;         /* Its input is a pipe. */
 };
 
 struct sh_command {

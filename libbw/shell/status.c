@@ -93,7 +93,8 @@ static bool exits_with_saved_code(scope *s, const sh_functions *defined, struct 
 	const struct sh_word *saved = (*next)->background ? NULL : bare_assignment(*next);
 	size_t len = saved ? strcspn(saved->text, "=+[") : 0;
 
-	if (!saved || !str_eq(saved->text + len, "=$?"))
+	/* In zsh, `status` is read-only, and assigning it ends the line. */
+	if (!saved || !str_eq(saved->text + len, "=$?") || str_starts(saved->text, "status="))
 		return false;
 	for (next++; *next; next++)
 		if (!is_one_of(defined, *next, "echo cat tail head grep wc rm") &&

@@ -13,6 +13,7 @@ fresh install; `BW=PREFIX/bin/bw python3 tests/stories/test_NAME.py` runs it aga
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import tempfile
@@ -220,8 +221,8 @@ class Answer:
 class Agent:
     """One Claude Code session. `greeting` is the answer to its SessionStart."""
 
-    def __init__(self, repo, cwd=".", **options):
-        """`options` go to every run of the hook, as for Scratch.run."""
+    def __init__(self, repo, cwd=".", prelude=False, shell="bash", **options):
+        """`options` go to every run of the hook, as for Scratch.run. With `prelude`, its checks are watched."""
         self.repo = repo
         self.options = options
         self.cwd = self.project_dir = (repo.dir / cwd).resolve()
@@ -230,6 +231,9 @@ class Agent:
         self.call = None  # the latest tool call
         self.transcript = repo.home / f"{self.id}.jsonl"
         self.transcript.touch()
+        self.env_file = repo.home / f"{self.id}.env" if prelude else None
+        self.shell = shell
+        self.done = None  # the process of the latest line that ran
         self.greeting = self.event("SessionStart", source="startup")
 
     def payload(self, event, **fields):
@@ -239,6 +243,8 @@ class Agent:
 
     def event(self, event, **fields):
         env = {"CLAUDE_PROJECT_DIR": str(self.project_dir), **self.options.get("env", {})}
+        if self.env_file and event == "SessionStart":
+            env["CLAUDE_ENV_FILE"] = str(self.env_file)
         done = self.repo.bw("hook", "claude-code", cwd=self.cwd, stdin=self.payload(event, **fields),
                             **{**self.options, "env": env})
         return Answer.parse(event, done)
@@ -259,15 +265,21 @@ class Agent:
     def fail(self, error):
         return self.event("PostToolUseFailure", **self.call, error=error, is_interrupt=False)
 
-    def bash(self, command, error=None, **response):
+    def shell_argv(self, command):
+        """How the host starts a line."""
+        if not self.env_file:
+            return [self.shell, "-c", command]
+        return [self.shell, "-c", f"{self.env_file.read_text()}eval {shlex.quote(command)}"]
+
+    def bash(self, command, error=None, yes=False, **response):
         """Proposes a line and, if it passes, really runs it and reports its end.
 
         `error` or `response` replaces the true report. The answer is PreToolUse's, with whatever
-        the agent was told afterwards added to its context.
+        the agent was told afterwards added to its context. With `yes`, the person agrees if asked.
         """
         answer = self.propose(command)
-        if answer.verdict == "pass":
-            done = self.repo.run(["bash", "-c", command], self.cwd)
+        if answer.verdict == "pass" or (yes and answer.verdict == "ask"):
+            self.done = done = self.repo.run(self.shell_argv(command), self.cwd)
             output = done.stdout + done.stderr
             if done.returncode and not error and not response:
                 error = f"Exit code {done.returncode}\n{output}"
@@ -319,6 +331,11 @@ class Story(unittest.TestCase):
         """A new Repo, and an Agent that has just started in it."""
         repo = self.repo(*args, **options)
         return repo, Agent(repo)
+
+    def watched(self, *args, shell="bash", **options):
+        """The same, with the prelude in the agent's shell."""
+        repo = self.repo(*args, **options)
+        return repo, Agent(repo, prelude=True, shell=shell)
 
     def each(self, cases, test):
         """Calls `test` with each case as a subtest, so that a failure names its case and hides no other."""

@@ -70,6 +70,7 @@ static const struct row runs[] = {
 	{ "2 {'rerun':'t'}", "companions" },
 	{ "ended {'blamed':true}", "interrupted" },
 	{ "0 {'excluded':'exit-code'}", "exit-code" },
+	{ "0 {'excluded':'a word of a later release'}", "other" },
 };
 
 /* Given a record's type and data. Gives the data as it is written again. */
@@ -88,7 +89,7 @@ static const struct row records[] = {
 	{ "action.ended {'id':'a','outcome':'failed','exitCode':0}",
 	  "{'id':'a','detail':null,'effects':[],'outcome':'failed','exitCode':0}" },
 	{ "action.ended {'id':7,'outcome':true,'exitCode':'0'}",
-	  "{'detail':null,'effects':[],'outcome':'unknown','exitCode':null}" },
+	  "{'detail':null,'effects':[],'outcome':'pending','exitCode':null}" },
 	{ "session.wrote {'host':'h','worktree':'','at':'then'}", "{'host':'h','session':null}" },
 	{ "ask.granted {'id':'a','granted':true}", "{'id':'a'}" },
 };

@@ -71,7 +71,9 @@ static const struct row shape_errors[] = {
 	{ "{'evidence': {'kinds': [{'kind': 'a', 'argv': [[]]}]}}",
 	  "evidence.kinds[0].argv[0] must not be empty" },
 	{ "{'evidence': {'kinds': [{'kind': 'a', 'run': 'a', 'cwd': 'b'}]}}",
-	  "evidence.kinds[0].cwd needs 'exact': true" },
+	  "evidence.kinds[0].cwd needs 'exact': true or 'whole': true" },
+	{ "{'evidence': {'kinds': [{'kind': 'a', 'argv': [['a']], 'whole': true}]}}",
+	  "evidence.kinds[0].whole needs 'run', the command that is the whole check" },
 	{ "{'evidence': {'kinds': [{'kind': 'a', 'run': 'a'}, {'kind': 'a', 'run': 'b', 'exact': true}]}}",
 	  "evidence.kinds[1].exact differs from an earlier 'a' entry" },
 };

@@ -40,6 +40,12 @@ static int report_to(struct gate *g, const struct tool_call *c, struct worktree 
 
 	if (!call)
 		return 0;
+	if (call->runs.len && g->event.output)
+		end.tests = runner_read_summary(g->s, g->event.output, strlen(g->event.output));
+	/* What a pipe let through may be only the end, about a last package that has no tests. */
+	if (end.tests && !end.tests->passed && !end.tests->failed &&
+	    FIND(step, c->line.steps, step->place.fed))
+		end.tests = NULL;
 	EACH_OF(root, call->elsewhere)
 		gate_worktree(g, root);
 	if (end.result == BW_RESULT_EXITED && lost_exit_code(g, c, call))

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "gate/evidence.h"
+#include "gate/prelude.h"
 #include "gate/tool_call.h"
 
 #include <stdlib.h>
@@ -103,52 +104,6 @@ static int lock_all(struct gate *g, const worktree_list *worktrees)
 	return 0;
 }
 
-static struct check_run *run_to_record(struct gate *g, const struct tool_call *c,
-                                       const struct proposed_run *proposed)
-{
-	scope *s = g->s;
-	const struct step *step = c->line.steps.at[proposed->step];
-	const struct check *check = proposed->check;
-	strs args = mask_words(s, check->args.len ? check->args.at : LIST(NULL));
-	const char *typed_in = call_dir(g, step->typed_in), *text = gate_storable(s, step_text(s, step), 500);
-	const char *from =
-	        typed_in ? path_inside(path_real(s, typed_in), proposed->worktree->repo->root) : NULL;
-
-	args.len = args.len > 32 ? 32 : args.len;
-	EACH(arg, args)
-		*arg = str_clip(s, *arg, 200);
-	return COPY(
-	        s, (struct check_run){ .kind = check->kind,
-	                               .command = gate_storable(s, c->text, 500),
-	                               .rerun = from && !str_eq(from, ".")
-	                                                ? str_fmt(s, "cd %s && %s", text_quote(s, from), text)
-	                                                : text,
-	                               .selection = { check->tool, proposed->dir, args },
-	                               .excluded = proposed->excluded,
-	                               .advice = run_advice(s, c, proposed),
-	                               .blamed = proposed->dir && proof_blames(&c->line, proposed->step) &&
-	                                         path_is_dir(call_dir(g, check->dir)) });
-}
-
-/* The runs of checks in @p worktree that this call begins. */
-static run_list open_runs(struct gate *g, const struct tool_call *c, const struct worktree *worktree)
-{
-	struct snapshot *before = NULL;
-	run_list runs = { 0 };
-
-	EACH(proposed, c->runs) {
-		if (proposed->worktree != worktree)
-			continue;
-		if (!before && !proposed->excluded && worktree_snapshot(&before, g->s, worktree) < 0) {
-			gate_warn(g, "look at the files, so this check will not count");
-			return (run_list){ 0 };
-		}
-		PUSH(g->s, runs, run_to_record(g, c, proposed));
-		run_open(g->s, LAST(runs), worktree, before);
-	}
-	return runs;
-}
-
 /* A hook that is delivered twice gives its first answer again. */
 static bool answered_before(struct gate *g, const worktree_list *worktrees)
 {
@@ -230,6 +185,13 @@ static void reserve(struct gate *g, const struct tool_call *c, const worktree_li
 			}
 		ledger_add(s, worktree->ledger, RECORD_CALL_BEGUN, &call);
 	}
+
+	strs wrapped = { 0 };
+
+	EACH(run, c->runs)
+		if (run->wrapped)
+			strs_add_once(s, &wrapped, run->wrapped);
+	prelude_wrap(g, key, wrapped);
 }
 
 static void record_verdict(struct gate *g, const struct tool_call *c, const worktree_list *worktrees,
@@ -264,10 +226,11 @@ static int judge_with_ledger(struct gate *g, struct tool_call *c)
 	EACH_OF(worktree, worktrees)
 		if (live && (c->actions.len || c->line.opaque))
 			TRY(calls_settle(g, worktree));
+	call_prepare_runs(g, c);
 	gather_action_facts(g, c);
 	gather_delivery_facts(g, c);
 	EACH_OF(worktree, worktrees)
-		PUSH(g->s, runs, live ? open_runs(g, c, worktree) : (run_list){ 0 });
+		PUSH(g->s, runs, live ? call_open_runs(g, c, worktree) : (run_list){ 0 });
 	TRY(lock_all(g, &worktrees));
 	if (live && answered_before(g, &worktrees))
 		return unlock_all(g->s, &worktrees);

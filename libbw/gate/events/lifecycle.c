@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "gate/actions.h"
 #include "gate/evidence.h"
-#include "gate/gate.h"
+#include "gate/prelude.h"
 #include "kinds/kinds.h"
 
 static bool keeps_ledger(const struct worktree *worktree)
@@ -12,7 +12,7 @@ static bool keeps_ledger(const struct worktree *worktree)
 	return worktree && path_exists(worktree->repo->state_dir);
 }
 
-static const char *required_checks(scope *s, const struct policy *policy)
+static const char *required_checks(scope *s, const struct policy *policy, bool watched)
 {
 	strs named = { 0 };
 	bool own_commands = true;
@@ -26,12 +26,12 @@ static const char *required_checks(scope *s, const struct policy *policy)
 			run = text_quote_all(s, check->argv.at->at);
 		PUSH(s, named, run ? str_fmt(s, "%s (`%s`)", *kind, text_brief(s, run, 200)) : *kind);
 	}
-	return str_fmt(s,
-	               "Before you finish, these checks must pass on the files as you leave them: %s. %s"
-	               "A run counts only if its own exit code ends the line, so put `set -o pipefail;` "
-	               "before a pipe.",
-	               strs_join(s, &named, ", "),
-	               own_commands ? "`bw check` runs those that are not fresh. " : "");
+	return str_fmt(
+	        s, "Before you finish, these checks must pass on the files as you leave them: %s. %s%s",
+	        strs_join(s, &named, ", "), own_commands ? "`bw check` runs those that are not fresh. " : "",
+	        watched ? "bw sees how they end, so you may pipe their output."
+	                : "A run counts only if its own exit code ends the line, so put `set -o pipefail;` "
+	                  "before a pipe.");
 }
 
 /* Why the outcome of a kind that the policy names, or that is open, could not be looked up. */
@@ -60,6 +60,7 @@ static int begin_session(struct gate *g, struct worktree *worktree)
 	struct snapshot *files = NULL;
 
 	TRY(calls_settle(g, worktree));
+	prelude_prepare(g);
 	snapshot_prune(s, worktree->repo);
 	if (!worktree_session(worktree, &g->who) && worktree_snapshot(&files, s, worktree) < 0) {
 		gate_warn(g, "look at the files");
@@ -89,7 +90,7 @@ void gate_session_start(struct gate *g)
 	if (!worktree)
 		return;
 	if (worktree->policy->require.len)
-		PUSH(g->s, g->context, required_checks(g->s, worktree->policy));
+		PUSH(g->s, g->context, required_checks(g->s, worktree->policy, g->event.prelude));
 	if (worktree->policy->error)
 		tell_both(g, str_fmt(g->s, "Every side effect is denied until a person fixes %s. %s.",
 		                     BW_POLICY_PATH, worktree->policy->error));

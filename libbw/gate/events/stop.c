@@ -1,4 +1,5 @@
 /* The agent wants to end its turn. */
+#include "base/clock.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "gate/actions.h"
@@ -48,7 +49,13 @@ static int find_unmet(struct gate *g, struct unmet *unmet)
 	unmet->evidence = evidence_judge(s, worktree, &worktree->policy->require, unmet->files);
 	unmet->as_found = session && is_as_found(s, unmet, session);
 	EACH(result, unmet->evidence->results) {
-		unmet->checks |= !unmet->as_found && result->status != BW_EVIDENCE_FRESH;
+		bool inherited = !unmet->as_found && evidence_failed_from_start(s, worktree, result, session);
+
+		unmet->checks |= !unmet->as_found && !inherited && result->status != BW_EVIDENCE_FRESH;
+		if (inherited)
+			PUSH(s, g->notices,
+			     str_fmt(s, "%s fails as it did when the session began: %s.", result->kind,
+			             evidence_reason(s, worktree, result)));
 		/* An agent that was only asked to run the checks has nothing to put right. */
 		if (unmet->as_found && result->status == BW_EVIDENCE_FAILED &&
 		    str_eq(result->run->who.session, g->who.session))
@@ -172,6 +179,20 @@ static void add_siblings(struct gate *g, const struct worktree *worktree)
 	}
 }
 
+/* A host may never say that one has stopped, so the ledger's word lasts only for a while. */
+static bool subagent_at_work(const struct gate *g, const struct worktree *worktree)
+{
+	const struct session *session =
+	        state_session(worktree->ledger->state, &(struct actor){ g->who.host, g->who.session });
+	int64_t began;
+
+	if (g->event.subagents || !session)
+		return g->event.subagents == BW_SUBAGENTS_AT_WORK;
+	return FIND(agent, session->agents,
+	            !agent->ended && !agent->orphaned && clock_parse(&began, agent->at) &&
+	                    clock_now() - began < HOUR);
+}
+
 static int stop_at(struct gate *g, struct worktree *worktree)
 {
 	scope *s = g->s;
@@ -179,6 +200,8 @@ static int stop_at(struct gate *g, struct worktree *worktree)
 
 	TRY(calls_close_turn(g, worktree, true));
 	add_siblings(g, worktree);
+	if (subagent_at_work(g, worktree))
+		return 0;
 	TRY(find_unmet(g, &unmet));
 	TRY(worktree_lock(s, worktree));
 	session_note(g, worktree, is_unmet(&unmet));

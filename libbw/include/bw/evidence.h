@@ -45,10 +45,12 @@ BW_API bw_evidence_status bw_evidence_status_of(const bw_evidence *evidence, siz
 /**
  * The whole answer as JSON. The top `reason` is set when the policy or the ledger is at fault.
  * A result's `reason` says why it is not fresh, `changed` names up to 20 of `changedCount` files,
- * `run` is the policy's own command and `next` is what to type, if anything is known.
+ * `run` is the policy's own command and `next` is what to type, if anything is known. `partial` says that
+ * only a part of the check passed, and `counts` is a text such as "297 passed, 2 skipped".
  *
  *     { ok, tree, reason, newerLedger,
- *       results: [{ kind, status, evidence, scope, reason, changed, changedCount, run, next }] }
+ *       results: [{ kind, status, evidence, scope, reason, changed, changedCount, run, next,
+ *                   partial, counts }] }
  * @since 0.1
  */
 BW_API const char *bw_evidence_json(const bw_evidence *evidence);
@@ -76,7 +78,8 @@ BW_API const char *bw_run_dir(const bw_run *run);
 /** The command as a person would type it. @since 0.1 */
 BW_API const char *bw_run_command(const bw_run *run);
 
-/** A path, private to the user and pruned by age, where the caller may keep the output. @since 0.1 */
+/** A path, private to the user and pruned by age, where the caller may keep the output. bw_run_end()
+ * reads the runner's summary from it. @since 0.1 */
 BW_API const char *bw_run_log_path(const bw_run *run);
 
 /**

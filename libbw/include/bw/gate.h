@@ -43,6 +43,13 @@ typedef enum {
 	BW_TURN_SENT_BACK = 2
 } bw_turn;
 
+/** Whether subagents of the session are still at work. @since 0.2 */
+typedef enum {
+	BW_SUBAGENTS_UNKNOWN = 0, /**< The gate goes by those that it saw start and stop. */
+	BW_SUBAGENTS_NONE = 1,
+	BW_SUBAGENTS_AT_WORK = 2
+} bw_subagents;
+
 /**
  * Look up an earlier call of this host whose end was never reported, as in the host's transcript.
  * The gate asks before a side effect, at session start and when an agent stops. No lock is held.
@@ -103,6 +110,11 @@ typedef struct {
 	const char *effort;
 	const char *hand_off; /**< What a subagent was asked to do. */
 	long long tokens;     /**< Used so far, as the host reports them. 0 if it does not. */
+
+	/* Since 0.2. */
+	int prelude; /**< Non-zero if the agent's shell sources bw_watch_prelude() before each command. */
+	bw_subagents subagents; /**< At Stop. */
+	const char *output;     /**< After a shell call: what it printed, or a part. It is never stored. */
 } bw_event;
 
 typedef struct bw_verdict bw_verdict;
@@ -144,10 +156,11 @@ BW_API const char *bw_verdict_notice(const bw_verdict *verdict);
 /**
  * After bw_gate_explain(), the whole reading as JSON; otherwise NULL. `checks` are the kinds that
  * count if the line exits 0, and `advice` says how to make the others count. A command's `role` is
- * "action", "check", "opaque", "read-only" or "other"; its `dir` is null when unknown.
+ * "action", "check", "opaque", "read-only" or "other"; its `dir` is null when unknown. `watched` marks a
+ * check that would count in any shape of line if the shell had the prelude.
  *
  *     { decision, reasons: [TEXT], actions: [KIND], checks: [KIND], opaque, advice: [TEXT],
- *       commands: [{ command, dir, role, kinds: [KIND], decision, rule, note }] }
+ *       commands: [{ command, dir, role, kinds: [KIND], decision, rule, note, watched }] }
  * @since 0.1
  */
 BW_API const char *bw_verdict_json(const bw_verdict *verdict);

@@ -61,7 +61,7 @@ BW_API int bw_repo_sessions(char **json, bw_repo *repo, bw_error **err);
  *       completion: as bw_evidence_json(), openActions: as bw_effects_json(),
  *       approvals: [{ id, command, reason, at, granted }],
  *       sessionsByHost: { HOST: { id, at } },
- *       session: null | { id, host, blocks, evidence: [{ kind, runs, trees, failing }] } }
+ *       session: null | { id, host, blocks, watched, evidence: [{ kind, runs, trees, failing }] } }
  * @since 0.1
  */
 BW_API int bw_repo_status(char **json, bw_repo *repo, bw_error **err);

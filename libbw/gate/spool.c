@@ -1,0 +1,113 @@
+/*
+ * Results that could not go into the ledger, as in a sandbox where .git is read-only, wait in a spool. Every
+ * reader of the ledger sees them, and the next writer takes them in. An empty file stands for a result that
+ * was lost, as on a full disk.
+ */
+#include "base/clock.h"
+#include "base/path.h"
+#include "gate/worktree.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { LARGEST_RESULT = 1 << 20 };
+
+/* A sandbox may change TMPDIR, or may allow only that. */
+static strs spool_dirs(scope *s, const struct repo *repo)
+{
+	const char *name = str_fmt(s, "bw-%ld-%s", (long)getuid(), hash_name(s, LIST(repo->state_dir)));
+	strs dirs = { 0 };
+
+	strs_add_all(s, &dirs, LIST(path_join(s, repo->state_dir, "spool"), path_join(s, "/tmp", name)));
+	if (str_starts(getenv("TMPDIR"), "/"))
+		strs_add_once(s, &dirs, path_clean(s, path_join(s, getenv("TMPDIR"), name)));
+	return dirs;
+}
+
+/* Anyone can make a folder in /tmp. */
+static bool is_private(const char *dir)
+{
+	struct stat st;
+
+	return lstat(dir, &st) == 0 && S_ISDIR(st.st_mode) && st.st_uid == getuid() && !(st.st_mode & 077);
+}
+
+const char *spool_dir(scope *s, const struct repo *repo)
+{
+	strs dirs = spool_dirs(s, repo);
+
+	EACH_OF(dir, dirs)
+		if (dir_make(s, dir, 0700) == 0 && is_private(dir) && access(dir, W_OK) == 0)
+			return dir;
+	return NULL;
+}
+
+bool spool_holds(scope *s, const struct repo *repo, const char *path)
+{
+	strs dirs = spool_dirs(s, repo);
+
+	return FIND(dir, dirs, strstr(path, path_base(dir)) && path_inside(path, path_real(s, dir)));
+}
+
+static int spool_add(scope *s, const struct repo *repo, const struct check_run *run)
+{
+	const char *dir = spool_dir(s, repo), *text = js_dump(s, record_write(s, RECORD_CHECK_RUN, run));
+	const char *path =
+	        dir ? str_fmt(s, "%s/%lld-%.8s.json", dir, (long long)clock_now(), hash_uuid(s)) : NULL;
+	file *lost;
+
+	if (path && file_replace(s, path, text, strlen(text), 0) == 0)
+		return 0;
+	if (path)
+		file_open(&lost, s, path, O_WRONLY | O_CREAT);
+	return BW_EIO;
+}
+
+int worktree_record_runs(scope *s, struct worktree *worktree, run_list runs)
+{
+	int code = worktree_lock(s, worktree);
+
+	EACH_OF(run, runs)
+		if (code == 0)
+			ledger_add(s, worktree->ledger, RECORD_CHECK_RUN, run);
+	code = code < 0 ? code : ledger_close(s, worktree->ledger);
+	return code == 0 || code == BW_ELEDGER ? code : worktree_spool_runs(s, worktree, runs);
+}
+
+int worktree_spool_runs(scope *s, struct worktree *worktree, run_list runs)
+{
+	const char *cause = str_copy(s, s->message);
+
+	EACH_OF(run, runs)
+		if (spool_add(s, worktree->repo, run) < 0)
+			return fail(s, BW_EIO, "%s", cause);
+	return worktree_read(s, worktree);
+}
+
+void spool_collect(scope *s, const struct worktree *worktree)
+{
+	strs dirs = spool_dirs(s, worktree->repo);
+
+	EACH_OF(dir, dirs) {
+		strs names = is_private(dir) ? dir_list(s, dir) : (strs){ 0 };
+
+		EACH_OF(name, names) {
+			const char *path = path_join(s, dir, name);
+			buf text;
+
+			if (!str_ends(name, ".json") || file_read(&text, s, path, LARGEST_RESULT) < 0)
+				continue;
+			const json_t *data = js_parse(s, buf_text(&text), text.len, 0, NULL);
+
+			if (data)
+				ledger_add(s, worktree->ledger, RECORD_CHECK_RUN,
+				           record_read(s, RECORD_CHECK_RUN, data));
+			else
+				ledger_add(s, worktree->ledger, RECORD_RESULT_LOST,
+				           &(struct repair_note){ worktree->ledger->size +
+				                                  (int64_t)worktree->ledger->unsaved.len });
+			PUSH(s, worktree->ledger->taken_in, path);
+		}
+	}
+}

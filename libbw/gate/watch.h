@@ -1,0 +1,20 @@
+/* A command that the watcher is about to start, and its end. */
+#ifndef BW_GATE_WATCH_H
+#define BW_GATE_WATCH_H
+
+#include "gate/tool_call.h"
+
+#include <bw/watch.h>
+
+struct watch {
+	const char *program; /* As it was started. */
+	bool under_timeout;
+	struct worktree *worktree;
+	run_list runs;
+};
+
+/** Reads g->event from the other arguments. A refusal is left in @p g. */
+bw_watch_need watch_begin(struct gate *g, struct watch *watch, const char *const *argv, unsigned what);
+int watch_end(struct gate *g, struct watch *watch, int exit_code, const char *output, size_t len);
+
+#endif
