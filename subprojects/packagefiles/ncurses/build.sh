@@ -12,9 +12,10 @@ case $2 in
 *darwin) by_letter=no ;;
 *) by_letter=yes ;;
 esac
+# zig builds its C library anew for each way of optimising, so these are the options of the rest.
 {
 	"$source/configure" --host="$2" --build="$("$source/config.guess")" --with-build-cc=cc \
-		CC="$3" AR="$4" RANLIB=: CFLAGS='-Os -g0 -w' cf_cv_mixedcase=$by_letter cf_cv_ar_flags=rcs \
+		CC="$3 -O2 -g0 -s" AR="$4" RANLIB=: CFLAGS=-w cf_cv_mixedcase=$by_letter cf_cv_ar_flags=rcs \
 		--enable-widec --without-debug --without-ada --without-cxx --without-cxx-binding --without-gpm \
 		--without-manpages --without-progs --without-tests --disable-db-install \
 		--with-default-terminfo-dir=/usr/share/terminfo \
