@@ -1,6 +1,6 @@
 # The one program of a self-contained build. See programs.c.in.
-if not movable
-  error('a self-contained build keeps all its folders inside the prefix')
+if not movable or get_option('bindir') != 'bin'
+  error('a self-contained build keeps all its folders inside the prefix, and bw in bin')
 endif
 
 hook_names = []

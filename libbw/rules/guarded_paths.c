@@ -69,8 +69,15 @@ bool guarded_is_hit(const char *path, const char *guarded, bool removes)
 
 static bool is_installed_part(scope *s, const char *path, bool removes)
 {
-	for (const char *const *dir = LIST(install_hooks_dir, install_share_dir); *dir; dir++) {
-		const char *installed = installed_file(s, *dir, ".");
+#ifdef BW_SELF_CONTAINED
+	/* Here bw is the same file as the hooks. */
+	const char *const *parts = LIST(install_hooks_dir, install_share_dir, "bin/bw");
+#else
+	const char *const *parts = LIST(install_hooks_dir, install_share_dir);
+#endif
+
+	for (; *parts; parts++) {
+		const char *installed = installed_file(s, ".", *parts);
 
 		if (installed && guarded_is_hit(path, installed, removes))
 			return true;
