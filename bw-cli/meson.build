@@ -17,6 +17,7 @@ cli_sources = files(
   'commands/approve.c',
   'commands/attest.c',
   'commands/changes.c',
+  'commands/undo.c',
   'commands/check-command.c',
   'commands/check-completion.c',
   'commands/check.c',

@@ -1,7 +1,7 @@
 #include "api/handles.h"
 #include "base/mask.h"
 
-#define GATES_OWN "evidence call tool action session turn completion agent policy ask ledger"
+#define GATES_OWN "evidence call tool action session turn completion agent policy ask work ledger"
 
 enum { LARGEST_RECORD = 1 << 20 };
 

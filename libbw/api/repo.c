@@ -62,6 +62,19 @@ int bw_repo_tree(char **id, bw_repo *repo, const char *revision, bw_error **err)
 	return scope_give(s, code, id, code < 0 ? NULL : &files->tree, err);
 }
 
+int bw_repo_complete_tree(char **id, bw_repo *repo, const char *revision, bw_error **err)
+{
+	struct snapshot *files;
+	const char *tree = NULL;
+
+	*id = NULL;
+	SCOPE_ENTER(s, err);
+	int code = worktree_snapshot_of(&files, s, worktree_now(s, repo), revision);
+
+	return scope_give(s, code < 0 ? code : snapshot_complete(&tree, s, repo->repo, files), id, &tree,
+	                  err);
+}
+
 static json_t *session_report(scope *s, const struct session *session)
 {
 	json_t *evidence = js_array(s);
@@ -133,7 +146,7 @@ static int sessions_of(json_t **report, scope *s, struct worktree *worktree)
 		                          session->writer != WROTE_NOTHING, js_array(s));
 
 		js_take(s, entry, model_write(s, &session_layout, session, RECORD_NONE),
-		        "host at ended tree lastTree head model effort tokens agents");
+		        "host at ended tree completeTree lastTree head model effort tokens agents");
 		js_add(s, *report, entry);
 	}
 	return 0;

@@ -122,6 +122,9 @@ const char *fact_sentence(scope *s, const struct tool_call *c, const struct fact
 		        "this would also remove ignored files in %s, where hooks are registered. Name the "
 		        "folders to take, or use `git stash -u`, or `git clean` with a small `-x -e %s`",
 		        fact->subject, fact->subject);
+	case FACT_DISCARD_DENIED:
+	case FACT_DISCARD_ASKS:
+		return str_fmt(s, DISCARD_KIND ": this may destroy %s. %s", fact->subject, fact->cause);
 	case FACT_BAD_POLICY:
 		return str_fmt(s,
 		               "%s: no side effect may start while the policy is invalid. %s. Ask the person "

@@ -36,9 +36,10 @@ struct tool_call {
 	struct line line;
 	VEC(struct proposed_action) actions;
 	VEC(struct proposed_run) runs;
-	strs written; /* Absolute paths. */
-	facts whole;  /* About the call as a whole. */
-	facts *steps; /* About each command. */
+	VEC(struct risk *) risks; /* What it may destroy. */
+	strs written;             /* Absolute paths. */
+	facts whole;              /* About the call as a whole. */
+	facts *steps;             /* About each command. */
 };
 
 /** This may find the gate a `home`. If there still is none, nothing is in a repository. */
@@ -71,7 +72,7 @@ void gather_delivery_facts(struct gate *g, struct tool_call *c);
 
 /* discard.c: before the verdict, before a call that is not denied, and after it. No lock may be held. */
 void discard_gather_facts(struct gate *g, struct tool_call *c);
-void discard_save(struct gate *g, const struct tool_call *c);
+void discard_save(struct gate *g, struct tool_call *c);
 void discard_report(struct gate *g, const struct tool_call *c);
 
 /* reasons.c */

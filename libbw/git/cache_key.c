@@ -185,7 +185,7 @@ bool cache_key_matches(scope *s, struct scan *scan)
 	            index_shape(&index, git_may_convert_files(scan)) == scan->key.index_shape;
 
 	index_release(s, &index);
-	scan->key.index_stamp = there ? scan_stamp(scan, &st) : STAMP_MISSING;
+	scan->key.index_stamp = there ? stamp_since(&st, scan->store.began) : STAMP_MISSING;
 	scan->moved = true;
 	return same;
 }

@@ -161,6 +161,15 @@ uint64_t stamp_of_stat(const struct stat *st)
 	                           st->st_size, type });
 }
 
+uint64_t stamp_since(const struct stat *st, struct timespec began)
+{
+	struct timespec changed = PLATFORM_CTIME(st);
+	bool older = changed.tv_sec < began.tv_sec ||
+	             (changed.tv_sec == began.tv_sec && changed.tv_nsec < began.tv_nsec);
+
+	return older ? stamp_of_stat(st) : STAMP_UNSURE;
+}
+
 uint64_t stamp_of_entry(const struct index *index, const struct index_entry *entry)
 {
 	static const size_t offsets[] = { CTIME, CTIME + 4, MTIME, MTIME + 4, INODE, SIZE, MODE };

@@ -46,6 +46,8 @@ uint64_t index_shape(const struct index *index, bool with_content);
 enum { STAMP_UNSURE, STAMP_MISSING };
 /** One number for a file's times, size, inode and type. It is never one of the two above. */
 uint64_t stamp_of_stat(const struct stat *st);
+/** The same, but STAMP_UNSURE if the file changed at or after @p began, and so could again unseen. */
+uint64_t stamp_since(const struct stat *st, struct timespec began);
 /** What stamp_of_stat() gave when git last read the file. */
 uint64_t stamp_of_entry(const struct index *index, const struct index_entry *entry);
 

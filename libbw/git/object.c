@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/hash.h"
+#include "git/index.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -96,29 +97,67 @@ void object_parse_id(unsigned char *oid, const char *hex)
 	sodium_hex2bin(oid, OID_SHA256, hex, strlen(hex), NULL, NULL, NULL);
 }
 
-static int name_large(unsigned char *oid, bool *has_cr, scope *s, size_t oid_len, const file *f, int64_t size)
+struct reading {
+	const struct store *store;
+	const file *copy; /* Optional. Gets the bytes. */
+	bool has_cr;
+};
+
+static int name_large(unsigned char *oid, scope *s, struct reading *r, const file *f, int64_t size)
 {
 	struct namer namer;
 	buf part = { 0 };
 
-	namer_start(&namer, oid_len, str_fmt(s, "blob %lld", (long long)size));
+	namer_start(&namer, r->store->oid_len, str_fmt(s, "blob %lld", (long long)size));
 	for (int64_t at = 0; at < size; at += (int64_t)part.len) {
 		part.len = 0;
-		TRY(file_read_at(&part, s, f, at, 1 << 18));
+		TRY(file_read_at(&part, s, f, at, size - at < 1 << 18 ? (size_t)(size - at) : 1 << 18));
 		if (!part.len)
 			break;
 		if (s->deadline && clock_ticks() > s->deadline)
-			return fail(s, BW_ETIMEOUT, "%s is too large to hash in time; have git ignore it",
-			            f->path);
-		*has_cr = *has_cr || memchr(part.at, '\r', part.len);
+			return fail(
+			        s, BW_ETIMEOUT,
+			        "%s is too large to hash in time; list it in .gitignore or evidence.ignore",
+			        f->path);
+		r->has_cr = r->has_cr || memchr(part.at, '\r', part.len);
 		namer_add(&namer, part.at, part.len);
+		if (r->copy)
+			TRY(file_write(s, r->copy, part.at, part.len));
 	}
 	namer_end(&namer, oid);
 	return 0;
 }
 
-static int put_path(unsigned char *oid, bool *has_cr, scope *s, const struct store *store, const char *path,
-                    bool link)
+/* Its id is remembered by its stamp, apart from the cache, which git's recipe replaces whole. */
+static int name_large_once(unsigned char *oid, scope *s, struct reading *r, const file *f,
+                           const struct stat *st)
+{
+	size_t len = r->store->oid_len;
+	const char *memo = r->store->memos && stamp_since(st, r->store->began) != STAMP_UNSURE
+	                           ? str_fmt(s, "%s/%s.id", r->store->memos, hash_name(s, LIST(f->path)))
+	                           : NULL;
+	struct {
+		uint64_t sum, has_cr;
+		unsigned char oid[OID_SHA256];
+	} known = { 0 };
+	uint64_t seed = stamp_of_stat(st) + len;
+	buf text;
+
+	if (memo && file_read(&text, s, memo, sizeof(known)) == 0)
+		memcpy(&known, text.at, text.len);
+	if (!memo || known.sum != hash_quick(seed, &known.has_cr, sizeof(known) - sizeof(known.sum))) {
+		TRY(name_large(known.oid, s, r, f, st->st_size));
+		known.has_cr = r->has_cr;
+		known.sum = hash_quick(seed, &known.has_cr, sizeof(known) - sizeof(known.sum));
+		if (memo)
+			file_replace(s, memo, &known, sizeof(known), 0);
+	}
+	memcpy(oid, known.oid, len);
+	r->has_cr = known.has_cr;
+	return 0;
+}
+
+static int read_path(unsigned char *oid, scope *s, struct reading *r, const char *path, bool link)
 {
 	buf content = { 0 };
 	struct stat st;
@@ -136,21 +175,34 @@ static int put_path(unsigned char *oid, bool *has_cr, scope *s, const struct sto
 		if (fstat(f->fd, &st) < 0)
 			return fail_errno(s, "read", path);
 		if (st.st_size > LARGEST_KEPT)
-			return name_large(oid, has_cr, s, store->oid_len, f, st.st_size);
+			return name_large_once(oid, s, r, f, &st);
 		TRY(file_read_at(&content, s, f, 0, (size_t)st.st_size));
-		*has_cr = memchr(content.at, '\r', content.len);
+		r->has_cr = memchr(content.at, '\r', content.len);
 	}
-	object_put(oid, s, store, "blob", &content);
-	return 0;
+	object_put(oid, s, r->store, "blob", &content);
+	return r->copy ? file_write(s, r->copy, content.at, content.len) : 0;
 }
 
 int object_put_path(unsigned char *oid, bool *has_cr, scope *s, const struct store *store, const char *path,
                     bool link)
 {
 	uint64_t mark = scope_mark(s);
+	struct reading r = { store };
+	int code = read_path(oid, s, &r, path, link);
 
-	*has_cr = false;
-	int code = put_path(oid, has_cr, s, store, path, link);
+	*has_cr = r.has_cr;
+	scope_rewind(s, mark);
+	return code;
+}
+
+int object_copy_path(unsigned char *oid, scope *s, size_t oid_len, const char *path, bool link,
+                     const file *copy)
+{
+	uint64_t mark = scope_mark(s);
+
+	memset(oid, 0, oid_len);
+
+	int code = read_path(oid, s, &(struct reading){ &(struct store){ NULL, oid_len }, copy }, path, link);
 
 	scope_rewind(s, mark);
 	return code;

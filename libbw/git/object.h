@@ -2,7 +2,7 @@
 #ifndef BW_GIT_OBJECT_H
 #define BW_GIT_OBJECT_H
 
-#include "base/str.h"
+#include "base/file.h"
 
 enum { OID_SHA1 = 20, OID_SHA256 = 32 };
 /** A snapshot names a larger file, but keeps no copy. */
@@ -21,6 +21,8 @@ void sha1_end(struct sha1 *sum, unsigned char out[OID_SHA1]);
 struct store {
 	const char *dir; /* NULL only computes ids. */
 	size_t oid_len;
+	const char *memos;     /* Optional. Where the ids of large files are remembered. */
+	struct timespec began; /* When the scan began, by the file system's clock. */
 };
 
 /**
@@ -35,6 +37,9 @@ void object_put(unsigned char *oid, scope *s, const struct store *store, const c
  */
 int object_put_path(unsigned char *oid, bool *has_cr, scope *s, const struct store *store, const char *path,
                     bool link);
+/** Name a file of any size, or a link, and append its bytes to @p copy unless that is NULL. */
+int object_copy_path(unsigned char *oid, scope *s, size_t oid_len, const char *path, bool link,
+                     const file *copy);
 void object_parse_id(unsigned char *oid, const char *hex);
 
 #endif

@@ -142,10 +142,11 @@ static int refresh_file(struct walk *w, uint32_t dir, uint32_t at)
 	struct scan *scan = w->scan;
 	struct node *node = NODE(w->nodes, at);
 	uint16_t mode = mode_in_tree(scan, node);
-	struct store store = { node->kind == NODE_FILE ? scan->store.dir : NULL, scan->store.oid_len };
+	struct store store = scan->store;
 	unsigned char oid[OID_SHA256];
 	bool has_cr;
 
+	store.dir = node->kind == NODE_FILE ? store.dir : NULL;
 	memcpy(oid, node->oid, sizeof(oid));
 
 	int code = object_put_path(oid, &has_cr, w->s, &store, w->path.at, mode == MODE_LINK);

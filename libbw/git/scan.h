@@ -30,7 +30,6 @@ struct scan {
 	const char *home;      /* Where objects and caches go. */
 	strs ignore, excluded; /* The policy's patterns; those and our own. */
 	struct store store;
-	struct timespec began; /* By the file system's clock. */
 
 	struct nodes nodes;
 	struct cache_key key;
@@ -51,8 +50,6 @@ struct scan {
 int scan_stat_all(scope *s, struct scan *scan);
 /** The same for one node; @p st is NULL if it is missing. */
 void scan_compare(const struct scan *scan, struct node *node, const struct stat *st);
-/** The stamp to remember: STAMP_UNSURE if the file could change again without it showing. */
-uint64_t scan_stamp(const struct scan *scan, const struct stat *st);
 
 /* refresh.c */
 /** Read again what has changed. */

@@ -16,14 +16,15 @@ static int move_in(scope *s, struct scan *scan, const char *home)
 
 	scan->home = home;
 	scan->store.dir = path_join(s, home, "objects");
+	scan->store.memos = cache;
 	TRY(dir_make(s, path_join(s, scan->store.dir, "info"), 0700)); /* Fails if a file is in the way. */
 	TRY(dir_make(s, cache, 0700));
 	TRY(file_open(&f, s, path_join(s, cache, "clock"), O_WRONLY | O_CREAT));
 	if (futimens(f->fd, NULL) < 0 || fstat(f->fd, &ours) < 0 || stat(scan->repo->root, &theirs) < 0)
 		return fail_errno(s, "write", f->path);
 	scope_release(s, f);
-	scan->began = PLATFORM_CTIME(&ours);
-	scan->began.tv_sec -= ours.st_dev == theirs.st_dev ? 0 : 2;
+	scan->store.began = PLATFORM_CTIME(&ours);
+	scan->store.began.tv_sec -= ours.st_dev == theirs.st_dev ? 0 : 2;
 	return 0;
 }
 
@@ -118,8 +119,7 @@ int snapshot_complete(const char **tree, scope *s, const struct repo *repo, cons
 
 int scan_nested(scope *s, struct scan *scan, const struct repo *inner, const char *path, const char *commit)
 {
-	struct scan below = { inner, scan->home, .store.dir = scan->store.dir, .began = scan->began,
-		              .commit = commit };
+	struct scan below = { inner, scan->home, .store = scan->store, .commit = commit };
 	struct snapshot *snapshot;
 
 	EACH(pattern, scan->ignore) {

@@ -16,21 +16,12 @@ struct share {
 	int root, failure;
 };
 
-uint64_t scan_stamp(const struct scan *scan, const struct stat *st)
-{
-	struct timespec changed = PLATFORM_CTIME(st);
-	bool older = changed.tv_sec < scan->began.tv_sec ||
-	             (changed.tv_sec == scan->began.tv_sec && changed.tv_nsec < scan->began.tv_nsec);
-
-	return older ? stamp_of_stat(st) : STAMP_UNSURE;
-}
-
 void scan_compare(const struct scan *scan, struct node *node, const struct stat *st)
 {
 	node->changed = node->stamp != (st ? stamp_of_stat(st) : STAMP_MISSING);
 	node->disk_mode = st ? (uint16_t)st->st_mode : 0;
 	if (node->changed || scan->seeding)
-		node->stamp = st ? scan_stamp(scan, st) : STAMP_MISSING;
+		node->stamp = st ? stamp_since(st, scan->store.began) : STAMP_MISSING;
 }
 
 /* Any other failure must not pass for a file that is gone. */

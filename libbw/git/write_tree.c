@@ -132,7 +132,7 @@ static int make_room(struct private_index *r)
 
 int scan_read_index(struct index *out, scope *s, struct scan *scan)
 {
-	struct private_index r = { s, scan, .index_time = scan->began };
+	struct private_index r = { s, scan, .index_time = scan->store.began };
 	struct child child;
 
 	TRY(index_read(out, s, path_join(s, scan->repo->git_dir, "index"), scan->store.oid_len));
@@ -189,9 +189,9 @@ int scan_with_git(scope *s, struct scan *scan)
 	bool there = stat(path_join(s, scan->repo->git_dir, "index"), &st) == 0;
 
 	TRY(scan_read_index(&r.index, s, scan));
-	scan->key.index_stamp = there ? scan_stamp(scan, &st) : STAMP_MISSING;
+	scan->key.index_stamp = there ? stamp_since(&st, scan->store.began) : STAMP_MISSING;
 	note_special_entries(&r);
-	r.index_time = there ? PLATFORM_MTIME(&st) : scan->began;
+	r.index_time = there ? PLATFORM_MTIME(&st) : scan->store.began;
 	if (r.index.bytes.len)
 		TRY(write_index(&r));
 	/* No tree can be written while one is left. */

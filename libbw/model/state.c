@@ -1,5 +1,7 @@
 #include "model/state.h"
 
+#include "model/point.h"
+
 static const struct layout seen_policy_layout =
         LAYOUT(seen_policy, FIELD_AS(PART, seen_policy, who, "", .of = &actor_layout),
                FIELD(seen_policy, digest, "digest"), FIELD(seen_policy, document, "policy"),
@@ -46,6 +48,8 @@ static const struct {
 	[RECORD_AGENT_STARTED] = { "agent.started", &subagent_layout },
 	[RECORD_AGENT_STOPPED] = { "agent.stopped", &subagent_layout },
 	[RECORD_POLICY_SEEN] = { "policy.seen", &seen_policy_layout },
+	[RECORD_WORK_LOST] = { "work.lost", &loss_layout },
+	[RECORD_WORK_RESTORED] = { "work.restored", &loss_layout },
 	[RECORD_LEDGER_ADOPTED] = { "ledger.adopted", &adoption_layout },
 	[RECORD_LEDGER_REPAIRED] = { "ledger.repaired", &repair_note_layout },
 };

@@ -158,7 +158,7 @@ static int check_names(scope *s, const struct policy *policy)
 	TRY(all_known(s, js_get(js_get(policy->doc, "completion"), "require"), &checks,
 	              "completion.require"));
 	json_object_foreach(js_get(section, "rules"), kind, value)
-		TRY(known(s, kind, &actions, "actions.rules"));
+		TRY(str_eq(kind, DISCARD_KIND) ? 0 : known(s, kind, &actions, "actions.rules"));
 	json_object_foreach(js_get(section, "require"), kind, value) {
 		TRY(known(s, kind, &actions, "actions.require"));
 		TRY(all_known(s, value, &checks, str_fmt(s, "actions.require.%s", kind)));

@@ -9,6 +9,8 @@
 enum { POLICY_LARGEST = 1 << 20 };
 
 #define BUILTIN_CHECKS "test lint typecheck build"
+/** Destroying uncommitted work. It is no side effect, so only a rule of its own applies to it. */
+#define DISCARD_KIND "discard"
 
 typedef VEC(strs) patterns;
 

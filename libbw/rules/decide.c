@@ -20,6 +20,7 @@ static const struct rule {
 	{ FACT_WORKFLOW_DENIES, BW_DENY, "workflow" },
 	{ FACT_MINOR_TWICE_ON_LINE, BW_ASK, "possible-repeat" },
 	{ FACT_UNRESOLVED, BW_ASK, "unknown-target" },
+	{ FACT_DISCARD_ASKS, BW_ASK, "discard" },
 	{ FACT_RULE_EXPIRED, BW_ASK, "policy" },
 	{ FACT_RULE_ALLOWS, BW_ALLOW, "policy" },
 	{ FACT_NO_RULE, BW_DENY, "no-rule" },

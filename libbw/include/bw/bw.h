@@ -34,6 +34,7 @@
 #include <bw/policy.h>
 #include <bw/repo.h>
 #include <bw/text.h>
+#include <bw/undo.h>
 #include <bw/watch.h>
 
 BW_BEGIN_DECLS

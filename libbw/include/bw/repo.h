@@ -41,8 +41,16 @@ BW_API const char *bw_repo_worktree(const bw_repo *repo);
 BW_API int bw_repo_tree(char **id, bw_repo *repo, const char *revision, bw_error **err);
 
 /**
+ * Like bw_repo_tree(), but with what the policy's evidence.ignore and the workflow leave out. Of those, a
+ * large file, a huge folder and a nested repository stay as they were last seen.
+ * @since 0.2
+ */
+BW_API int bw_repo_complete_tree(char **id, bw_repo *repo, const char *revision, bw_error **err);
+
+/**
  * The recent sessions of every worktree, oldest first, as JSON. A session that worked in several
- * has an entry for each. `tree` is where it began and `lastTree` where its latest turn
+ * has an entry for each. `tree` is where it began, `completeTree` the same by bw_repo_complete_tree(),
+ * and `lastTree` where its latest turn
  * ended. What is not known is left out.
  *
  *     [{ id, host, worktree, at, ended, over, wrote, tree, lastTree, head, model, effort, tokens,
