@@ -172,6 +172,8 @@ static const struct line_format unittest[] = {
 
 static const struct line_format cargo[] = {
 	{ "~Finished *target(s) in *", STARTS_ALL },
+	{ "     Running * (*)", PROMISES },
+	{ "   Doc-tests %w", PROMISES },
 	{ "running %i test%?s", BEGINS },
 	{ "test result: %w. %l; finished in *", SUMMARY },
 	{ "test result: %w. %l", SUMMARY },

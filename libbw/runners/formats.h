@@ -9,24 +9,25 @@ enum {
 	BEGINS = 1 << 0,     /* A run begins. Other reports before its summary are its tests' own output. */
 	GOES_ON = 1 << 1,    /* The same, unless one has begun. */
 	STARTS_ALL = 1 << 2, /* It comes before the command's first run, so nothing was cut off. */
+	PROMISES = 1 << 3,   /* A test program starts, which may report in a way of its own. */
 
-	COUNTS_TESTS = 1 << 3, /* It is a line of the summary. */
-	IS_OURS = 1 << 4,      /* No other program prints this, so the run is real. */
-	TELLS_PASSES = 1 << 5, /* After this line, no passes means that none passed. */
-	SAYS_PASSED = 1 << 6,  /* The run passed, whatever was printed before. */
-	SAYS_FAILED = 1 << 7,  /* Something failed, even if no test did. */
-	FOLLOWS = 1 << 8,      /* It may come after its run's summary. */
+	COUNTS_TESTS = 1 << 4, /* It is a line of the summary. */
+	IS_OURS = 1 << 5,      /* No other program prints this, so the run is real. */
+	TELLS_PASSES = 1 << 6, /* After this line, no passes means that none passed. */
+	SAYS_PASSED = 1 << 7,  /* The run passed, whatever was printed before. */
+	SAYS_FAILED = 1 << 8,  /* Something failed, even if no test did. */
+	FOLLOWS = 1 << 9,      /* It may come after its run's summary. */
 
-	WRAPS = 1 << 9, /* If its run's beginning is not there, all earlier reports were inside that run. */
+	WRAPS = 1 << 10, /* If its run's beginning is not there, all earlier reports were inside that run. */
 
-	NAMES_PASS = 1 << 10,
-	NAMES_FAILURE = 1 << 11,
-	NAMES_SKIP = 1 << 12,
-	NAMES_SUITE = 1 << 13, /* It heads the lines that are indented further. */
-	NAMES_FILE = 1 << 14,  /* The file of the tests that come next. */
-	PLACES_LAST = 1 << 15, /* The file of the test that was named last. */
-	DROPS_LAST = 1 << 16,  /* What was named last is a suite, not a test. */
-	IN_SUITES = 1 << 17,   /* The name is to be put after those of the suites above it. */
+	NAMES_PASS = 1 << 11,
+	NAMES_FAILURE = 1 << 12,
+	NAMES_SKIP = 1 << 13,
+	NAMES_SUITE = 1 << 14, /* It heads the lines that are indented further. */
+	NAMES_FILE = 1 << 15,  /* The file of the tests that come next. */
+	PLACES_LAST = 1 << 16, /* The file of the test that was named last. */
+	DROPS_LAST = 1 << 17,  /* What was named last is a suite, not a test. */
+	IN_SUITES = 1 << 18,   /* The name is to be put after those of the suites above it. */
 
 	SUMMARY = COUNTS_TESTS | IS_OURS | TELLS_PASSES,
 };

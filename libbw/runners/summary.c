@@ -42,6 +42,7 @@ struct reader {
 	size_t depth;
 	bool named_last; /* The run's last mention may still be placed or dropped. */
 	bool saw_start;
+	int64_t promised; /* Test programs that started, less the reports. */
 };
 
 struct candidate {
@@ -192,7 +193,9 @@ static void take_line(struct reading *r, struct reader *reader, const struct lin
 {
 	reader->section = line->opens ? line->opens : reader->section;
 	reader->saw_start |= (line->says & STARTS_ALL) != 0;
-	if ((line->says & STARTS_ALL) || (!line->says && !found->counts[FAILED]))
+	reader->promised += (line->says & PROMISES) != 0;
+	reader->promised -= (line->says & BEGINS) != 0;
+	if ((line->says & (STARTS_ALL | PROMISES)) || (!line->says && !found->counts[FAILED]))
 		return;
 	struct report *run = run_of_line(r, reader, line);
 	bool was_real = is_real(run);
@@ -301,7 +304,7 @@ static test_names names_of(scope *s, const struct report *run, enum count result
 
 		if (!known)
 			js_put(s, places, both, js_integer(s, (int64_t)names.len + 1));
-		if (place && !names.at[place - 1]->file) {
+		if (place && names.at && !names.at[place - 1]->file) {
 			names.at[place - 1]->file = file;
 		} else if (!known) {
 			js_put(s, places, name, js_integer(s, (int64_t)names.len + 1));
@@ -372,6 +375,8 @@ static bool add_stream(struct reading *r, struct test_summary *sum)
 	for (size_t i = 0; i < r->real.len; i++)
 		if (r->real.at[i]->format->hides)
 			strs_add_once(r->s, &hidden, r->real.at[i]->format->hides);
+	EACH(reader, r->readers)
+		shows_all &= reader->promised <= 0;
 	EACH(each, r->real) {
 		struct report *run = *each;
 

@@ -211,6 +211,10 @@ static const struct row outputs[] = {
 	{ "?   \ta\t[no test files]\n=== RUN   TestA\n", "unknown" },
 	{ "--- FAIL: TestInner (0.00s)\nok  \ta\t0.1s\n", "unknown" },
 	{ "A > b() FAILED\n2 tests completed, 1 failed\nBUILD SUCCESSFUL in 2s\n", "unknown" },
+	{ "    Finished `test` profile target(s) in 0.1s\n     Running unittests src/lib.rs "
+	  "(target/a)\nrunning 0 tests\n"
+	  "test result: ok. 0 passed; 0 failed\n     Running tests/own.rs (target/b)\n3 scenarios held\n",
+	  "unknown" },
 	{ "Test summary: total: 4, failed: 1, succeeded: 2, skipped: 1, duration: 0.9s\n", "dotnet 2/1/1/0" },
 	{ "  TRY 1 FAIL [ 0.1s] a b::c\n  TRY 2 PASS [ 0.1s] a b::c\n"
 	  "  Summary [ 0.2s] 1 test run: 1 passed (1 flaky, 1 slow), 0 skipped\n",
