@@ -21,7 +21,10 @@ struct test_summary {
 	test_names failures, skips, passes; /* As far as the output names them. */
 };
 
-/** The sum of the runners' summaries in @p output, which may start in mid-line. NULL if it holds none. */
+/**
+ * The sum of the runners' summaries in @p output, which may start in mid-line. NULL if it holds none.
+ * The end of cargo's or go's output can look like a whole run of no tests: only the caller knows of the cut.
+ */
 struct test_summary *runner_read_summary(scope *s, const char *output, size_t len);
 
 /** How a command's words and variables change what its tool would check without any. */

@@ -192,7 +192,9 @@ static void take_line(struct reading *r, struct reader *reader, const struct lin
                       const struct captures *found, const char *text, size_t indent)
 {
 	reader->section = line->opens ? line->opens : reader->section;
-	reader->saw_start |= (line->says & STARTS_ALL) != 0;
+	/* With `-q`, the first run begins at once, or after an empty line. */
+	reader->saw_start |=
+	        (line->says & STARTS_ALL) || ((line->says & BEGINS) && r->line < 2 && !reader->promised);
 	reader->promised += (line->says & PROMISES) != 0;
 	reader->promised -= (line->says & BEGINS) != 0;
 	if ((line->says & (STARTS_ALL | PROMISES)) || (!line->says && !found->counts[FAILED]))

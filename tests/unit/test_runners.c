@@ -72,15 +72,18 @@ static const char *told_by_sample(scope *s, const char *name)
 	    (!str_eq(told(s, around_lines(s, text, "@a/b:test: ", "")), answer) ||
 	     !str_eq(told(s, around_lines(s, text, "packages/b test:unit: ", "")), answer)))
 		return "differs behind a prefix";
-	/* Go's last packages alone look like a whole run that has no others. */
-	ran &= !str_eq(name, "go-pass");
+
 	for (const char *rest = text + 1; *rest; rest++) {
 		if (rest[-1] != '\n' && (*rest < '0' || *rest > '9' || strlen(rest) > 200))
 			continue;
 		uint64_t mark = scope_mark(s);
 		const struct test_summary *part = read_text(s, rest);
 
-		if (part && ran && !part->passed && !part->failed)
+		/* These ends are all that a whole run with no tests prints, so only the caller can tell. */
+		bool like_a_whole =
+		        str_eq(name, "go-pass") || str_starts(rest + (*rest == '\n'), "running 0 tests");
+
+		if (part && ran && !part->passed && !part->failed && !like_a_whole)
 			return str_fmt(s, "no tests in: %s", rest);
 		if (part && part->failed && !(whole && whole->failed))
 			return str_fmt(s, "a failure in: %s", rest);
@@ -215,6 +218,8 @@ static const struct row outputs[] = {
 	  "(target/a)\nrunning 0 tests\n"
 	  "test result: ok. 0 passed; 0 failed\n     Running tests/own.rs (target/b)\n3 scenarios held\n",
 	  "unknown" },
+	{ "\nrunning 0 tests\n\ntest result: ok. 0 passed; 0 failed; 3 filtered out\n", "cargo 0/0/0/3" },
+	{ "   Doc-tests a\nrunning 0 tests\ntest result: ok. 0 passed; 0 failed\n", "unknown" },
 	{ "Test summary: total: 4, failed: 1, succeeded: 2, skipped: 1, duration: 0.9s\n", "dotnet 2/1/1/0" },
 	{ "  TRY 1 FAIL [ 0.1s] a b::c\n  TRY 2 PASS [ 0.1s] a b::c\n"
 	  "  Summary [ 0.2s] 1 test run: 1 passed (1 flaky, 1 slow), 0 skipped\n",
