@@ -7,6 +7,11 @@
 
 #include "base/str.h"
 
+/** Ticking a box must not undo the proof that it stands for. */
+#define WORKFLOW_DOCUMENTS                                                                                   \
+	"odd/tasks/*.md openspec/changes/*/tasks.md openspec/changes/*/apply-progress.md "                   \
+	"openspec/changes/*/verify-report.md"
+
 struct extension {
 	const char *library;    /* Without the platform's prefix and suffix. */
 	const char *entry;      /* The function that answers the gate's questions. */

@@ -62,10 +62,10 @@ class Files(Story):
         self.assertEqual(column(repo, "binary"), {"new.txt": False, "logo.png": True, "large.bin": True})
         self.assertExit(repo.bw("changes"), 0, "old.txt -> new.txt", "binary")
 
-    def test_what_the_policy_ignores_is_named(self):
+    def test_what_the_policy_ignores_shows_too(self):
         repo, agent = self.start(policy(evidence={"ignore": ["docs"]}))
         agent.write("docs/guide.md", "new\n")
-        self.assertExit(repo.bw("changes"), 0, "no changes", "evidence.ignore: docs")
+        self.assertExit(repo.bw("changes"), 0, "docs/guide.md")
 
     def test_a_pruned_start_is_said_and_not_guessed(self):
         repo = self.repo()

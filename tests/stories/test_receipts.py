@@ -66,6 +66,14 @@ class Receipts(Story):
             repo.commit()
         self.assertPasses(agent.bash("git push"))
 
+    def test_what_the_policy_ignores_is_reviewed_but_does_not_void_a_receipt(self):
+        repo, agent = self.start({**REVIEWED, "evidence": {"ignore": ["*.md"]}})
+        repo.write("a.c", "a\n")
+        repo.write("README.md", "read me\n")
+        self.assertExit(repo.bw("review", "diff", reviewed(repo)["id"]), 0, "+read me")
+        change(repo, "README.md")
+        self.assertPasses(agent.bash("git push"))
+
     def test_commits_that_change_nothing_to_review_are_no_dead_end(self):
         repo, agent = self.start({**REVIEWED, "evidence": {"ignore": ["docs"]}})
         change(repo, "docs/guide.md")

@@ -148,6 +148,33 @@ static void attribute_files(const struct session_changes *v, work *w, const json
 				attribute_to_subagent(w, files, agent, from, now);
 }
 
+/* A session that 0.1 recorded has no complete tree. */
+static int list_files(json_t **files, const struct session_changes *v, work *w, const json_t *session,
+                      const char *from, const char *now)
+{
+	const char *complete = js_str(session, "completeTree");
+
+	if (!js_str(session, "tree") && js_str(session, "head"))
+		TRY(work_complete_tree(&complete, w, js_str(session, "head")));
+	if (complete)
+		TRY(work_complete_tree(&now, w, NULL));
+	return objects_files(files, w, str_or(complete, from), now, v->patches);
+}
+
+/* Turns and subagents are told apart by trees that hold only the @p checked files. */
+static void doubt_unchecked(work *w, const json_t *session, json_t *files, const json_t *checked)
+{
+	const char *doubt = js_is(session, "over")
+	                            ? "no check depends on it, so it may have changed after the session"
+	                    : json_array_size(js_get(session, "agents"))
+	                            ? "no check depends on it, so a subagent's edit does not show"
+	                            : NULL;
+
+	EACH_JSON(item, files)
+		if (!js_get(checked, js_str(item, "path")) && !js_str(item, "unclear"))
+			js_set(w->s, item, "unclear:s", doubt);
+}
+
 static int add_worktree(struct session_changes *v, work *outer, const json_t *session)
 {
 	const char *from = js_str(session, "tree"), *now;
@@ -170,8 +197,9 @@ static int add_worktree(struct session_changes *v, work *outer, const json_t *se
 		strs_add_once(w->s, &v->notes,
 		              "The session has ended, and whatever others changed since is included.");
 	TRY(work_tree(&now, w, NULL));
-	TRY(objects_files(&files, w, from, now, v->patches));
+	TRY(list_files(&files, v, w, session, from, now));
 	attribute_files(v, w, session, files, from, now);
+	doubt_unchecked(w, session, files, changed_set(w, from, now));
 	EACH_JSON(item, files)
 		js_add(w->s, v->files, item);
 	return 0;
@@ -194,21 +222,6 @@ static void add_author(scope *s, const struct session_changes *v, const json_t *
 	js_set(s, sum, "type:s", js_str(agent, "agentType"));
 	if (js_int(sum, "files"))
 		js_add(s, v->agents, sum);
-}
-
-static int note_ignored(struct session_changes *v, work *w)
-{
-	json_t *policy;
-
-	TRY(work_policy(&policy, w));
-
-	strs ignored = js_strs(w->s, js_get(policy, "ignore"));
-
-	if (v->chosen && ignored.len)
-		PUSH(w->s, v->notes,
-		     str_fmt(w->s, "Left out by the policy's evidence.ignore: %s.",
-		             text_some(w->s, &ignored)));
-	return 0;
 }
 
 static int report_changes(json_t **out, work *w, const char *id, bool patches)
@@ -235,7 +248,6 @@ static int report_changes(json_t **out, work *w, const char *id, bool patches)
 		else
 			TRY(code);
 	}
-	TRY(note_ignored(&v, w));
 	add_author(s, &v, NULL);
 	EACH_JSON(session, v.chosen ? sessions : NULL)
 		EACH_JSON(agent, is_same_session(session, v.chosen) ? js_get(session, "agents") : NULL)

@@ -11,9 +11,7 @@ static bool has_role(const char *agent_type)
 const struct extension workflow_extension = {
 	.library = "bw-workflow",
 	.entry = "bw_workflow_advise",
-	/* Ticking a box must not undo the proof that it stands for. */
-	.documents = "odd/tasks/*.md openspec/changes/*/tasks.md openspec/changes/*/apply-progress.md "
-	             "openspec/changes/*/verify-report.md",
+	.documents = WORKFLOW_DOCUMENTS,
 	.signs = "odd/tasks openspec/config.yaml",
 	.policy_key = "tdd",
 	.owns_agent = has_role,

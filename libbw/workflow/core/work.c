@@ -82,6 +82,15 @@ int work_tree(const char **id, work *w, const char *revision)
 	return 0;
 }
 
+int work_complete_tree(const char **id, work *w, const char *revision)
+{
+	struct core_result *r = result_new(w->s);
+
+	TRY(adopt_error(w->s, r, bw_repo_complete_tree(&r->text, w->repo, revision, &r->error)));
+	*id = r->text;
+	return 0;
+}
+
 int work_policy(json_t **out, work *w)
 {
 	struct core_result *r = result_new(w->s);

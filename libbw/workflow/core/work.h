@@ -32,6 +32,8 @@ int work_open(work **out, scope *s, const char *dir);
 int work_answer(char **json, work *w, int code, json_t *const *out, bw_error **err);
 
 int work_tree(const char **id, work *w, const char *revision);
+/** The same with what no check depends on: the policy's evidence.ignore, and task documents. */
+int work_complete_tree(const char **id, work *w, const char *revision);
 int work_policy(json_t **out, work *w);
 /** The report of a policy's text, as work_policy() gives it. */
 int work_parse_policy(json_t **out, work *w, const char *text, size_t len);

@@ -2,6 +2,7 @@
 #include "workflow/review/review.h"
 
 #include "base/clock.h"
+#include "base/extension.h"
 #include "base/hash.h"
 #include "base/text.h"
 #include "workflow/core/objects.h"
@@ -25,7 +26,7 @@ static int lock_reviews(work *w)
 }
 
 struct base {
-	const char *commit, *tree; /* Both NULL for nothing at all. */
+	const char *commit, *tree, *complete; /* All NULL for nothing at all. */
 };
 
 /* Where the two histories parted, so that what others did since is not reviewed as undone. */
@@ -40,6 +41,7 @@ static int base_at(struct base *out, work *w, const char *revision)
 	               git_merge_base(&shared, w->git, git_commit_id(named), git_commit_id(head)) == 0;
 
 	out->commit = objects_hex(w->s, related ? &shared : git_commit_id(named));
+	TRY(work_complete_tree(&out->complete, w, out->commit));
 	return work_tree(&out->tree, w, out->commit);
 }
 
@@ -75,14 +77,14 @@ static void prune_closed(work *w, const json_t *reviews)
 		file_remove(path_join(w->s, reviews_dir(w), "objects"));
 }
 
-static int freeze_candidate(json_t *review, work *w, json_t *files)
+static int freeze_candidate(json_t *review, work *w, json_t *files, const struct base *base)
 {
 	json_t *evidence;
 	buf patch = { 0 };
 
 	EACH_JSON(item, files)
 		buf_str(w->s, &patch, js_str(item, "patch"));
-	TRY(objects_keep(w, js_str(review, "baseTree"), js_str(review, "tree")));
+	TRY(objects_keep(w, base->complete, js_str(review, "completeTree")));
 	TRY(file_replace(w->s, patch_path(w, review), buf_text(&patch), patch.len, 0));
 	TRY(work_evidence(&evidence, w, NULL, NULL));
 	js_set(w->s, review, "evidence:o",
@@ -99,6 +101,8 @@ static const char *same_review(scope *s, const json_t *reviews, const json_t *wa
 
 	EACH_JSON(earlier, reviews)
 		if (js_says(earlier, "tree", tree) &&
+		    (!js_str(earlier, "completeTree") ||
+		     js_says(earlier, "completeTree", js_str(wanted, "completeTree"))) &&
 		    str_eq(js_str(earlier, "base"), js_str(wanted, "base")) &&
 		    (review_is_open(earlier) ? js_says(earlier, "worktree", js_str(wanted, "worktree"))
 		                             : vouched && js_says(earlier, "receipt", tree)) &&
@@ -124,7 +128,7 @@ static int start_review(json_t **out, work *w, const char *given, const char *ri
 {
 	scope *s = w->s;
 	json_t *policy, *files, *reviews;
-	const char *tree, *id;
+	const char *tree, *complete, *id;
 	struct base base;
 
 	risk = risk ? str_lower(s, risk) : NULL;
@@ -136,7 +140,8 @@ static int start_review(json_t **out, work *w, const char *given, const char *ri
 		return fail(s, BW_EPOLICY, "%s", js_str(policy, "error"));
 	TRY(work_tree(&tree, w, NULL));
 	TRY(choose_base(&base, w, given, tree));
-	TRY(objects_files(&files, w, base.tree, tree, true));
+	TRY(work_complete_tree(&complete, w, NULL));
+	TRY(objects_files(&files, w, base.complete, complete, true));
 	if (!json_array_size(files))
 		return fail(s, BW_EREFUSED,
 		            "there is nothing to review: the files are those of %s. Name an "
@@ -152,10 +157,11 @@ static int start_review(json_t **out, work *w, const char *given, const char *ri
 	js_set(s, review, "id:s base:s baseTree:s tree:s fileCount:I worktree:s",
 	       str_fmt(s, "rev_%.8s", hash_uuid(s)), base.commit, base.tree, tree,
 	       (int64_t)json_array_size(files), bw_repo_worktree(w->repo));
+	js_set(s, review, "completeTree:s", complete);
 	id = same_review(s, reviews, review);
 	if (!id) {
 		prune_closed(w, reviews);
-		TRY(freeze_candidate(review, w, files));
+		TRY(freeze_candidate(review, w, files, &base));
 	}
 	TRY(review_find(out, w, str_or(id, js_str(review, "id"))));
 	EACH_JSON(item, files)
@@ -269,6 +275,21 @@ static int in_its_worktree(work *w, const json_t *review)
 	            js_str(review, "id"));
 }
 
+/* Ticking a task corrects nothing. A review that 0.1 began has no complete tree. */
+static int corrected_files(json_t **files, work *w, const json_t *review, const char *tree)
+{
+	const char *frozen = js_str(review, "completeTree");
+	strs documents = strs_split(w->s, WORKFLOW_DOCUMENTS, " ");
+
+	if (frozen)
+		TRY(work_complete_tree(&tree, w, NULL));
+	TRY(objects_files(files, w, str_or(frozen, js_str(review, "tree")), tree, false));
+	for (size_t i = json_array_size(*files); i--;)
+		if (path_matches_any(js_str(json_array_get(*files, i), "path"), &documents))
+			json_array_remove(*files, i);
+	return 0;
+}
+
 static int judge_correction(json_t **review, work *w)
 {
 	scope *s = w->s;
@@ -280,7 +301,7 @@ static int judge_correction(json_t **review, work *w)
 	const char *tree = js_str(evidence, "tree");
 	strs unmet = evidence_unmet(s, evidence);
 
-	if (objects_files(&files, w, js_str(*review, "tree"), tree, false) < 0)
+	if (corrected_files(&files, w, *review, tree) < 0)
 		return fail(s, BW_EREFUSED,
 		            "the correction cannot be measured: %s. Run "
 		            "`bw review abandon %s` and start a new review",
