@@ -43,6 +43,11 @@ void run_probes(struct workspace *w)
 	start_command(w, "reconcile");
 }
 
+void run_undo_latest(struct workspace *w)
+{
+	start_command(w, "undo");
+}
+
 void stop_command(struct workspace *w)
 {
 	if (!w->command.pid)

@@ -20,8 +20,8 @@ struct pace {
 static const struct pace idle_glance = { 330, 1, 3600 }, idle_all = { 1000, 30, 3600 };
 static const struct pace active = { 8, 0.2, 5 };
 
-enum source { STATUS, AGENTS, TASKS, TDD, REVIEW, CHANGES, SOURCES };
-static const char *const source_names[] = { "status", "agents", "tasks", "tdd", "review", "changes" };
+enum source { STATUS, AGENTS, TASKS, TDD, REVIEW, CHANGES, UNDO, SOURCES };
+static const char *const source_names[] = { "status", "agents", "tasks", "tdd", "review", "changes", "undo" };
 
 static json_t *read_source(const struct feed *feed, enum source source)
 {
@@ -36,6 +36,8 @@ static json_t *read_source(const struct feed *feed, enum source source)
 		return ASK(bw_tdd_status, feed->repo);
 	case REVIEW:
 		return ASK(bw_review_list, feed->repo);
+	case UNDO:
+		return ASK(bw_undo_list, feed->repo);
 	default:
 		return ASK(bw_changes, feed->repo, json_string_value(feed->session), true);
 	}

@@ -1,7 +1,8 @@
 /*
  * Keeping the library's answers up to date, at a cost that does not grow with the repository.
  *
- * `data` has the members status, agents, tasks, tdd, changes and review. Each is the library's document, or
+ * `data` has the members status, agents, tasks, tdd, changes, review and undo. Each is the library's
+ * document, or
  * `{ failure }` with its error, or missing until it has been read.
  */
 #ifndef CLI_UI_FEED_H

@@ -139,6 +139,7 @@ static const struct binding {
 	{ { ESCAPE }, "Esc", "Go back", back },
 	{ { 'c' }, "c", "Run the checks that are not fresh", run_checks },
 	{ { 'p' }, "p", "Probe: ask git, gh and npm about open actions", run_probes },
+	{ { 'u' }, "u", "Undo: bring back the latest lost work", run_undo_latest },
 	{ { 'x' }, "x", "Stop the checks or the probes", stop_command },
 	{ { 'o' }, "o", "Show their last output", NULL, toggle_page, PAGE_OUTPUT },
 	{ { 's' }, "s", "Settle an open action on your word", ask_to_settle },

@@ -62,6 +62,7 @@ void draw_help(struct pen *pen);
 
 void run_checks(struct workspace *w);
 void run_probes(struct workspace *w);
+void run_undo_latest(struct workspace *w);
 void stop_command(struct workspace *w);
 void command_ended(struct workspace *w);
 void ask_to_settle(struct workspace *w);

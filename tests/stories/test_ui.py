@@ -214,6 +214,13 @@ class Acting(Workspace):
         ui.press("a", "y").shows("granted  ./deploy.sh")
         self.assertTrue(repo.status()["approvals"][0]["granted"])
 
+    def test_lost_work_is_brought_back(self):
+        repo, agent = self.start()
+        repo.write("notes.txt", "the person's\n")
+        agent.bash("rm notes.txt")
+        self.open(repo).shows("lost  notes.txt").press("u").shows("bw undo succeeded", "None is open")
+        self.assertEqual(repo.read("notes.txt"), "the person's\n")
+
 
 class Text(Workspace):
     def test_wide_characters_keep_the_frames_straight_in_any_locale(self):

@@ -1,4 +1,4 @@
-/* Side effects whose outcome is open, and calls that wait for the person's approval. */
+/* Side effects whose outcome is open, calls that wait for the person's approval, and lost work. */
 #include "ui/pane.h"
 #include "views/parts.h"
 
@@ -48,6 +48,23 @@ static void approval_page(struct pen *pen, const struct item *item)
 	field_of_age(pen, "Asked", text_at(item->it, "at"));
 }
 
+static void loss_row(struct pen *pen, const struct item *item)
+{
+	pen_right(pen, 36, FAINT, " %s", brief_age(text_at(item->it, "at")));
+	pen_mark(pen, BAD);
+	pen_put(pen, BAD, "lost  ");
+	pen_put(pen, PLAIN, "%s", texts_joined(member(item->it, "lost"), ", "));
+}
+
+static void loss_page(struct pen *pen, const struct item *item)
+{
+	pen_say(pen, STRONG, "%s", text_at(item->it, "id"));
+	pen_field(pen, "Command", TYPED, text_at(item->it, "command"));
+	field_of_age(pen, "Ran", text_at(item->it, "at"));
+	field_of_lines(pen, "Lost", PLAIN, member(item->it, "lost"));
+}
+
+static const struct item_type loss_item = { "id", loss_row, loss_page, "u undo the latest  " };
 const struct item_type action_item = { "id", action_row, action_page, "s settle  p probe  " };
 const struct item_type approval_item = { "id", approval_row, approval_page, "a approve  " };
 
@@ -62,6 +79,9 @@ static void list(struct items *items, const json_t *data)
 		items_add(items, &action_item, action, NULL);
 	EACH_JSON(approval, member(data, "status.approvals"))
 		items_add(items, &approval_item, approval, NULL);
+	EACH_JSON(point, member(data, "undo.points"))
+		if (json_array_size(member(point, "lost")))
+			items_add(items, &loss_item, point, NULL);
 	if (!items->len)
 		items_add_note(items, FAINT, "None is open.");
 }
