@@ -55,6 +55,30 @@ static void examine_ledger(scope *s, bw_repo *repo, findings *out)
 		found(s, out, FINE, "ledger", NULL, "Intact, with %lld record%s.", entries, plural(entries));
 }
 
+static double mebibytes(const json_t *object, const char *key)
+{
+	return (double)js_int(object, key) / (1 << 20);
+}
+
+/* If git fails here, examine_access() has said why. */
+static void examine_size(scope *s, bw_repo *repo, findings *out)
+{
+	const json_t *size = ASK(bw_repo_footprint, repo);
+
+	if (size)
+		found(s, out, FINE, "state", NULL,
+		      "%.1f MiB, of which the ledger has %.1f. The rest is pruned to %.0f.",
+		      mebibytes(size, "bytes"), mebibytes(size, "ledgerBytes"),
+		      mebibytes(size, "boundBytes"));
+	EACH_JSON(slow, js_get(size, "slow"))
+		found(s, out, WARNING, "speed",
+		      "If no check depends on it, list it in .gitignore, or in the policy's evidence.ignore.",
+		      "%s has %.0f MiB in %lld uncommitted file%s, which the gate reads whenever they "
+		      "change.",
+		      js_str(slow, "path"), mebibytes(slow, "bytes"), (long long)js_int(slow, "files"),
+		      plural(js_int(slow, "files")));
+}
+
 /* bw finds a repository by its files, so git may still refuse to work in it. */
 static void examine_access(scope *s, bw_repo *repo, findings *out)
 {
@@ -84,6 +108,7 @@ void examine_project(scope *s, bw_repo *repo, findings *out)
 	examine_access(s, repo, out);
 	examine_policy(s, repo, out);
 	examine_ledger(s, repo, out);
+	examine_size(s, repo, out);
 }
 
 static void look_for_node_hooks(scope *s, const char *path, findings *out)

@@ -115,10 +115,7 @@ static int name_large(unsigned char *oid, scope *s, struct reading *r, const fil
 		if (!part.len)
 			break;
 		if (s->deadline && clock_ticks() > s->deadline)
-			return fail(
-			        s, BW_ETIMEOUT,
-			        "%s is too large to hash in time; list it in .gitignore or evidence.ignore",
-			        f->path);
+			return fail(s, BW_ETIMEOUT, TOO_LARGE, f->path);
 		r->has_cr = r->has_cr || memchr(part.at, '\r', part.len);
 		namer_add(&namer, part.at, part.len);
 		if (r->copy)

@@ -7,6 +7,7 @@
 enum { OID_SHA1 = 20, OID_SHA256 = 32 };
 /** A snapshot names a larger file, but keeps no copy. */
 enum { LARGEST_KEPT = 4 << 20 };
+#define TOO_LARGE "%s is too large to hash in time; list it in .gitignore or evidence.ignore"
 
 struct sha1 {
 	uint32_t state[5];

@@ -20,6 +20,11 @@ int git_run(scope *s, struct child *child)
 	struct child git = *child;
 
 	strs_add_all(s, &argv, LIST("git", "-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null"));
+	/* Hooks can also be defined in the configuration. These are the events that our commands raise. */
+	strs_add_all(s, &argv,
+	             LIST("-c", "hook.post-index-change.enabled=false", "-c",
+	                  "hook.reference-transaction.enabled=false", "-c", "hook.pre-push.enabled=false",
+	                  "-c", "hook.pre-auto-gc.enabled=false"));
 	strs_add_all(s, &argv, child->argv);
 	strs_add_all(s, &env, child->env);
 	git.argv = argv.at;

@@ -79,6 +79,15 @@ bool cache_load(scope *s, struct scan *scan);
 void cache_save(scope *s, const struct scan *scan);
 void cache_forget(scope *s, const struct scan *scan);
 
+/* large_files.c */
+struct large_files {
+	strs paths;
+	buf entries; /* For `git update-index -z --index-info`. */
+};
+/** Name the large files that git would have to read. */
+int large_files_find(struct large_files *out, scope *s, const struct scan *scan, const struct index *index,
+                     const strs *untracked);
+
 /* write_tree.c */
 /** Let git read the files, and make the nodes from what it found. */
 int scan_with_git(scope *s, struct scan *scan);

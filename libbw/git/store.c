@@ -124,7 +124,7 @@ bool store_prune(scope *s, const struct shelf *shelf, const struct repo *repo)
 void snapshot_prune(scope *s, const struct repo *repo)
 {
 	static const struct shelf objects = { "objects", 256 << 20, .deep = true };
-	/* With those and the restore points, this comes to 1 GiB. */
+	/* With those and the restore points, this comes to ALL_KEPT_BYTES. */
 	static const struct shelf others[] = { { "logs", 128 << 20 },
 		                               { "cache", 96 << 20 },
 		                               { "sessions", 24 << 20 },

@@ -5,7 +5,7 @@
 #include "base/file.h"
 #include "git/repo.h"
 
-enum { POINTS_KEPT_BYTES = 512 << 20 };
+enum { ALL_KEPT_BYTES = 1 << 30, POINTS_KEPT_BYTES = 512 << 20 };
 
 /** A folder of the state. The oldest in it go first. */
 struct shelf {

@@ -76,29 +76,50 @@ static int seed(struct private_index *r)
 }
 
 /* The patterns only spare git the reading: nodes_set_aside() decides. */
-static int add(struct private_index *r, const strs *spared)
+static int git_sparing(struct child *child, struct private_index *r, const char *const *command,
+                       const strs *patterns, const strs *paths)
 {
-	bool sparse = r->scan->key.features & GIT_FEATURE_SPARSE;
-	struct child child;
 	strs args = { 0 };
 
-	strs_add_all(r->s, &args, LIST("add", "-A", "--ignore-errors", sparse ? "--sparse" : NULL));
-	strs_add_all(r->s, &args, LIST("--", spared->len ? "." : NULL));
-	EACH(pattern, *spared)
+	strs_add_all(r->s, &args, command);
+	strs_add_all(r->s, &args, LIST("--", patterns->len || paths->len ? "." : NULL));
+	EACH(pattern, *patterns)
 		PUSH(r->s, args, str_fmt(r->s, ":(exclude)%s", *pattern));
+	EACH(path, *paths)
+		PUSH(r->s, args, str_fmt(r->s, ":(exclude,literal)%s", *path));
 
-	int code = git(&child, r, args.at);
+	int code = git(child, r, args.at);
 
-	r->complained = child.status;
 	/* Git refuses a pattern that leads through a symbolic link or into a submodule. */
-	return code == BW_EPROGRAM && spared->len ? add(r, &(strs){ 0 }) : code;
+	return code == BW_EPROGRAM && patterns->len ? git_sparing(child, r, command, &(strs){ 0 }, paths)
+	                                            : code;
+}
+
+static int add(struct private_index *r)
+{
+	bool sparse = r->scan->key.features & GIT_FEATURE_SPARSE;
+	struct large_files large;
+	struct child child;
+
+	TRY(git_sparing(&child, r, LIST("ls-files", "-oz", "--exclude-standard"), &r->scan->ignore,
+	                &(strs){ 0 }));
+
+	strs untracked = strs_fields(r->s, &child.out);
+
+	TRY(large_files_find(&large, r->s, r->scan, &r->index, &untracked));
+	if (large.paths.len)
+		TRY(git_fed(&child, r, LIST("update-index", "-z", "--index-info"), &large.entries));
+	TRY(git_sparing(&child, r, LIST("add", "-A", "--ignore-errors", sparse ? "--sparse" : NULL),
+	                &r->scan->ignore, &large.paths));
+	r->complained = child.status;
+	return 0;
 }
 
 static int add_and_compare(struct private_index *r)
 {
 	struct scan *scan = r->scan;
 
-	TRY(add(r, &scan->ignore));
+	TRY(add(r));
 	TRY(seed(r));
 	scan->fixed = scan->hidden = scan->unsure = (strs){ 0 };
 	scan->doubt = false;

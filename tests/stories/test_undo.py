@@ -4,6 +4,7 @@ import random
 import stat
 import unittest
 
+from clients import bare_path
 from harness import STATE, Agent, Story, policy
 
 WORK = "an hour of the person's work\n"
@@ -213,6 +214,24 @@ class Restoring(UndoStory):
         repo.sh(f"rm src && echo x | tee {STATE}/points/*/data")
         self.assertExit(repo.bw("undo"), 2, "damaged")
         self.assertEqual((os.listdir(repo.home / "tmp"), os.listdir(repo.dir / "src")), ([], []))
+
+
+class Bounds(UndoStory):
+    def test_points_with_a_loss_are_pruned_last(self):
+        repo, agent = self.at_work()
+        agent.bash("rm notes.txt")
+        repo.sh(f"cd {STATE}/points && mkdir quiet && truncate -s 512M quiet/data && "
+                "touch -d '2 hours ago' rp_* && touch -d '1 hour ago' quiet")
+        agent.bash("git checkout .")
+        self.assertEqual([name[:3] for name in os.listdir(repo.dir / STATE / "points")], ["rp_", "rp_"])
+
+    def test_the_doctor_names_what_is_slow(self):
+        repo = self.repo(policy(evidence={"ignore": ["known.bin"]}))
+        repo.sh("truncate -s 1G data.bin known.bin && mkdir -p web/node_modules && cd web/node_modules && "
+                "seq 1000 | xargs touch")
+        said = bare_path(repo).bw("doctor").stdout
+        self.assertMentions(said, "pruned to 1024", "data.bin has 1024 MiB", "web/node_modules/", ".gitignore")
+        self.assertNotIn("known.bin", said)
 
 
 class Property(UndoStory):

@@ -117,6 +117,18 @@ class Shapes(TreeStory):
     def test_a_large_file(self):
         self.works(self.tree(), "head -c 5000000 /dev/zero > large", "echo x >> large", "rm large")
 
+    def test_a_large_file_is_never_copied(self):
+        tree = self.tree("echo '* text=auto' > .gitattributes")
+        for line in (r"printf '\r' > large && truncate -s 5M large top && chmod +x top", "echo x >> .gitignore",
+                     "rm -r docs && mv large docs && echo x >> .gitignore"):
+            tree.sh(line)
+            self.assertCached(tree)
+        kept = [file for file in (tree.state / "objects").rglob("*") if file.is_file()]
+        self.assertLess(max(file.stat().st_size for file in kept), 1000)
+
+    def test_a_large_file_that_git_converts(self):
+        self.follow(self.tree("echo '* text=auto' > .gitattributes"), r"yes $'a line\r' | head -n 600000 > large")
+
     def test_files_of_every_length_around_a_block(self):
         self.follow(self.tree(), "for n in {0..130} 65530 65535 140000; do head -c $n /dev/zero > f$n; done")
 

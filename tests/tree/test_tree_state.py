@@ -79,6 +79,15 @@ class Private(TreeStory):
                          tree.sh("seq 30000"))
         self.assertEqual(list(tree.state.rglob("*.tmp")), [])
 
+    def test_no_hook_runs(self):
+        tree = self.tree()
+        tree.write(".git/hooks/post-index-change", "#!/bin/sh\ntouch ~/ran\n")
+        # An older git ignores these.
+        tree.sh("git config hook.mine.event post-index-change && git config hook.mine.command 'touch ~/ran; :' && "
+                "echo x > new")
+        tree.snap()
+        self.assertFalse((tree.home / "ran").exists())
+
     def test_a_file_that_was_only_touched_is_not_copied(self):
         tree = self.tree()
         self.assertCached(tree)
@@ -130,7 +139,7 @@ class Pruning(TreeStory):
         tree = self.tree("echo x > new")
         expected = self.check(tree)
         old = [f"{folder}/old" for folder in ("cache", "sessions", "logs", "pending", "objects/00")]
-        old += ["checkpoint.1.tmp", "cache/index.1.tmp"]
+        old += ["checkpoint.1.tmp", "cache/index.1.tmp", "objects/pack/tmp_pack_1", "points/old"]
         new = ["sessions/new", "logs/new", "objects/00/new", "checkpoint.2.tmp", "cache/index.2.tmp"]
         precious = ["ledger.jsonl", "ledger.head"]
         for path in old + new + precious:

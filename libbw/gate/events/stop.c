@@ -247,6 +247,7 @@ void gate_stop(struct gate *g)
 		if (!worktree->borrowed && (worktree->stamp || path_exists(worktree->repo->state_dir)) &&
 		    stop_at(g, worktree) < 0)
 			stop_without_ledger(g, worktree);
+		snapshot_prune(g->s, worktree->repo);
 	}
 	g->context = (strs){ 0 };
 }

@@ -74,5 +74,14 @@ BW_API int bw_repo_sessions(char **json, bw_repo *repo, bw_error **err);
  */
 BW_API int bw_repo_status(char **json, bw_repo *repo, bw_error **err);
 
+/**
+ * The size of the state, as JSON, with the uncommitted files and folders that slow every look at the files.
+ * All but the ledger and reviews is pruned to `boundBytes`.
+ *
+ *     { bytes, ledgerBytes, boundBytes, slow: [{ path, files, bytes }] }
+ * @since 0.2
+ */
+BW_API int bw_repo_footprint(char **json, bw_repo *repo, bw_error **err);
+
 BW_END_DECLS
 #endif
