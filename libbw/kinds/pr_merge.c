@@ -124,7 +124,9 @@ static void add_merge(const struct resolve_ctx *r, const char *where, const char
 {
 	const struct merge *stated = r->stated;
 
-	add_effect(r, LIST("merge", where, number + strspn(number, "0")), "merged");
+	while (str_starts(number, "0"))
+		number++;
+	add_effect(r, LIST("merge", where, number), "merged");
 	if (gh_can_ask(stated->place))
 		set_expect(r, &(struct merge){ pull, .place.repo = where });
 }
@@ -190,12 +192,12 @@ static struct probe_result queued(scope *s, const struct action *action, const c
 /* `gh pr view` does not show the merge queue. NULL if GitHub gives no answer. */
 static const json_t *ask_queue(scope *s, const struct action *action, struct gh_place place, const char *id)
 {
+	static const char query[] =
+	        "--raw-field=query=query PullRequestQueue($id: ID!) { node(id: $id) { "
+	        "... on PullRequest { isInMergeQueue autoMergeRequest { enabledAt } } } }";
 	struct gh_reply reply =
 	        gh_ask(s, action, (struct gh_place){ .host = place.host },
-	               LIST("api", "graphql", str_fmt(s, "--raw-field=id=%s", str_or(id, "")),
-	                    "--raw-field=query=query PullRequestQueue($id: ID!) { node(id: $id) { "
-	                    "... on PullRequest { isInMergeQueue autoMergeRequest { enabledAt } } } }"),
-	               NULL);
+	               LIST("api", "graphql", str_fmt(s, "--raw-field=id=%s", str_or(id, "")), query), NULL);
 
 	return js_at(reply.json, "data.node");
 }

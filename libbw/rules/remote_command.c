@@ -140,8 +140,8 @@ static bool line_changes(scope *s, const char *text, int depth)
 	struct line line = line_read(s, policy_default(s), text, strlen(text), NULL, NULL);
 	bool explained = !line.opaque;
 
-	for (size_t i = 0; i < line.steps.len; i++) {
-		const struct step *step = line.steps.at[i], *next = line.steps.at[i + 1];
+	EACH(each, line.steps) {
+		const struct step *step = each[0], *next = each[1];
 		/* The text that it hands to a shell has been read, and its commands come next. */
 		bool hands_on = step->opaque && next && next->nested && !step->words.at->dynamic;
 

@@ -107,7 +107,8 @@ class GitHub(ThreadingHTTPServer):
 
     def mutate(self, operation, given):
         if operation == "PullRequestCreate":
-            pull = self.add_pull(given["headRefName"], given["repositoryId"], baseRefName=given["baseRefName"])
+            pull = self.add_pull(given["headRefName"], given["repositoryId"],
+                                 baseRefName=given["baseRefName"])
             return {"createPullRequest": {"pullRequest": {"id": pull["id"], "url": pull["url"]}}}
         if operation == "PullRequestMerge":
             self.pulls[int(given["pullRequestId"]) - 1].update(state="MERGED", mergedAt=now())

@@ -3,7 +3,7 @@ import os
 import shutil
 
 from effects import WAIT, EffectStory, outcomes, permissive
-from github import HOST, LONG_AGO, GitHub, now
+from github import HOST, LONG_AGO, GitHub
 from harness import BW, Agent
 
 CREATE = "gh pr create --title Big --body text --head topic"
@@ -133,7 +133,8 @@ class Releases(GitHubStory):
         self.assertRuns(self.agent, "cp dist/a.zip 'my app.zip' && gh release create v1 -n notes")
         self.lose(self.agent, "gh release upload v1 'my app.zip'")
         self.assertProbed(self.app, "success")
-        self.assertRuns(self.agent, "gh release delete-asset v1 my.app.zip -y", "gh release upload v1 'my app.zip'")
+        self.assertRuns(self.agent, "gh release delete-asset v1 my.app.zip -y",
+                        "gh release upload v1 'my app.zip'")
 
     def test_assets_are_uploaded_removed_and_replaced(self):
         self.assertRuns(self.agent, "gh release create v1 -n notes")

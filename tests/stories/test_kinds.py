@@ -1,4 +1,4 @@
-"""The newer kinds under a policy, hosts' tools, and what tells publishes apart. Every outside tool is a stand-in."""
+"""The newer kinds under a policy, hosts' tools, and publishes. Every outside tool is a stand-in."""
 import json
 
 from effects import REPEAT, EffectStory, outcomes, permissive
@@ -32,7 +32,7 @@ class NewerKinds(EffectStory):
         self.assertEqual(verdict(bare, APPLY), "ask")
 
     def test_a_custom_kind_takes_the_place_of_its_namesake(self):
-        app, agent = self.start({"actions": {"default": "allow", "custom": [{"kind": "deploy", "argv": [["true"]]}]}})
+        app, agent = self.start(permissive(actions={"custom": [{"kind": "deploy", "argv": [["true"]]}]}))
         self.assertRuns(agent, "true")
         self.assertRepeats(agent, "true")
         self.assertEqual(json.loads(app.bw("check-command", APPLY).stdout)["actions"], [])
@@ -52,7 +52,8 @@ class Tools(EffectStory):
         app, agent = self.start()
         app.program("gh", "exit 1")
         app.sh("git remote set-url origin git@github.com:acme/app.git")
-        self.assertPasses(agent.tool("mcp__github__merge_pull_request", owner="Acme", repo="app", pullNumber=7))
+        pull = {"owner": "Acme", "repo": "app", "pullNumber": 7}
+        self.assertPasses(agent.tool("mcp__github__merge_pull_request", **pull))
         agent.succeed()
         self.assertRepeats(agent, "gh pr merge 7 -s", "gh api -X PUT repos/{owner}/{repo}/pulls/7/merge")
         self.assertNew(app, "gh pr merge 8 -s")
@@ -64,8 +65,8 @@ class Tools(EffectStory):
         for state in ("opened", "merged"):
             app.write("../state", state)
             self.assertRuns(agent, "glab mr merge 7")
-        self.assertDenied(agent.tool("mcp__gitlab__merge_merge_request", project_id="a%2Fb%2Fc", merge_request_iid=7),
-                          REPEAT)
+        request = {"project_id": "a%2Fb%2Fc", "merge_request_iid": 7}
+        self.assertDenied(agent.tool("mcp__gitlab__merge_merge_request", **request), REPEAT)
 
     def test_a_line_that_a_tool_ran_is_settled_by_a_probe(self):
         app, agent = self.start()
@@ -102,7 +103,8 @@ class Publishes(EffectStory):
     def test_the_probe_asks_the_registry_of_the_scope(self):
         self.app.write("package.json", {"name": "@a/b", "version": "1.0.0",
                                         "publishConfig": {"@a:registry": "https://own.invalid"}})
-        self.app.program("npm", 'case "$*" in *--@a:registry=https://own.invalid*) echo \'["1.0.0"]\';; *) exit 1; esac')
+        self.app.program("npm", 'case "$*" in *--@a:registry=https://own.invalid*)\n'
+                                'echo \'["1.0.0"]\';; *) exit 1; esac')
         self.assertPasses(self.agent.bash("npm publish"))
         self.assertEqual(outcomes(self.app), ["unknown"])
         self.assertProbed(self.app, "success")

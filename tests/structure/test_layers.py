@@ -71,8 +71,8 @@ class Layers(unittest.TestCase):
     def test_decisions_do_not_read_json_by_key(self):
         """A kind reads by key only what another program wrote: an answer of gh or npm, or a manifest."""
         read = re.compile(r'\bjs_(?:get|str|int|is|says)\(\s*(?:js_get\()?([\w.>-]+)')
-        foreign = {"reply.json", "pull", "release", "asset", "answer", "package", "package_json", "listed", "arguments",
-                   "p->local"}
+        foreign = {"reply.json", "pull", "release", "asset", "answer", "package", "package_json", "listed",
+                   "arguments", "p->local"}
         found = {(layer(file), name) for file in sources("libbw/gate", "libbw/rules", "libbw/kinds")
                  for name in read.findall(file.read_text("utf-8"))}
         self.assertTrue(found, "no read was recognised")

@@ -245,6 +245,27 @@ static const struct row descriptions[] = {
 	{ "mcp__slack__post_message {}", "write with the tool mcp__slack__post_message" },
 };
 
+/* The first slot under which it is also searched for, in a folder that has no settings. */
+static const char *former_slot(scope *s, const char *given)
+{
+	const struct stated_action *stated = line_of(s, given).steps.at[0]->actions.at;
+	struct action action = {
+		.kind = stated->kind, .stated = stated->stated, .location = "/", .branch = "main"
+	};
+	struct target target;
+
+	if (target_resolve(&target, s, &(struct resolve_cache){ 0 }, &action) < 0)
+		return s->message;
+	return target.former.len ? target.former.at[0]->slot : "none";
+}
+
+/* As release 0.1 wrote them to its ledger. */
+static const struct row slots_of_0_1[] = {
+	{ "twine upload a.whl", "d1325f2ca35d24066dfe875e3f1c88db" },
+	{ "gh pr create -f -R host.invalid/acme/app -B next", "02fa9b12912407abb5bc12a53c5cbcdf" },
+	{ "gh release upload v1 'a b.zip' -R host.invalid/acme/app", "be2a9c8c4a255d55f85770caeb39e58e" },
+};
+
 static const char *hops(scope *s, const char *given)
 {
 	return summary(s, str_fmt(s, "%suptime", repeated(s, given, 5000)));
@@ -256,6 +277,7 @@ int main(void)
 {
 	return RUN_ROWS(deploys, summary) + RUN_ROWS(databases, summary) + RUN_ROWS(servers, summary) +
 	               RUN_ROWS(older_kinds, summary) + RUN_ROWS(tools, kinds_and_paths) +
-	               RUN_ROWS(descriptions, described) + RUN_ROWS(endless, hops) >
+	               RUN_ROWS(descriptions, described) + RUN_ROWS(slots_of_0_1, former_slot) +
+	               RUN_ROWS(endless, hops) >
 	       0;
 }
