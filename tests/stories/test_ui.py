@@ -218,7 +218,9 @@ class Acting(Workspace):
         repo, agent = self.start()
         repo.write("notes.txt", "the person's\n")
         agent.bash("rm notes.txt")
-        self.open(repo).shows("lost  notes.txt").press("u").shows("bw undo succeeded", "None is open")
+        ui = self.open(repo)
+        ui.shows("lost  notes.txt")
+        ui.press("u").shows("bw undo succeeded", "None is open")
         self.assertEqual(repo.read("notes.txt"), "the person's\n")
 
 
