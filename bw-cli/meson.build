@@ -12,6 +12,7 @@ cli_sources = files(
   'table.c',
   'terminal.c',
 
+  'commands/accept.c',
   'commands/again.c',
   'commands/agents.c',
   'commands/approve.c',
@@ -43,6 +44,7 @@ cli_sources = files(
   'commands/shell.c',
   'commands/status.c',
   'commands/statusline.c',
+  'commands/summary.c',
   'commands/task.c',
   'commands/tdd.c',
   'commands/ui.c',

@@ -22,5 +22,7 @@ int run_check_completion(const struct call *call)
 	json_t *answer = parse_answer(bw_evidence_json(evidence));
 
 	bw_evidence_free(evidence);
-	return report_verdict(call, answer, view);
+	int code = report_verdict(call, answer, view);
+
+	return !code && option(call, "strict") && !true_at(answer, "clean") ? EXIT_NO : code;
 }

@@ -24,6 +24,15 @@ static void (*const handlers[])(struct gate *g) = {
 	[BW_EVENT_SESSION_END] = gate_session_end,
 };
 
+static const char *notice_text(scope *s, const struct gate *g)
+{
+	const char *rest = verdict_text(s, &g->notices);
+	const char *all = str_fmt(s, "bw: %s%s%s", strs_join(s, &g->headlines, "\n"), rest ? "\n" : "",
+	                          str_or(str_after(rest, "bw: "), ""));
+
+	return g->headlines.len ? text_printable(s, all, strlen(all), true) : rest;
+}
+
 static int answer(bw_verdict **out, struct gate *g)
 {
 	scope *s = g->s;
@@ -40,7 +49,7 @@ static int answer(bw_verdict **out, struct gate *g)
 		                 g->decision,
 		                 g->decision == BW_ALLOW ? NULL : verdict_text(s, &g->reasons),
 		                 verdict_text(s, &g->context),
-		                 verdict_text(s, &g->notices),
+		                 notice_text(s, g),
 		                 g->explanation ? js_dump(s, g->explanation) : NULL };
 	*out = verdict;
 	return 0;

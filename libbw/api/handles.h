@@ -32,6 +32,7 @@ int known_check(scope *s, const struct worktree *worktree, const char *kind);
 /* reports.c: one entry of bw_effects_json(), one of `approvals`, and the document of bw_evidence_json(). */
 json_t *action_report(scope *s, const struct worktree *worktree, const struct action *action);
 json_t *ask_report(scope *s, const struct ask *ask);
+json_t *caveats_report(scope *s, caveat_list caveats);
 json_t *evidence_report(scope *s, const struct evidence *evidence);
 
 #endif

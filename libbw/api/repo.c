@@ -146,7 +146,8 @@ static int sessions_of(json_t **report, scope *s, struct worktree *worktree)
 		                          session->writer != WROTE_NOTHING, js_array(s));
 
 		js_take(s, entry, model_write(s, &session_layout, session, RECORD_NONE),
-		        "host at ended tree completeTree lastTree head model effort tokens agents");
+		        "host at ended tree completeTree lastTree lastCompleteTree head model effort tokens "
+		        "agents");
 		js_add(s, *report, entry);
 	}
 	return 0;

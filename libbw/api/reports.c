@@ -4,10 +4,11 @@
 
 json_t *action_report(scope *s, const struct worktree *worktree, const struct action *action)
 {
-	return js_object(s, "id:s kind:s status:s command:s detail:s blocking:b at:s host:s session:s",
-	                 action->id, action->kind, outcome_names[action->status], action->command,
-	                 action->detail, action_blocks(worktree, action), action->at, action->who.host,
-	                 action->who.session);
+	return js_object(
+	        s, "id:s kind:s status:s command:s detail:s blocking:b at:s host:s session:s description:S",
+	        action->id, action->kind, outcome_names[action->status], action->command, action->detail,
+	        action_blocks(worktree, action), action->at, action->who.host, action->who.session,
+	        action->description);
 }
 
 json_t *ask_report(scope *s, const struct ask *ask)
@@ -16,17 +17,16 @@ json_t *ask_report(scope *s, const struct ask *ask)
 	                 ask->at, ask->granted);
 }
 
-static const char *result_counts(scope *s, const struct evidence_result *result)
+json_t *caveats_report(scope *s, caveat_list caveats)
 {
-	const struct test_summary *tests =
-	        result->run && result->status != BW_EVIDENCE_STALE ? result->run->tests : NULL;
+	json_t *list = js_array(s);
 
-	if (!result->partial)
-		return tests ? tests_text(s, tests) : NULL;
-	if (tests && result->whole_tests > tests->passed)
-		return str_fmt(s, "partial: %lld of %lld", (long long)tests->passed,
-		               (long long)result->whole_tests);
-	return tests ? str_fmt(s, "partial: %s", tests_text(s, tests)) : "partial";
+	EACH_OF(caveat, caveats)
+		js_add(s, list,
+		       js_object(s, "type:s serious:b test:S file:S text:s", caveat_names[caveat->type],
+		                 caveat_is_serious(caveat), caveat->test, caveat->file,
+		                 caveat_text(s, caveat)));
+	return list;
 }
 
 json_t *evidence_report(scope *s, const struct evidence *evidence)
@@ -43,12 +43,14 @@ json_t *evidence_report(scope *s, const struct evidence *evidence)
 		js_add(s, results,
 		       js_object(s,
 		                 "kind:s status:s evidence:o scope:O reason:S changed:l changedCount:I run:s "
-		                 "next:s partial:B counts:S",
+		                 "next:s partial:B counts:S caveats:O",
 		                 result->kind, evidence_status_names[result->status], result->record,
 		                 own->scope.len ? js_list(s, &own->scope) : NULL,
 		                 evidence_reason(s, worktree, result), &listed, (int64_t)result->changed.len,
-		                 own->run_text, result->next, result->partial, result_counts(s, result)));
+		                 own->run_text, result->next, result->partial, evidence_counts(s, result),
+		                 result->caveats.len ? caveats_report(s, result->caveats) : NULL));
 	}
-	return js_object(s, "ok:b tree:s results:o reason:S newerLedger:B", evidence->ok, evidence->tree,
-	                 results, evidence->fault, worktree->ledger->tip.version > LEDGER_VERSION);
+	return js_object(s, "ok:b clean:b tree:s results:o reason:S newerLedger:B", evidence->ok,
+	                 evidence->clean, evidence->tree, results, evidence->fault,
+	                 worktree->ledger->tip.version > LEDGER_VERSION);
 }

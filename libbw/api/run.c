@@ -153,6 +153,7 @@ static int end(bw_evidence_status *status, scope *s, bw_run *run, int exit_code)
 	if (run->ended)
 		return fail(s, BW_EINVAL, "this run has already been recorded");
 	TRY(worktree_snapshot(&after, s, &worktree));
+	TRY(worktree_read(s, &worktree));
 	run_close(s, &record, &worktree, after,
 	          &(struct call_end){ exit_code < 0 ? BW_RESULT_ENDED : BW_RESULT_EXITED, exit_code,
 	                              .tests = summary_in_log(s, run->log) });
@@ -164,7 +165,9 @@ static int end(bw_evidence_status *status, scope *s, bw_run *run, int exit_code)
 	TRY(worktree_record_runs(s, &worktree, (run_list){ (struct check_run *[]){ &record, NULL }, 1 }));
 	run->ended = true;
 	if (status)
-		*status = evidence_status(s, &worktree, record.kind, record.after);
+		*status = evidence_judge(s, &worktree, &(strs){ (const char *[]){ record.kind, NULL }, 1 },
+		                         after)
+		                  ->results.at->status;
 	return 0;
 }
 

@@ -151,6 +151,7 @@ void gather_action_facts(struct gate *g, struct tool_call *c)
 			continue;
 		}
 		choose_binding(s, c, proposed);
+		proposed->action.description = gate_storable(s, action_describe(s, &proposed->action), 300);
 		gather_line_facts(s, c, proposed);
 	}
 }

@@ -1,6 +1,7 @@
 #include "gate/actions.h"
 
 #include "base/clock.h"
+#include "base/mask.h"
 #include "base/path.h"
 #include "base/platform.h"
 #include "base/text.h"
@@ -33,6 +34,9 @@ struct action_update *action_bind(scope *s, struct action *action)
 	struct action_update bound = { now.id, .impossible = target.impossible, .effects = target.effects,
 		                       .expect = target.expect };
 
+	now.expect = target.expect;
+	now.binding = BIND_NOW;
+	bound.description = str_clip(s, mask_text(s, action_describe(s, &now)), 300);
 	action_apply(action, RECORD_ACTION_BOUND, &bound);
 	return COPY(s, bound);
 }

@@ -42,10 +42,10 @@ static int adopt_own(scope *s, const struct worktree *worktree, struct resolve_c
 	EACH_OF(action, actions) {
 		TRY(translate(s, worktree, cache, action));
 		ledger_add(s, worktree->ledger, RECORD_ACTION_ADOPTED,
-		           &(struct action_update){ action->id, .location = action->location, action->effects,
-		                                    action->stated, action->expect,
-		                                    action_is_open(action) ? BW_OUTCOME_UNKNOWN
-		                                                           : action->status });
+		           &(struct action_update){
+		                   action->id, .location = action->location, .effects = action->effects,
+		                   action->stated, action->expect,
+		                   action_is_open(action) ? BW_OUTCOME_UNKNOWN : action->status });
 	}
 	ledger_add(s, worktree->ledger, RECORD_LEDGER_ADOPTED, &(struct adoption){ 0 });
 	return 0;

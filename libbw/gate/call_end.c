@@ -171,9 +171,7 @@ static int record_end(struct gate *g, struct worktree *worktree, const struct op
 		advise_on_run(g, worktree, run);
 	EACH_OF(begun, call->runs)
 		if (begun->seen.known && has_runs_in(call, worktree))
-			advise_on_run(g, worktree,
-			              record_read(s, RECORD_CHECK_RUN,
-			                          ledger_data_at(s, worktree->ledger, begun->seen.value)));
+			advise_on_run(g, worktree, run_at(s, worktree, begun->seen.value));
 	if (call_end_is_final(end))
 		prelude_unwrap(g, call->key);
 	return 0;

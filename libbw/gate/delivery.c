@@ -12,10 +12,11 @@ static bool is_proved(scope *s, struct proposed_action *proposed, const strs *ki
 
 	if (worktree_snapshot_of(&files, s, worktree, commit) < 0 || worktree_read(s, worktree) < 0)
 		lack.cause = str_copy(s, s->message);
-	else if ((lack.evidence = evidence_judge(s, worktree, kinds, files))->ok)
+	else if ((lack.evidence = evidence_judge(s, worktree, kinds, files))->clean)
 		return true;
+	lack.type = lack.evidence && lack.evidence->ok ? FACT_CAVEAT : FACT_UNPROVED;
 	add_action_fact(s, proposed, lack);
-	return false;
+	return lack.type == FACT_CAVEAT;
 }
 
 static bool changes_files_first(const struct tool_call *c, const struct proposed_action *proposed)

@@ -35,6 +35,11 @@ static struct bearing histories_for(scope *s, const struct worktree *worktree, c
 	return found;
 }
 
+struct check_run *run_at(scope *s, const struct worktree *worktree, int64_t where)
+{
+	return record_read(s, RECORD_CHECK_RUN, ledger_data_at(s, worktree->ledger, where));
+}
+
 static bw_evidence_status status_of(int64_t *where, const struct bearing *histories)
 {
 	if (histories->now)
@@ -82,10 +87,44 @@ static const char *next_command(scope *s, const struct worktree *worktree, const
 		                                                     : NULL;
 	history_status(&where, counted);
 
-	const struct check_run *run =
-	        record_read(s, RECORD_CHECK_RUN, ledger_data_at(s, worktree->ledger, where));
+	const struct check_run *run = run_at(s, worktree, where);
 
 	return str_or(run->rerun, run->command);
+}
+
+static const struct caveat *disqualifying(const struct worktree *worktree,
+                                          const struct evidence_result *result)
+{
+	return FIND(caveat, result->caveats,
+	            caveat->type == CAVEAT_GUTTED ||
+	                    (caveat_is_serious(caveat) && worktree->policy->caveats == CAVEATS_REFUSE));
+}
+
+static bool is_accepted(const struct worktree *worktree, int64_t where)
+{
+	const struct acceptance *accepted =
+	        state_acceptance(worktree->ledger->state, worktree->repo->worktree_name);
+
+	return accepted && accepted->where > where;
+}
+
+void evidence_take_caveats(const struct worktree *worktree, struct evidence_result *result, int64_t where)
+{
+	if (!is_accepted(worktree, where))
+		result->caveats = result->run->caveats;
+	if (result->status == BW_EVIDENCE_FRESH && disqualifying(worktree, result))
+		result->status = BW_EVIDENCE_UNATTRIBUTED;
+}
+
+caveat_list evidence_open_caveats(scope *s, const struct worktree *worktree,
+                                  const struct evidence_result *result)
+{
+	const struct check_history *newest =
+	        histories_for(s, worktree, result->kind, (struct content){ 0 }).newest;
+
+	return result->history || !newest || is_accepted(worktree, newest->other)
+	               ? result->caveats
+	               : run_at(s, worktree, newest->other)->caveats;
 }
 
 static struct evidence_result result_of(scope *s, const struct worktree *worktree, const char *kind,
@@ -106,6 +145,8 @@ static struct evidence_result result_of(scope *s, const struct worktree *worktre
 	result.partial = result.run && run_proves(result.run) == BW_EVIDENCE_FRESH &&
 	                 (result.status == BW_EVIDENCE_UNATTRIBUTED ||
 	                  (result.status == BW_EVIDENCE_FRESH && result.run->coverage.partial));
+	if (result.run && result.history)
+		evidence_take_caveats(worktree, &result, where);
 	if (result.status == BW_EVIDENCE_STALE && !result.redefined)
 		result.changed = changed_since(s, worktree, result.run, files);
 	if (result.status != BW_EVIDENCE_FRESH)
@@ -117,18 +158,16 @@ struct evidence *evidence_judge(scope *s, const struct worktree *worktree, const
                                 const struct snapshot *files)
 {
 	const char *fault = str_or(ledger_fault(s, worktree->ledger), worktree->policy->error);
-	struct evidence *evidence = COPY(s, (struct evidence){ worktree, files->tree, fault, !fault });
+	struct evidence *evidence =
+	        COPY(s, (struct evidence){ worktree, files->tree, fault, !fault, !fault });
 
 	EACH_OF(kind, *kinds) {
 		PUSH(s, evidence->results, result_of(s, worktree, kind, files));
 		evidence->ok &= LAST(evidence->results).status == BW_EVIDENCE_FRESH;
+		evidence->clean &= evidence->ok &&
+		                   !FIND(caveat, LAST(evidence->results).caveats, caveat_is_serious(caveat));
 	}
 	return evidence;
-}
-
-static const struct check_run *run_at(scope *s, const struct worktree *worktree, int64_t where)
-{
-	return record_read(s, RECORD_CHECK_RUN, ledger_data_at(s, worktree->ledger, where));
 }
 
 bool evidence_failed_from_start(scope *s, const struct worktree *worktree,
@@ -146,14 +185,26 @@ bool evidence_failed_from_start(scope *s, const struct worktree *worktree,
 	    result->run->coverage.partial)
 		return false;
 	EACH_OF(failure, start->failures) {
-		struct check_run *run =
-		        record_read(s, RECORD_CHECK_RUN, ledger_data_at(s, worktree->ledger, failure->where));
+		struct check_run *run = run_at(s, worktree, failure->where);
 
 		if (str_eq(run->after.tree, session->tree))
 			PUSH(s, first, run);
 	}
 	return !FIND(failure, result->history->failures,
 	             !failures_among(run_at(s, worktree, failure->where), first));
+}
+
+const char *evidence_counts(scope *s, const struct evidence_result *result)
+{
+	const struct test_summary *tests =
+	        result->run && result->status != BW_EVIDENCE_STALE ? result->run->tests : NULL;
+
+	if (!result->partial)
+		return tests ? tests_text(s, tests) : NULL;
+	if (tests && result->whole_tests > tests->passed)
+		return str_fmt(s, "partial: %lld of %lld", (long long)tests->passed,
+		               (long long)result->whole_tests);
+	return tests ? str_fmt(s, "partial: %s", tests_text(s, tests)) : "partial";
 }
 
 static const char *why_partial(scope *s, const struct evidence_result *result)
@@ -181,6 +232,9 @@ const char *evidence_reason(scope *s, const struct worktree *worktree, const str
 	if (result->status == BW_EVIDENCE_STALE)
 		return result->redefined ? "its definition in the policy changed since it ran"
 		                         : "files changed since it ran";
+	if (result->status != BW_EVIDENCE_FRESH && disqualifying(worktree, result))
+		return str_fmt(s, "%s. Put that back, or tell the person why, who can then run `bw accept`",
+		               caveat_text(s, disqualifying(worktree, result)));
 	if (result->partial && result->status != BW_EVIDENCE_FRESH)
 		return why_partial(s, result);
 	const char *complaint = run_complaint(s, worktree, result->run);
@@ -226,5 +280,18 @@ const char *evidence_complaints(scope *s, const struct evidence *evidence)
 			        result->kind);
 		PUSH(s, lines, str_fmt(s, "%s.", line.at));
 	}
+	return strs_join(s, &lines, "\n");
+}
+
+const char *evidence_serious_caveats(scope *s, const struct evidence *evidence)
+{
+	strs lines = { 0 };
+
+	EACH(result, evidence->results)
+		EACH_OF(caveat, result->caveats)
+			if (caveat_is_serious(caveat) && result->status == BW_EVIDENCE_FRESH)
+				PUSH(s, lines,
+				     str_fmt(s, "- %s passes, but %s.", result->kind,
+				             caveat_text(s, caveat)));
 	return strs_join(s, &lines, "\n");
 }

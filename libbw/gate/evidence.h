@@ -34,7 +34,14 @@ const char *tests_text(scope *s, const struct test_summary *tests);
 /** Why a finished run is no pass and what to do about it, or NULL. */
 const char *run_complaint(scope *s, const struct worktree *worktree, const struct check_run *run);
 
+/* caveats.c: after the rest of run_close(), by the ledger as last read. */
+void run_add_caveats(scope *s, struct check_run *run, const struct worktree *worktree,
+                     const struct test_summary *tests);
+
 /* evidence.c */
+
+/** The run whose record starts at that byte. */
+struct check_run *run_at(scope *s, const struct worktree *worktree, int64_t where);
 
 /** The state of one kind of check on some files. */
 struct evidence_result {
@@ -45,6 +52,7 @@ struct evidence_result {
 	bool redefined;                      /* These files were checked, but under another definition. */
 	bool narrowed;                       /* A pass came after the failure, but of a part only. */
 	strs changed;                        /* Since a stale run. */
+	caveat_list caveats;                 /* On its run, unless the person has accepted them. */
 	bool partial;                        /* Only a part of the check has passed. */
 	int64_t whole_tests;                 /* How many tests the whole of it last had, or 0. */
 	const struct check_history *history; /* Of these files, if there is one. */
@@ -56,6 +64,7 @@ struct evidence {
 	const char *tree;
 	const char *fault; /* Of the policy or the ledger. */
 	bool ok;
+	bool clean; /* And no serious caveat is open. */
 	VEC(struct evidence_result) results;
 };
 
@@ -68,8 +77,19 @@ bool evidence_failed_from_start(scope *s, const struct worktree *worktree,
 struct evidence *evidence_judge(scope *s, const struct worktree *worktree, const strs *kinds,
                                 const struct snapshot *files);
 
+/** Give @p result the caveats of its run, which starts at byte @p where, and the status that they leave it.
+ */
+void evidence_take_caveats(const struct worktree *worktree, struct evidence_result *result, int64_t where);
+/** Its caveats or, if its files have not been checked, those that wait from the latest run. */
+caveat_list evidence_open_caveats(scope *s, const struct worktree *worktree,
+                                  const struct evidence_result *result);
+
+/** Such as "297 passed, 2 skipped" or "partial: 2 of 297"; NULL if nothing is known. */
+const char *evidence_counts(scope *s, const struct evidence_result *result);
 /** Why a result is not fresh, or NULL. */
 const char *evidence_reason(scope *s, const struct worktree *worktree, const struct evidence_result *result);
+/** A line for each of them. */
+const char *evidence_serious_caveats(scope *s, const struct evidence *evidence);
 /** A line for each result that is not fresh, with what to run. */
 const char *evidence_complaints(scope *s, const struct evidence *evidence);
 

@@ -25,6 +25,7 @@ struct gate {
 
 	bw_decision decision;
 	strs reasons, context, notices;
+	strs headlines; /* For the person too: they stand first, and are no sentences. */
 	json_t *explanation;
 };
 
@@ -61,6 +62,8 @@ void session_start(struct gate *g, const struct worktree *worktree, const struct
 void session_note(struct gate *g, const struct worktree *worktree, bool writes);
 /** The same for a plain call, which seldom needs the ledger at all. */
 void session_touch(struct gate *g, struct worktree *worktree, bool writes);
+/** Keep @p note for the end of the turn and for the session's summary. No lock may be held. */
+void session_tell(struct gate *g, struct worktree *worktree, const char *note);
 
 /* call_end.c */
 

@@ -5,6 +5,15 @@
 
 enum { MOST_LOOKED_UP = 2000 };
 
+static bool is_protected(const struct worktree *worktree, const char *real, bool removes)
+{
+	const char *path = path_inside(real, worktree->repo->root);
+
+	return path && FIND(pattern, worktree->policy->protect,
+	                    path_matches(path, pattern) ||
+	                            (removes && (str_eq(path, ".") || path_inside(pattern, path))));
+}
+
 static const char *what_is_at(const struct gate *g, const char *path, bool removes)
 {
 	scope *s = g->s;
@@ -18,6 +27,8 @@ static const char *what_is_at(const struct gate *g, const char *path, bool remov
 			what = "bw's ledger";
 		if (!what && *source == '/' && guarded_is_hit(real, path_real(s, source), removes))
 			what = "the policy";
+		if (!what && is_protected(worktree, real, removes))
+			what = "a path that the policy protects";
 	}
 	for (const char *const *own = g->event.guarded; !what && own && *own; own++)
 		if (guarded_is_hit(real, path_real(s, *own), removes))

@@ -78,6 +78,11 @@ static const char *about_action(scope *s, const struct tool_call *c, const struc
 	case FACT_UNPROVED:
 		return str_fmt(s, "the policy requires fresh checks for what it delivers. %s",
 		               lack_of_proof(s, fact));
+	case FACT_CAVEAT:
+		return str_fmt(s,
+		               "its required checks passed, but with a caveat that the person has not "
+		               "accepted with `bw accept`.\n%s",
+		               evidence_serious_caveats(s, fact->evidence));
 	case FACT_UNRESOLVED:
 		return str_fmt(s,
 		               "bw cannot tell whether this is a repeat, because %s. "

@@ -151,6 +151,7 @@ void run_close(scope *s, struct check_run *run, const struct worktree *worktree,
 	if (end->tests && check_runs_tests(worktree->policy, run->kind))
 		run->tests = storable_tests(s, end->tests);
 	run_take_outcome(s, run, end);
+	run_add_caveats(s, run, worktree, end->tests);
 }
 
 const char *tests_text(scope *s, const struct test_summary *tests)

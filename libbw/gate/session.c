@@ -94,3 +94,12 @@ const struct session *session_of_process(scope *s, const struct ledger_state *st
 	}
 	return NULL;
 }
+
+void session_tell(struct gate *g, struct worktree *worktree, const char *note)
+{
+	if (!g->who.session || !path_exists(worktree->repo->state_dir) || worktree_lock(g->s, worktree) < 0)
+		return;
+	ledger_add(g->s, worktree->ledger, RECORD_SESSION_NOTED,
+	           &(struct turn){ worktree_actor(worktree, &g->who), .reason = note });
+	ledger_close(g->s, worktree->ledger);
+}

@@ -1,6 +1,7 @@
 #include "ledger/fold.h"
 
 #include "ledger/record.h"
+#include "model/point.h"
 #include "rules/fresh.h"
 
 enum {
@@ -9,7 +10,7 @@ enum {
 	MOST_CONTENTS = 48,
 	MOST_HISTORIES = 256,
 	MOST_SESSIONS = 24,
-	MOST_SEND_BACKS = 8,
+	MOST_SEND_BACKS = 32,
 	MOST = 32,
 	MOST_WASTE = 256 << 10
 };
@@ -56,8 +57,13 @@ static void action_changed(const struct entry *e)
 
 	if (action)
 		action_apply(action, e->type, update);
-	if (action && !action_is_open(action))
-		REMOVE(e->state->actions, action);
+	if (!action || action_is_open(action))
+		return;
+	struct session *session = state_session(e->state, &action->who);
+
+	if (session && action->status == BW_OUTCOME_SUCCESS && action->description)
+		REMEMBER(e->s, session->turn_effects, action->description, MOST);
+	REMOVE(e->state->actions, action);
 }
 
 static void call_changed(const struct entry *e)
@@ -184,7 +190,14 @@ static void session_changed(const struct entry *e)
 	if (e->type == RECORD_SESSION_WROTE) {
 		session->writer =
 		        turn->who.agent && session->writer != WROTE_ITSELF ? WROTE_BY_SUBAGENT : WROTE_ITSELF;
+	} else if (e->type == RECORD_SESSION_NOTED) {
+		REMEMBER(e->s, session->turn_notes, str_or(turn->reason, ""), MOST / 4);
 	} else if (e->type == RECORD_TURN_ENDED) {
+		if (turn->tree) {
+			session->turn_effects = session->turn_notes = (strs){ 0 };
+			memset(&session->turn_losses, 0, sizeof(session->turn_losses));
+		}
+		session->last_complete_tree = str_or(turn->complete_tree, session->last_complete_tree);
 		session->sent_back = false;
 		session->told_policy = str_or(turn->told_policy, session->told_policy);
 		session->last_tree = str_or(turn->tree, session->last_tree);
@@ -195,6 +208,8 @@ static void session_changed(const struct entry *e)
 		session->send_backs++;
 		session->sent_back = true;
 		REMEMBER(e->s, session->sent_back_for, str_or(turn->content, ""), MOST_SEND_BACKS);
+		EACH_OF(caveat, turn->caveats)
+			REMEMBER(e->s, session->sent_back_for, caveat, MOST_SEND_BACKS);
 	}
 }
 
@@ -252,6 +267,28 @@ static void ask_changed(const struct entry *e)
 		ask->granted = true;
 }
 
+static void loss_changed(const struct entry *e)
+{
+	struct loss *loss = e->value;
+	struct session *own = e->type == RECORD_WORK_LOST ? state_session(e->state, &loss->who) : NULL;
+
+	EACH_OF(session, e->state->sessions)
+		REMOVE(session->turn_losses,
+		       FIND(each, session->turn_losses, str_eq(each->point, loss->point)));
+	if (own)
+		REMEMBER(e->s, own->turn_losses, loss, MOST / 4);
+}
+
+static void accepted(const struct entry *e)
+{
+	struct acceptance *acceptance = e->value;
+
+	*acceptance =
+	        (struct acceptance){ acceptance->who, acceptance->tree, .at = acceptance->at, e->where };
+	REMOVE(e->state->acceptances, state_acceptance(e->state, acceptance->who.worktree));
+	REMEMBER(e->s, e->state->acceptances, acceptance, MOST);
+}
+
 static void ledger_adopted(const struct entry *e)
 {
 	struct adoption *adoption = e->value;
@@ -289,10 +326,12 @@ static const struct {
 	{ IN(CHECK_RUN), check_ran },
 	{ IN(ASK_MADE) | IN(ASK_GRANTED) | IN(ASK_USED), ask_changed },
 	{ IN(SESSION_STARTED), session_started },
-	{ IN(SESSION_WROTE) | IN(TURN_ENDED) | IN(SENT_BACK), session_changed },
+	{ IN(SESSION_WROTE) | IN(SESSION_NOTED) | IN(TURN_ENDED) | IN(SENT_BACK), session_changed },
 	{ IN(SESSION_ENDED), session_ended },
 	{ IN(AGENT_STARTED) | IN(AGENT_STOPPED), agent_changed },
 	{ IN(POLICY_SEEN), policy_seen },
+	{ IN(WORK_LOST) | IN(WORK_RESTORED), loss_changed },
+	{ IN(ACCEPTED), accepted },
 	{ IN(LEDGER_ADOPTED), ledger_adopted },
 	{ IN(LEDGER_REPAIRED) | IN(RESULT_LOST), ledger_repaired },
 };

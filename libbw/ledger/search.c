@@ -135,6 +135,53 @@ int search_action(struct action **out, scope *s, const struct ledger *ledger, co
 	                   text_brief(s, prefix, 60));
 }
 
+static int gather_session(scope *s, const struct text_line *line, void *arg)
+{
+	enum { MOST_RECORDS = 5000 };
+	struct gathering *g = arg;
+	json_t *record = record_parse(s, line->text, line->len);
+	const char *id = js_str(js_get(record, "data"), "session"), *type = js_str(record, "type");
+	const char *found = js_str(js_get(json_array_get(g->records, 0), "data"), "session");
+
+	if (!(found ? str_eq(id, found) : str_starts(id, g->prefix)) ||
+	    str_among(type, "call.begun tool.consumed") ||
+	    (json_array_size(g->records) >= MOST_RECORDS && !str_eq(type, "session.started")))
+		return 0;
+	js_set(s, record, "where:I", line->at);
+	if (json_array_insert(g->records, 0, record))
+		scope_out_of_memory(s);
+	return 0;
+}
+
+int search_session(json_t **out, scope *s, const struct ledger *ledger, const char *prefix)
+{
+	const char *quoted = js_dump(s, js_text(s, prefix));
+	struct gathering g = { prefix, *out = js_array(s) };
+	strs needles = { 0 };
+
+	PUSH(s, needles, str_fmt(s, "\"session\":%.*s", (int)strlen(quoted) - 1, quoted));
+	return newest_first(s, ledger, &needles, gather_session, &g);
+}
+
+static int gather_holding(scope *s, const struct text_line *line, void *arg)
+{
+	struct gathering *g = arg;
+
+	if (memmem(line->text, line->len, g->prefix, strlen(g->prefix)))
+		js_add(s, g->records, record_parse(s, line->text, line->len));
+	return 0;
+}
+
+int search_records(json_t **out, scope *s, const struct ledger *ledger, enum record_type type,
+                   const char *text)
+{
+	strs needles = { 0 };
+
+	PUSH(s, needles, str_fmt(s, "\"type\":\"%s\"", record_type_name(type)));
+	return newest_first(s, ledger, &needles, gather_holding,
+	                    &(struct gathering){ text, *out = js_array(s) });
+}
+
 static int gather_legacy(scope *s, const struct text_line *line, void *by_id)
 {
 	static const char needle[] = "\"type\":\"action.";

@@ -20,6 +20,14 @@ int search_precedent(struct precedent *out, scope *s, const struct ledger *ledge
  * BW_ENOTFOUND, or BW_EINVAL if there are several.
  */
 int search_action(struct action **out, scope *s, const struct ledger *ledger, const char *prefix);
+/**
+ * The records of the newest session whose id starts with @p prefix, oldest first, each with the byte `where`
+ * it starts. Those of its calls are left out, and so is all but the newest 5,000.
+ */
+int search_session(json_t **out, scope *s, const struct ledger *ledger, const char *prefix);
+/** The records of this type that hold @p text, newest first. */
+int search_records(json_t **out, scope *s, const struct ledger *ledger, enum record_type type,
+                   const char *text);
 /** Every action that the Node tool began in this file and that we have not adopted, oldest first. */
 int search_legacy(action_list *out, scope *s, const file *f, int64_t size);
 

@@ -13,9 +13,9 @@ const struct layout action_layout = LAYOUT(
         FIELD(action, kind, "kind"), FIELD(action, key, "key"), FIELD(action, policy_digest, "policyDigest"),
         FIELD(action, call, "call"), FIELD(action, tool_use_id, "toolUseId", ALWAYS),
         FIELD(action, cwd, "cwd"), FIELD(action, transcript, "transcriptPath", ALWAYS),
-        FIELD(action, command, "command"), FIELD(action, argv, "argv", ALWAYS),
-        FIELD(action, stated, "target", ALWAYS), FIELD(action, location, "location"),
-        FIELD(action, dir, "dir"), FIELD(action, head, "head", ALWAYS),
+        FIELD(action, command, "command"), FIELD(action, description, "description"),
+        FIELD(action, argv, "argv", ALWAYS), FIELD(action, stated, "target", ALWAYS),
+        FIELD(action, location, "location"), FIELD(action, dir, "dir"), FIELD(action, head, "head", ALWAYS),
         FIELD(action, branch, "branch", ALWAYS),
         FIELD_AS(LIST, action, effects, "effects", ALWAYS, &effect_layout),
         FIELD(action, expect, "expect", ALWAYS), FIELD(action, unresolved, "unresolved"),
@@ -36,7 +36,7 @@ const struct layout action_update_layout =
         LAYOUT(action_update, FIELD(action_update, id, "id"),
                FIELD(action_update, detail, "detail", WITH_OUTCOME), FIELD(action_update, method, "method"),
                FIELD(action_update, impossible, "impossible", IN(ACTION_BOUND)),
-               FIELD(action_update, location, "location"),
+               FIELD(action_update, location, "location"), FIELD(action_update, description, "description"),
                FIELD_AS(LIST, action_update, effects, "effects", ALWAYS & ~IN(ACTION_PROBED), &effect_layout),
                FIELD(action_update, stated, "target"),
                FIELD(action_update, expect, "expect", IN(ACTION_BOUND) | IN(ACTION_ADOPTED)),
@@ -65,6 +65,7 @@ void action_apply(struct action *action, enum record_type type, const struct act
 		action->impossible = update->impossible;
 		action->stated = update->stated ? update->stated : action->stated;
 		action->location = str_or(update->location, action->location);
+		action->description = str_or(update->description, action->description);
 		action->bound = true;
 	} else if (type == RECORD_ACTION_PROBED) {
 		action->detail = update->detail;

@@ -41,7 +41,7 @@ struct action {
 	struct actor who;
 	const char *id, *kind, *key, *policy_digest;
 	const char *call, *tool_use_id, *cwd, *transcript;
-	const char *command;
+	const char *command, *description;
 	strs argv;
 	json_t *stated;             /* What its words say of its target, in its kind's own layout. */
 	const char *location, *dir; /* Its folder: absolute, and within the worktree. */
@@ -69,7 +69,7 @@ typedef VEC(struct action *) action_list;
 
 /** Any later record about an action. */
 struct action_update {
-	const char *id, *detail, *method, *impossible, *location;
+	const char *id, *detail, *method, *impossible, *location, *description;
 	effect_list effects;
 	json_t *stated, *expect;
 	bw_outcome outcome;

@@ -5,7 +5,7 @@
 
 const char *const exclusion_names[] = { "",          "inexact", "directory",   "nested",     "background",
 	                                "exit-code", "writers", "interrupted", "companions", "unwatched",
-	                                "no-tests",  "gutted",  "other",       NULL };
+	                                "no-tests",  "other",   NULL };
 const char *const evidence_status_names[] = { "missing",      "stale", "failed", "unstable",
 	                                      "unattributed", "fresh", NULL };
 
@@ -13,9 +13,6 @@ static const struct layout selection_layout =
         LAYOUT(selection, FIELD(selection, tool, "tool"), FIELD(selection, dir, "dir", ALWAYS),
                FIELD(selection, args, "args", ALWAYS));
 
-static const struct layout test_name_layout =
-        LAYOUT(test_name, FIELD(test_name, name, "name"), FIELD(test_name, file, "file"),
-               FIELD(test_name, title, "title"));
 static const struct layout tests_layout =
         LAYOUT(test_summary, FIELD(test_summary, runner, "runner"),
                FIELD(test_summary, passed, "passed", ALWAYS), FIELD(test_summary, failed, "failed", ALWAYS),
@@ -40,9 +37,12 @@ const struct layout check_run_layout = LAYOUT(
         FIELD(check_run, at, "at", DERIVED), FIELD(check_run, coverage.partial, "partial"),
         FIELD(check_run, coverage.steps, "steps"), FIELD(check_run, coverage.needed, "stepsNeeded"),
         FIELD(check_run, coverage.after, "afterSteps"),
-        FIELD_AS(ONE, check_run, tests, "tests", .of = &tests_layout), FIELD(check_run, wrapped, "wrapped"),
-        FIELD(check_run, watched, "watched"), FIELD(check_run, undisturbed, "undisturbed"),
-        FIELD(check_run, seen, "seen", DERIVED), FIELD(check_run, seen_failing, "seenFailing", DERIVED));
+        FIELD_AS(ONE, check_run, tests, "tests", .of = &tests_layout),
+        FIELD_AS(ONE, check_run, baseline, "baseline", .of = &baseline_layout),
+        FIELD_AS(LIST, check_run, caveats, "caveats", .of = &caveat_layout),
+        FIELD(check_run, wrapped, "wrapped"), FIELD(check_run, watched, "watched"),
+        FIELD(check_run, undisturbed, "undisturbed"), FIELD(check_run, seen, "seen", DERIVED),
+        FIELD(check_run, seen_failing, "seenFailing", DERIVED));
 
 const struct layout open_call_layout = LAYOUT(
         open_call, FIELD_AS(PART, open_call, who, "", .of = &actor_layout), FIELD(open_call, key, "call"),

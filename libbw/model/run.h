@@ -2,8 +2,8 @@
 #ifndef BW_MODEL_RUN_H
 #define BW_MODEL_RUN_H
 
+#include "model/caveat.h"
 #include "model/session.h"
-#include "runners/runners.h"
 
 #include <bw/evidence.h>
 
@@ -27,7 +27,6 @@ enum exclusion {
 	EXCLUDED_COMPANIONS,
 	EXCLUDED_UNWATCHED,
 	EXCLUDED_NO_TESTS,
-	EXCLUDED_GUTTED,
 	EXCLUDED_OTHER /* By a reason of another release. */
 };
 
@@ -61,10 +60,12 @@ struct check_run {
 	const char *at;
 	struct coverage coverage;
 	struct test_summary *tests; /* NULL if its output was not understood. */
-	const char *wrapped;        /* The program that the watcher was to run for it. */
-	bool watched;               /* And did. */
-	bool undisturbed;           /* Before the run: no other command of the line may write. */
-	struct maybe seen;          /* Before the run: where the watcher's own record of it starts. */
+	struct baseline *baseline;
+	caveat_list caveats;
+	const char *wrapped; /* The program that the watcher was to run for it. */
+	bool watched;        /* And did. */
+	bool undisturbed;    /* Before the run: no other command of the line may write. */
+	struct maybe seen;   /* Before the run: where the watcher's own record of it starts. */
 	bool seen_failing;
 };
 typedef VEC(struct check_run *) run_list;

@@ -1,5 +1,7 @@
 #include "model/session.h"
 
+#include "model/point.h"
+
 #define OF_SESSION (ALWAYS & ~(IN(NONE) | IN(ASK_GRANTED)))
 
 const struct layout actor_layout =
@@ -35,15 +37,29 @@ const struct layout session_layout = LAYOUT(
         FIELD_AS(ENUM, session, writer, "writer", DERIVED, writer_names),
         FIELD(session, saw_policy, "sawPolicy", DERIVED), FIELD(session, sent_back, "sentBack", DERIVED),
         FIELD(session, tokens, "tokens", DERIVED), FIELD(session, send_backs, "sendBacks", DERIVED),
+        FIELD(session, last_complete_tree, "lastCompleteTree", DERIVED),
+        FIELD(session, turn_effects, "turnEffects", DERIVED),
+        FIELD(session, turn_notes, "turnNotes", DERIVED),
+        FIELD_AS(LIST, session, turn_losses, "turnLosses", DERIVED, &loss_layout),
         FIELD(session, sent_back_for, "sentBackFor", DERIVED),
         FIELD_AS(LIST, session, counts, "counts", DERIVED, &run_counts_layout),
         FIELD_AS(LIST, session, agents, "agents", DERIVED, &subagent_layout));
+
+static const struct layout changed_file_layout =
+        LAYOUT(changed_file, FIELD(changed_file, path, "path"), FIELD(changed_file, added, "added", ALWAYS),
+               FIELD(changed_file, removed, "removed", ALWAYS));
+const struct layout changed_files_layout =
+        LAYOUT(changed_files, FIELD(changed_files, count, "count", ALWAYS),
+               FIELD(changed_files, added, "added", ALWAYS), FIELD(changed_files, removed, "removed", ALWAYS),
+               FIELD_AS(LIST, changed_files, list, "list", ALWAYS, &changed_file_layout));
 
 const struct layout turn_layout = LAYOUT(
         turn, FIELD_AS(PART, turn, who, "", .of = &actor_layout), FIELD(turn, at, "at", DERIVED),
         FIELD(turn, tree, "tree"), FIELD(turn, content, "content"), FIELD(turn, told_policy, "toldPolicy"),
         FIELD(turn, model, "model"), FIELD(turn, effort, "effort"), FIELD(turn, reason, "reason"),
-        FIELD(turn, tokens, "tokens"), FIELD(turn, missing, "missing", IN(SENT_BACK)));
+        FIELD(turn, tokens, "tokens"), FIELD(turn, missing, "missing", IN(SENT_BACK)),
+        FIELD(turn, caveats, "caveats"), FIELD(turn, complete_tree, "completeTree"),
+        FIELD_AS(ONE, turn, files, "files", .of = &changed_files_layout));
 
 const struct layout refusal_layout = LAYOUT(
         refusal, FIELD_AS(PART, refusal, who, "", .of = &actor_layout), FIELD(refusal, decision, "decision"),
@@ -58,4 +74,9 @@ const struct layout ask_layout =
 bool same_session(const struct actor *a, const struct actor *b)
 {
 	return str_eq(a->host, b->host) && str_eq(a->session, b->session);
+}
+
+bool session_has_news(const struct session *session)
+{
+	return session->turn_effects.len || session->turn_notes.len || session->turn_losses.len;
 }

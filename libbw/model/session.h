@@ -23,6 +23,8 @@ struct subagent {
 	bool orphaned; /* Its session was resumed without it. */
 };
 
+struct loss;
+
 enum writer { WROTE_NOTHING, WROTE_BY_SUBAGENT, WROTE_ITSELF };
 
 /** One for each worktree that the session came to. */
@@ -41,9 +43,23 @@ struct session {
 	enum writer writer;
 	bool saw_policy, sent_back; /* The second lasts for the turn. */
 	int64_t tokens, send_backs;
-	strs sent_back_for; /* The names of the latest contents. */
+	const char *last_complete_tree;
+	/* What the person has not yet been told. */
+	strs turn_effects, turn_notes;
+	VEC(struct loss *) turn_losses;
+	strs sent_back_for; /* The names of the latest contents and caveats. */
 	VEC(struct run_counts *) counts;
 	VEC(struct subagent *) agents;
+};
+
+struct changed_file {
+	const char *path;
+	int64_t added, removed;
+};
+
+struct changed_files {
+	int64_t count, added, removed;
+	VEC(struct changed_file *) list; /* The first of them. */
 };
 
 /** A turn that ended or was sent back, or any other note on a session. */
@@ -51,7 +67,10 @@ struct turn {
 	struct actor who;
 	const char *at, *tree, *content, *told_policy, *model, *effort, *reason;
 	int64_t tokens;
-	strs missing;
+	strs missing; /* The required checks that were not fresh. */
+	strs caveats; /* Names for those that it was sent back for. */
+	const char *complete_tree;
+	struct changed_files *files; /* Since the session began. */
 };
 
 /** A call that the gate refused, or asked about. */
@@ -67,11 +86,13 @@ struct ask {
 	bool granted;
 };
 
-extern const struct layout actor_layout, run_counts_layout, subagent_layout, session_layout, turn_layout,
-        refusal_layout, ask_layout;
+extern const struct layout actor_layout, run_counts_layout, subagent_layout, session_layout,
+        changed_files_layout, turn_layout, refusal_layout, ask_layout;
 
 extern const char *const writer_names[];
 
+/** Whether something other than its files has to be told at the end of its turn. */
+bool session_has_news(const struct session *session);
 /** Whether both act in the same session, in whichever worktree. */
 bool same_session(const struct actor *a, const struct actor *b);
 

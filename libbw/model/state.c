@@ -6,6 +6,10 @@ static const struct layout seen_policy_layout =
         LAYOUT(seen_policy, FIELD_AS(PART, seen_policy, who, "", .of = &actor_layout),
                FIELD(seen_policy, digest, "digest"), FIELD(seen_policy, document, "policy"),
                FIELD(seen_policy, where, "where", DERIVED));
+static const struct layout acceptance_layout =
+        LAYOUT(acceptance, FIELD_AS(PART, acceptance, who, "", .of = &actor_layout),
+               FIELD(acceptance, tree, "tree"), FIELD(acceptance, texts, "accepted"),
+               FIELD(acceptance, at, "at", DERIVED), FIELD(acceptance, where, "where", DERIVED));
 static const struct layout adoption_layout =
         LAYOUT(adoption, FIELD(adoption, from, "from"), FIELD(adoption, size, "size"));
 static const struct layout repair_note_layout =
@@ -18,6 +22,7 @@ const struct layout ledger_state_layout =
                FIELD_AS(LIST, ledger_state, sessions, "sessions", .of = &session_layout),
                FIELD_AS(LIST, ledger_state, policies, "policies", .of = &seen_policy_layout),
                FIELD_AS(LIST, ledger_state, asks, "asks", .of = &ask_layout),
+               FIELD_AS(LIST, ledger_state, acceptances, "acceptances", .of = &acceptance_layout),
                FIELD_AS(LIST, ledger_state, adoptions, "adoptions", .of = &adoption_layout),
                FIELD(ledger_state, lost, "lost"), FIELD(ledger_state, legacy, "legacy"));
 
@@ -42,6 +47,7 @@ static const struct {
 	[RECORD_ASK_USED] = { "ask.used", &ask_layout },
 	[RECORD_SESSION_STARTED] = { "session.started", &session_layout },
 	[RECORD_SESSION_WROTE] = { "session.wrote", &turn_layout },
+	[RECORD_SESSION_NOTED] = { "session.noted", &turn_layout },
 	[RECORD_SESSION_ENDED] = { "session.ended", &turn_layout },
 	[RECORD_TURN_ENDED] = { "turn.ended", &turn_layout },
 	[RECORD_SENT_BACK] = { "completion.blocked", &turn_layout },
@@ -50,6 +56,7 @@ static const struct {
 	[RECORD_POLICY_SEEN] = { "policy.seen", &seen_policy_layout },
 	[RECORD_WORK_LOST] = { "work.lost", &loss_layout },
 	[RECORD_WORK_RESTORED] = { "work.restored", &loss_layout },
+	[RECORD_ACCEPTED] = { "evidence.accepted", &acceptance_layout },
 	[RECORD_LEDGER_ADOPTED] = { "ledger.adopted", &adoption_layout },
 	[RECORD_LEDGER_REPAIRED] = { "ledger.repaired", &repair_note_layout },
 };
@@ -117,6 +124,11 @@ struct subagent *state_subagent(const struct ledger_state *state, const struct a
 struct seen_policy *state_policy(const struct ledger_state *state, const char *worktree)
 {
 	return FIND(seen, state->policies, str_eq(seen->who.worktree, worktree));
+}
+
+struct acceptance *state_acceptance(const struct ledger_state *state, const char *worktree)
+{
+	return FIND(acceptance, state->acceptances, str_eq(acceptance->who.worktree, worktree));
 }
 
 struct adoption *state_adoption(const struct ledger_state *state, const char *worktree)

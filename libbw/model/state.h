@@ -13,6 +13,15 @@ struct seen_policy {
 	int64_t where;
 };
 
+/** The person accepted the caveats of every run before byte `where`, on these files. */
+struct acceptance {
+	struct actor who;
+	const char *tree;
+	strs texts;
+	const char *at;
+	int64_t where;
+};
+
 /** What was taken over from the Node tool: this ledger's own actions, or those of a linked worktree. */
 struct adoption {
 	const char *from;
@@ -32,6 +41,7 @@ struct ledger_state {
 	VEC(struct session *) sessions;
 	VEC(struct seen_policy *) policies;
 	VEC(struct ask *) asks;
+	VEC(struct acceptance *) acceptances;
 	VEC(struct adoption *) adoptions;
 	bool lost;   /* A result was lost, and no check has passed or failed since. */
 	bool legacy; /* There are actions of the Node tool that have no effects yet. */
@@ -46,6 +56,7 @@ struct open_call *state_call(const struct ledger_state *state, const char *key, 
 struct session *state_session(const struct ledger_state *state, const struct actor *who);
 struct subagent *state_subagent(const struct ledger_state *state, const struct actor *who);
 struct seen_policy *state_policy(const struct ledger_state *state, const char *worktree);
+struct acceptance *state_acceptance(const struct ledger_state *state, const char *worktree);
 struct adoption *state_adoption(const struct ledger_state *state, const char *worktree);
 
 /** RECORD_NONE for a name that is not the gate's. */

@@ -192,6 +192,10 @@ static int read_policy(scope *s, struct policy *policy, const char *text, size_t
 	TRY(read_checks(s, policy, checks));
 	TRY(read_actions(s, policy, actions));
 	TRY(check_names(s, policy));
+	policy->protect = js_strs(s, js_get(policy->doc, "protect"));
+	policy->caveats = js_says(evidence, "caveats", "refuse")   ? CAVEATS_REFUSE
+	                  : js_says(evidence, "caveats", "report") ? CAVEATS_REPORT
+	                                                           : CAVEATS_SEND_BACK;
 	policy->ignore = js_strs(s, js_get(evidence, "ignore"));
 	EACH_JSON(kind, js_get(js_get(policy->doc, "completion"), "require"))
 		strs_add_once(s, &policy->require, json_string_value(kind));

@@ -41,6 +41,8 @@ struct policy {
 	bool vanished;
 	json_t *doc; /* Validated, with every key and name in its one spelling. */
 	strs require, ignore;
+	strs protect; /* Further paths that the agent may not write. */
+	enum { CAVEATS_SEND_BACK, CAVEATS_REPORT, CAVEATS_REFUSE } caveats; /* What a serious one does. */
 	VEC(struct policy_check) checks;
 	VEC(struct policy_action) actions;
 };

@@ -68,11 +68,16 @@ json_t *policy_report(scope *s, const struct policy *policy, int64_t now)
 		js_add(s, checks, check_report(s, policy, *kind));
 	EACH(kind, action_kinds)
 		js_add(s, actions, action_report(s, policy, *kind, now));
-	return js_object(s,
-	                 "source:s error:s vanished:b digest:s require:l ignore:l checks:o actions:o "
-	                 "opaque:o tdd:o review:o",
-	                 policy->source, policy->error, policy->vanished,
-	                 policy->error ? NULL : policy_digest(s, policy), &policy->require, &policy->ignore,
-	                 checks, actions, with_rule(s, js_object(s, ""), policy_rule(policy, NULL, now)),
-	                 js_get(policy->doc, "tdd"), js_get(policy->doc, "review"));
+	json_t *report =
+	        js_object(s,
+	                  "source:s error:s vanished:b digest:s require:l ignore:l checks:o actions:o "
+	                  "opaque:o tdd:o review:o",
+	                  policy->source, policy->error, policy->vanished,
+	                  policy->error ? NULL : policy_digest(s, policy), &policy->require, &policy->ignore,
+	                  checks, actions, with_rule(s, js_object(s, ""), policy_rule(policy, NULL, now)),
+	                  js_get(policy->doc, "tdd"), js_get(policy->doc, "review"));
+
+	js_set(s, report, "protect:l caveats:s", &policy->protect,
+	       str_or(js_str(js_get(policy->doc, "evidence"), "caveats"), "send-back"));
+	return report;
 }

@@ -58,6 +58,7 @@ static const struct shape custom = { .read = an_object, .of = custom_members };
 static const struct shape completion[] = { { "require", a_list, NULLABLE, &kind }, { 0 } };
 static const struct shape evidence[] = { { "ignore", a_list, 0, &path },
 	                                 { "kinds", a_list, NULLABLE, &check },
+	                                 { "caveats", a_choice, .choices = "send-back report refuse" },
 	                                 { 0 } };
 static const struct shape actions[] = {
 	{ "default", a_rule, NULLABLE, rule_members },
@@ -82,6 +83,7 @@ static const struct shape top[] = {
 	{ "completion", an_object, 0, completion },
 	{ "evidence", an_object, 0, evidence },
 	{ "actions", an_object, 0, actions },
+	{ "protect", a_list, 0, &path },
 	{ "opaque", a_rule, NULLABLE, rule_members },
 	{ "tdd", an_object, 0, tdd },
 	{ "review", an_object, 0, review },

@@ -19,6 +19,7 @@ static const struct rule {
 	{ FACT_DELIVERY_UNKNOWN, BW_DENY, "required-evidence" },
 	{ FACT_WORKFLOW_DENIES, BW_DENY, "workflow" },
 	{ FACT_MINOR_TWICE_ON_LINE, BW_ASK, "possible-repeat" },
+	{ FACT_CAVEAT, BW_ASK, "caveat" },
 	{ FACT_UNRESOLVED, BW_ASK, "unknown-target" },
 	{ FACT_DISCARD_ASKS, BW_ASK, "discard" },
 	{ FACT_RULE_EXPIRED, BW_ASK, "policy" },

@@ -19,7 +19,7 @@ import subprocess
 import tempfile
 import unittest
 import uuid
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 BW = shutil.which(os.environ.get("BW", ""))
@@ -33,6 +33,8 @@ LEDGER = STATE + "/ledger.jsonl"
 
 # What Claude Code reports for a command that it killed at its timeout.
 TIMED_OUT = "Exit code 143\nCommand timed out after 2m"
+
+TURN_LINE = re.compile(r"bw: (\S+ [✓✗].*|\d+ files? \+.*|(?:ran|[\w-]+ed) .*[^.])(\n|$)")
 
 SANITIZERS = ("ASAN_OPTIONS", "LSAN_OPTIONS", "TSAN_OPTIONS", "UBSAN_OPTIONS")
 SANITIZER_REPORT = re.compile(r"(ERROR|WARNING): \w+Sanitizer|:\d+: runtime error: ")
@@ -201,6 +203,7 @@ class Answer:
     reason: str = ""
     context: str = ""  # for the agent
     notice: str = ""  # for the person
+    line: str = field(default="", compare=False)  # the summary of a turn, which the notice starts with
 
     @classmethod
     def parse(cls, event, done):
@@ -214,8 +217,11 @@ class Answer:
         # The host would discard the first, and skip its own permission prompt for the second.
         if specific.get("hookEventName") != event or verdict in ("allow", "approve"):
             raise AssertionError(f"the {event} hook must not answer {done.stdout}")
+        notice = output.get("systemMessage", "")
+        line = TURN_LINE.match(notice) if event == "Stop" else None
         return cls(verdict, output.get("reason") or specific.get("permissionDecisionReason", ""),
-                   specific.get("additionalContext", ""), output.get("systemMessage", ""))
+                   specific.get("additionalContext", ""), notice[line.end():] if line else notice,
+                   line[1] if line else "")
 
 
 class Agent:

@@ -53,6 +53,20 @@ static int report_to(struct gate *g, const struct tool_call *c, struct worktree 
 	return call_record_end(g, worktree, call, &end);
 }
 
+static void note_skipped_hooks(struct gate *g, const struct tool_call *c)
+{
+	static const struct command_spec commit = { "git", "commit",
+		                                    "-m --message -F --file -C -c --author --date", NULL,
+		                                    "--dry-run" };
+	struct args args;
+
+	if (g->event.result == BW_RESULT_EXITED && !g->event.exit_code &&
+	    FIND(step, c->line.steps,
+	         args_match(&args, g->s, &commit, step->program, step->words, ARGS_ALL) &&
+	                 !args_is_noop(&args, &commit) && args_flag(&args, "-n --no-verify")))
+		session_tell(g, g->home, "a commit skipped its hooks");
+}
+
 void gate_after_tool(struct gate *g)
 {
 	const struct tool_call *c = call_read(g);
@@ -74,6 +88,7 @@ void gate_after_tool(struct gate *g)
 			gate_warn(g, "record how this call ended");
 	if (!g->home)
 		return;
+	note_skipped_hooks(g, c);
 	discard_report(g, c);
 	extension_ask(g, g->home, false, NULL);
 }

@@ -5,6 +5,7 @@
 #include "gate/actions.h"
 #include "gate/evidence.h"
 #include "gate/gate.h"
+#include "gate/turn_line.h"
 
 /* What stands between the agent and the end of its turn, in one worktree. */
 struct unmet {
@@ -14,6 +15,8 @@ struct unmet {
 	bool as_found;                   /* The files are those that the session began with. */
 	bool checks, policy;
 	const char *workflow;
+	strs caveats; /* Names for the serious ones that it has not been sent back for. */
+	struct turn_changes changes;
 };
 
 static bool is_unmet(const struct unmet *unmet)
@@ -33,6 +36,19 @@ static bool is_as_found(scope *s, const struct unmet *unmet, const struct sessio
 	       str_eq(session->hidden, snapshot_hidden_digest(s, unmet->files, &(strs){ 0 }));
 }
 
+static const char *caveat_name(scope *s, const struct evidence_result *result, const struct caveat *caveat)
+{
+	return hash_name(s, LIST(result->kind, str_or(caveat->test, caveat->file)));
+}
+
+/* One that an earlier session left is not this agent's to put right. */
+static bool sends_back(const struct gate *g, const struct worktree *worktree,
+                       const struct evidence_result *result, const struct caveat *caveat)
+{
+	return worktree->policy->caveats == CAVEATS_SEND_BACK && caveat_is_serious(caveat) &&
+	       result->status == BW_EVIDENCE_FRESH && str_eq(caveat->session, g->who.session);
+}
+
 static int find_unmet(struct gate *g, struct unmet *unmet)
 {
 	scope *s = g->s;
@@ -43,15 +59,21 @@ static int find_unmet(struct gate *g, struct unmet *unmet)
 	bool worked = session ? session->writer != WROTE_NOTHING
 	                      : worktree == g->worktrees.at[0] || !g->who.session;
 
-	if (!worked || (!worktree->policy->require.len && !worktree->forgotten && !workflow))
+	if (!worked && !(session && session_has_news(session)))
 		return 0;
 	TRY(worktree_snapshot(&unmet->files, s, worktree));
 	unmet->evidence = evidence_judge(s, worktree, &worktree->policy->require, unmet->files);
-	unmet->as_found = session && is_as_found(s, unmet, session);
+	unmet->as_found = !worked || (session && is_as_found(s, unmet, session));
+	if (session && worked)
+		unmet->changes = turn_changes_of(s, worktree, session, unmet->files);
 	EACH(result, unmet->evidence->results) {
 		bool inherited = !unmet->as_found && evidence_failed_from_start(s, worktree, result, session);
 
 		unmet->checks |= !unmet->as_found && !inherited && result->status != BW_EVIDENCE_FRESH;
+		EACH_OF(caveat, result->caveats)
+			if (sends_back(g, worktree, result, caveat) &&
+			    !(session && strs_has(&session->sent_back_for, caveat_name(s, result, caveat))))
+				PUSH(s, unmet->caveats, caveat_name(s, result, caveat));
 		if (inherited)
 			PUSH(s, g->notices,
 			     str_fmt(s, "%s fails as it did when the session began: %s.", result->kind,
@@ -63,9 +85,9 @@ static int find_unmet(struct gate *g, struct unmet *unmet)
 			     str_fmt(s, "%s: %s.", result->kind, evidence_reason(s, worktree, result)));
 	}
 	unmet->policy = !unmet->as_found && worktree->forgotten;
-	unmet->workflow =
-	        workflow ? extension_ask(g, worktree, true, js_object(s, "tree:s", unmet->files->tree))
-	                 : NULL;
+	unmet->workflow = workflow && worked ? extension_ask(g, worktree, true,
+	                                                     js_object(s, "tree:s", unmet->files->tree))
+	                                     : NULL;
 	return 0;
 }
 
@@ -88,6 +110,9 @@ static const char *unmet_text(const struct gate *g, const struct unmet *unmet)
 		buf_str(s, &text,
 		        "A check that has not ended counts only once it has. If one is still running, wait "
 		        "for it.\n");
+	if (unmet->caveats.len)
+		buf_fmt(s, &text, "%s\nPut that back and fix the code, or tell the person why it is right.\n",
+		        evidence_serious_caveats(s, unmet->evidence));
 	if (unmet->policy)
 		buf_str(s, &text,
 		        "- The policy is invalid, so the required checks are not known. Tell the person.\n");
@@ -131,14 +156,22 @@ static bool may_send_back(const struct gate *g, const struct session *session, c
 	return g->event.turn == BW_TURN_FIRST || (session && !session->sent_back);
 }
 
+static strs missing_checks(scope *s, const struct unmet *unmet)
+{
+	strs missing = { 0 };
+
+	for (size_t i = 0; unmet->evidence && i < unmet->evidence->results.len; i++)
+		if (unmet->evidence->results.at[i].status != BW_EVIDENCE_FRESH)
+			PUSH(s, missing, unmet->evidence->results.at[i].kind);
+	return missing;
+}
+
 static void send_back(struct gate *g, const struct unmet *unmet, const char *content)
 {
 	scope *s = g->s;
-	struct turn turn = { worktree_actor(unmet->worktree, &g->who), .tree = unmet->files->tree, content };
+	struct turn turn = { worktree_actor(unmet->worktree, &g->who), .tree = unmet->files->tree, content,
+		             .missing = missing_checks(s, unmet), unmet->caveats };
 
-	EACH(result, unmet->evidence->results)
-		if (result->status != BW_EVIDENCE_FRESH)
-			PUSH(s, turn.missing, result->kind);
 	ledger_add(s, unmet->worktree->ledger, RECORD_SENT_BACK, &turn);
 	gate_tighten(g, BW_DENY,
 	             str_fmt(s,
@@ -152,10 +185,18 @@ static void end_turn(struct gate *g, const struct unmet *unmet)
 	scope *s = g->s;
 	const struct worktree *worktree = unmet->worktree;
 	struct turn turn = { worktree_actor(worktree, &g->who),
-		             .tree = unmet->files ? unmet->files->tree : NULL, .model = g->event.model,
-		             g->event.effort, .tokens = g->event.tokens > 0 ? g->event.tokens : 0 };
-	const char *news = policy_news(s, worktree, worktree_session(worktree, &g->who), &turn.told_policy);
+		             .tree = unmet->files ? unmet->files->tree : NULL,
+		             .model = g->event.model,
+		             g->event.effort,
+		             .tokens = g->event.tokens > 0 ? g->event.tokens : 0,
+		             missing_checks(s, unmet),
+		             .complete_tree = unmet->changes.tree,
+		             unmet->changes.in_session };
+	const struct session *session = worktree_session(worktree, &g->who);
+	const char *news = policy_news(s, worktree, session, &turn.told_policy);
 
+	if (session && unmet->evidence)
+		strs_add_all(s, &g->headlines, turn_lines(s, session, unmet->evidence, &unmet->changes).at);
 	if (is_unmet(unmet))
 		PUSH(s, g->notices,
 		     str_fmt(s, "the agent stopped with its work unproved.\n%s", unmet_text(g, unmet)));
@@ -208,7 +249,8 @@ static int stop_at(struct gate *g, struct worktree *worktree)
 
 	const char *content = unmet.files ? content_name(s, content_of(s, unmet.files, (strs){ 0 })) : NULL;
 
-	if (is_unmet(&unmet) && may_send_back(g, worktree_session(worktree, &g->who), content))
+	if ((is_unmet(&unmet) || unmet.caveats.len) &&
+	    may_send_back(g, worktree_session(worktree, &g->who), content))
 		send_back(g, &unmet, content);
 	else
 		end_turn(g, &unmet);

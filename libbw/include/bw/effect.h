@@ -68,7 +68,7 @@ BW_API bw_outcome bw_effects_outcome(const bw_effects *effects, size_t index);
  * The list as JSON. `blocking` is true when the action holds back every other; `detail` says what
  * is known, or why nothing is.
  *
- *     [{ id, kind, status, command, detail, blocking, at, host, session }]
+ *     [{ id, kind, status, command, detail, blocking, at, host, session, description }]
  * @since 0.1
  */
 BW_API const char *bw_effects_json(const bw_effects *effects);

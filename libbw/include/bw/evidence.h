@@ -47,10 +47,11 @@ BW_API bw_evidence_status bw_evidence_status_of(const bw_evidence *evidence, siz
  * A result's `reason` says why it is not fresh, `changed` names up to 20 of `changedCount` files,
  * `run` is the policy's own command and `next` is what to type, if anything is known. `partial` says that
  * only a part of the check passed, and `counts` is a text such as "297 passed, 2 skipped".
+ * `clean` is `ok` with no serious caveat.
  *
- *     { ok, tree, reason, newerLedger,
+ *     { ok, clean, tree, reason, newerLedger,
  *       results: [{ kind, status, evidence, scope, reason, changed, changedCount, run, next,
- *                   partial, counts }] }
+ *                   partial, counts, caveats: [{ type, serious, test, file, text }] }] }
  * @since 0.1
  */
 BW_API const char *bw_evidence_json(const bw_evidence *evidence);

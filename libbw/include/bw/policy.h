@@ -43,7 +43,7 @@ BW_API bw_decision bw_policy_decision(const bw_policy *policy, const char *kind)
  * The rules in force, as JSON. `source` is a path, "default" or "invalid". A rule's `origin` is
  * "rule" or "default"; `decision` is what holds now and `written` what the file says.
  *
- *     { source, error, vanished, digest, require: [KIND], ignore: [PATH],
+ *     { source, error, vanished, digest, require: [KIND], ignore: [PATH], protect: [PATH], caveats,
  *       checks: [{ kind, required, builtin, exact, whole, summary, run, cwd, scope, argv: [[WORD]] }],
  *       actions: [{ kind, custom, minor, origin, decision, written, expiresAt, expired, argv, tools,
  *                   require }],

@@ -83,5 +83,31 @@ BW_API int bw_repo_status(char **json, bw_repo *repo, bw_error **err);
  */
 BW_API int bw_repo_footprint(char **json, bw_repo *repo, bw_error **err);
 
+/**
+ * What one session did, from the ledger alone. `files` are those that differed from the session's start when
+ * its latest turn ended. `session` is null, and the rest left out, if no session has been here.
+ *
+ *     { session: { id, host, at, over, watched, sentBack },
+ *       checks: [{ kind, required, status, command, counts, runs, failures, caveats }],
+ *       files: { count, added, removed, list: [{ path, added, removed }] },
+ *       effects: as bw_effects_json(), refused: [{ what, reason, at }],
+ *       lost: [{ point, command, paths, count, restored }], notes: [TEXT],
+ *       policyChanges: [{ at, digest }] }
+ * @param session Its id or a prefix of that. NULL selects the newest in this worktree.
+ * @return 0, BW_ENOTFOUND or BW_ELEDGER.
+ * @since 0.2
+ */
+BW_API int bw_repo_summary(char **json, bw_repo *repo, const char *session, bw_error **err);
+
+/**
+ * Record that the person accepts the open caveats, and a policy that was loosened during an agent's call.
+ * `accepted` is false if there was nothing to accept. `policy` lists what the new file loosens.
+ *
+ *     { accepted, caveats: [{ kind, type, serious, test, file, text }], policy: [TEXT] }
+ * @param apply Zero only reports what would be accepted.
+ * @since 0.2
+ */
+BW_API int bw_repo_accept(char **json, bw_repo *repo, int apply, bw_error **err);
+
 BW_END_DECLS
 #endif
