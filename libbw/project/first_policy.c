@@ -14,8 +14,8 @@ const char *project_first_policy(scope *s, const json_t *checks, const strs *ign
 	EACH_JSON(check, checks) {
 		tests |= js_says(check, "kind", "test");
 		PUSH(s, kinds,
-		     str_fmt(s, "{ \"kind\": %s, \"run\": %s }", js_dump(s, js_get(check, "kind")),
-		             js_dump(s, js_get(check, "run"))));
+		     str_fmt(s, "{ \"kind\": %s, \"run\": %s, \"whole\": true }",
+		             js_dump(s, js_get(check, "kind")), js_dump(s, js_get(check, "run"))));
 	}
 	EACH(path, *ignore)
 		PUSH(s, paths, js_dump(s, js_text(s, *path)));
@@ -31,7 +31,12 @@ const char *project_first_policy(scope *s, const json_t *checks, const strs *ign
 	               "  },\n"
 	               "  \"actions\": {\n"
 	               "    \"default\": \"ask\",\n"
-	               "    \"rules\": {}\n"
+	               "    \"rules\": {\n"
+	               "      \"deploy\": \"ask\",\n"
+	               "      \"db-migrate\": \"ask\",\n"
+	               "      \"remote-write\": \"ask\",\n"
+	               "      \"tool-write\": \"ask\"\n"
+	               "    }\n"
 	               "  },\n"
 	               "  \"opaque\": \"ask\"\n"
 	               "}\n",

@@ -1,7 +1,7 @@
 """The first policy: which files it ignores, what it warns of, and its offer to run the tests."""
 import json
 
-from harness import POLICY, Story
+from harness import POLICY, Agent, Story
 from terminal import Terminal
 
 MAKEFILE = {"Makefile": "test:\n\t./check.sh\n"}
@@ -54,6 +54,12 @@ class FirstPolicy(Story):
         for gitignore, ignored in (("", True), ("build/\n", False)):
             repo = self.project({"CMakeLists.txt": "enable_testing()\n", ".gitignore": gitignore})
             self.assertEqual("build" in json.loads(repo.bw("init", "--json").stdout)["ignore"], ignored)
+
+    def test_a_part_of_the_tests_is_not_enough(self):
+        repo = self.project({"Makefile": "test:\n\tpython3 -c pass $(ONLY)\n"})
+        self.assertExit(repo.bw("init"), 0)
+        Agent(repo).bash("make test ONLY=one")
+        self.assertExit(repo.bw("check-completion"), 2, "partial")
 
     def test_it_names_a_missing_program_and_a_script_that_it_left_out(self):
         repo = self.project({"Makefile": "lint:\n\teslint --fix .\n", "phpunit.xml": ""})
