@@ -9,6 +9,7 @@ cli_sources = files(
   'main.c',
   'output.c',
   'prefix.c',
+  'questions.c',
   'table.c',
   'terminal.c',
 

@@ -32,6 +32,7 @@ base_sources = files(
   'base/scope.c',
   'base/str.c',
   'base/text.c',
+  'base/written.c',
 )
 
 # The hosts' descriptors are data, and are linked in so that every user of the library guards their files.
@@ -164,6 +165,7 @@ core_sources = files(
   'gate/adopt.c',
   'gate/call_end.c',
   'gate/caveats.c',
+  'gate/call_times.c',
   'gate/delivery.c',
   'gate/discard.c',
   'gate/discard_facts.c',
@@ -191,6 +193,8 @@ core_sources = files(
   'gate/write_set.c',
 
   'api/accept.c',
+  'api/attested.c',
+  'api/calls.c',
   'api/effect.c',
   'api/error.c',
   'api/evidence.c',

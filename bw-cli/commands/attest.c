@@ -7,12 +7,24 @@
 static void say_statement(const char *verb, const json_t *proof)
 {
 	put(GOOD, "%s", verb);
-	say(PLAIN, " commit %.*s, tree %.*s", SHORT(text_at(proof, "commit")), SHORT(text_at(proof, "tree")));
+	say(PLAIN, " commit %.*s, tree %.*s", SHORT(text_at(proof, "commit")),
+	    SHORT(text_at(proof, member(proof, "checkedTree") ? "checkedTree" : "tree")));
 	view_passes(member(proof, "checks"));
 	if (member(proof, "review"))
 		say(PLAIN, "  Review %s: %s, %s risk", text_at(proof, "review.id"),
 		    text_at(proof, "review.state"), text_at(proof, "review.risk"));
-	say(FAINT, "  Signed by %s", text_at(proof, "public"));
+	size_t tasks = json_array_size(member(proof, "tasks"));
+
+	if (tasks)
+		say(PLAIN, "  %zu task%s proved", tasks, plural((long long)tasks));
+	if (member(proof, "signer") && !text_is(proof, "signer", text_at(proof, "public")))
+		say(FAINT, "  Signed by %s, %s", text_at(proof, "signer"), text_at(proof, "public"));
+	else
+		say(FAINT, "  Signed by %s", text_at(proof, "public"));
+	if (json_array_size(member(proof, "counted")))
+		say(PLAIN, "  The policy trusts this key, so fresh here: %s",
+		    texts_joined(member(proof, "counted"), ", "));
+	say_lines(WARN, 2, text_at(proof, "warning"));
 }
 
 static void view_signed(const json_t *proof)

@@ -34,13 +34,15 @@ static int conclude(const struct call *call, const json_t *committed, enum sync_
 	json_t *reached = js_object(call->s, "");
 	bool syncs = call->repo && (when == ALWAYS || !true_at(committed, "carried"));
 	const struct install_target here = { call->repo, .tell = print_told };
-	const json_t *latest = syncs ? sync_profile(reached, call->s, &here) : NULL;
+	json_t *latest = syncs ? sync_profile(reached, call->s, &here) : NULL;
 	const json_t *answer = latest ? latest : committed;
 	const json_t *subject = view ? answer : profile_named(answer, call->args[0]);
 	bool behind = syncs && !true_at(latest, "carried");
 
 	if (!subject)
 		return no_such_profile(call->s, answer, call->args[0]);
+	if (latest && !behind)
+		js_set(call->s, latest, "gated:b", json_object_size(reached) > 0);
 	if (call->json) {
 		print_json(answer);
 	} else {
@@ -48,7 +50,8 @@ static int conclude(const struct call *call, const json_t *committed, enum sync_
 		view_reached(behind && when == QUIETLY_IF_BEHIND ? NULL : reached);
 	}
 	if (member(answer, "warning"))
-		note("%s.", text_at(answer, "warning"));
+		note("%s%s", text_at(answer, "warning"),
+		     str_ends(text_at(answer, "warning"), "?") ? "" : ".");
 	if (behind)
 		note("the profile in force has not reached every host. To leave one out, set the others by "
 		     "name, as in codex.map.model=MODEL.");

@@ -52,10 +52,10 @@ int run_review_lens(const struct call *call)
 		fclose(source);
 	if (error)
 		return complain(EXIT_NO, "cannot read %s: %s", piped ? "stdin" : path, strerror(error));
-	return report_answer(
-	        call,
-	        ASK(bw_review_lens, call->repo, call->args[0], call->args[1], findings.at, findings.len),
-	        view_review);
+	return report_answer(call,
+	                     ASK(bw_review_lens, call->repo, call->arg_count > 1 ? call->args[0] : NULL,
+	                         call->args[call->arg_count - 1], findings.at, findings.len),
+	                     view_review);
 }
 
 int run_review_finish(const struct call *call)

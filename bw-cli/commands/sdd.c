@@ -1,5 +1,7 @@
 #include "views/sdd.h"
 #include "command.h"
+#include "output.h"
+#include "views/task.h"
 
 #include <bw/workflow.h>
 
@@ -13,6 +15,24 @@ static int report_change(const struct call *call, const json_t *change)
 int run_sdd_new(const struct call *call)
 {
 	return report_change(call, ASK(bw_sdd_new, call->repo, call->args[0]));
+}
+
+static void view_changes_list(const json_t *list)
+{
+	if (json_array_size(member(list, "documents")))
+		view_task_list(list);
+	else
+		say(PLAIN, "No change is open. `bw sdd new CHANGE` starts one.");
+}
+
+int run_sdd_list(const struct call *call)
+{
+	json_t *list = ASK(bw_task_list, call->repo), *all = member(list, "documents");
+
+	for (size_t i = json_array_size(all); i--;)
+		if (!str_starts(text_at(json_array_get(all, i), "path"), "openspec/"))
+			json_array_remove(all, i);
+	return report_answer(call, list, view_changes_list);
 }
 
 int run_sdd_status(const struct call *call)

@@ -1,4 +1,5 @@
 #include "command.h"
+#include "questions.h"
 #include "views/summary.h"
 
 #include <bw/workflow.h>
@@ -36,8 +37,9 @@ static void put_work(bw_repo *repo)
 	const json_t *active = member(work, "document");
 
 	if (active)
-		put(PLAIN, " · %s %zu/%zu", text_at(active, "name"), tasks_done(active),
-		    json_array_size(member(active, "tasks")));
+		put(PLAIN, " · %s %lld/%lld%s%s", text_at(active, "name"), number_at(active, "doneCount"),
+		    number_at(active, "taskCount"), member(active, "phase") ? " " : "",
+		    text_at(active, "phase"));
 	if (*latest_phase(tdd))
 		put(phase_style(latest_phase(tdd)), " · TDD %s", latest_phase(tdd));
 }
@@ -69,7 +71,7 @@ static bool is_gated(bw_repo *repo)
 
 static void put_state(bw_repo *repo, const json_t *payload)
 {
-	json_t *status = ASK(bw_repo_status, repo);
+	json_t *status = with_attestation(ASK(bw_repo_status, repo), repo);
 	json_t *parts = status_summary(status);
 
 	if (!status) {

@@ -4,18 +4,41 @@
 #include "mcp/tools.h"
 #include "output.h"
 
-/* The newest first. */
-static const char *const versions[] = { "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05" };
+#define META(key) "io.modelcontextprotocol/" key
+
+/* The newest first. That one has no handshake: each request names it. */
+static const char *const versions[] = { "2026-07-28", "2025-11-25", "2025-06-18", "2025-03-26",
+	                                "2024-11-05" };
+
+enum { RPC_BAD_VERSION = -32022, CACHED_MS = 3600000 };
+
+static json_t *server_info(scope *s)
+{
+	return js_object(s, "name:s version:s", "bw", bw_version());
+}
+
+static json_t *capabilities(scope *s)
+{
+	return js_object(s, "tools:o", js_object(s, ""));
+}
+
+static strs known_versions(scope *s)
+{
+	strs known = { 0 };
+
+	EACH_ROW(version, versions)
+		PUSH(s, known, *version);
+	return known;
+}
 
 static json_t *initialize(scope *s, const json_t *params)
 {
-	const char *version = versions[0];
+	const char *version = versions[1];
 
-	EACH_ROW(known, versions)
-		version = text_is(params, "protocolVersion", *known) ? *known : version;
-	return js_object(s, "protocolVersion:s capabilities:o serverInfo:o", version,
-	                 js_object(s, "tools:o", js_object(s, "")),
-	                 js_object(s, "name:s version:s", "bw", bw_version()));
+	for (size_t i = 1; i < COUNT(versions); i++)
+		version = text_is(params, "protocolVersion", versions[i]) ? versions[i] : version;
+	return js_object(s, "protocolVersion:s capabilities:o serverInfo:o", version, capabilities(s),
+	                 server_info(s));
 }
 
 static json_t *schema_of(scope *s, const struct tool *tool)
@@ -129,6 +152,49 @@ static json_t *success(json_t *id, json_t *outcome)
 	return js_object(command_scope, "jsonrpc:s id:o result:o", "2.0", id, outcome);
 }
 
+static json_t *answer_tools(scope *s, const json_t *message, json_t *id, const json_t *params)
+{
+	if (text_is(message, "method", "tools/list"))
+		return success(id, list_tools(s));
+	if (!text_is(message, "method", "tools/call"))
+		return mcp_error(id, RPC_NO_METHOD, "this server has only tools");
+	for (const struct tool *tool = tools; tool->name; tool++)
+		if (text_is(params, "name", tool->name))
+			return success(id, run_tool(s, tool, member(params, "arguments")));
+	return mcp_error(id, RPC_BAD_PARAMS, "there is no such tool; tools/list names them");
+}
+
+static json_t *answer_without_handshake(scope *s, const json_t *message, json_t *id, const json_t *params)
+{
+	const json_t *meta = js_get(params, "_meta");
+	const char *version = js_str(meta, META("protocolVersion"));
+	strs known = known_versions(s);
+	json_t *answer;
+
+	if (version && !strs_has(&known, version)) {
+		answer = mcp_error(id, RPC_BAD_VERSION, "Unsupported protocol version");
+		js_put(s, js_get(answer, "error"), "data",
+		       js_object(s, "supported:l requested:s", &known, version));
+		return answer;
+	}
+	if (!version || !json_is_object(js_get(meta, META("clientCapabilities"))))
+		return mcp_error(id, RPC_BAD_PARAMS,
+		                 "_meta needs " META("protocolVersion") " and " META("clientCapabilities"));
+	answer = text_is(message, "method", "server/discover")
+	                 ? success(id, js_object(s, "supportedVersions:l capabilities:o", &known,
+	                                         capabilities(s)))
+	                 : answer_tools(s, message, id, params);
+
+	json_t *result = js_get(answer, "result");
+
+	if (result)
+		js_set(s, result, "resultType:s _meta:o", "complete",
+		       js_object(s, META("serverInfo") ":o", server_info(s)));
+	if (result && !text_is(message, "method", "tools/call"))
+		js_set(s, result, "ttlMs:i cacheScope:s", CACHED_MS, "public");
+	return answer;
+}
+
 static json_t *answer_one(scope *s, const json_t *message)
 {
 	json_t *id = member(message, "id"), *params = member(message, "params");
@@ -141,16 +207,12 @@ static json_t *answer_one(scope *s, const json_t *message)
 		return mcp_error(id, RPC_BAD_REQUEST, "this is not a JSON-RPC 2.0 request");
 	if (text_is(message, "method", "initialize"))
 		return success(id, initialize(s, params));
+	if (text_is(message, "method", "server/discover") ||
+	    js_get(js_get(params, "_meta"), META("protocolVersion")))
+		return answer_without_handshake(s, message, id, params);
 	if (text_is(message, "method", "ping"))
 		return success(id, js_object(s, ""));
-	if (text_is(message, "method", "tools/list"))
-		return success(id, list_tools(s));
-	if (!text_is(message, "method", "tools/call"))
-		return mcp_error(id, RPC_NO_METHOD, "this server has only tools");
-	for (const struct tool *tool = tools; tool->name; tool++)
-		if (text_is(params, "name", tool->name))
-			return success(id, run_tool(s, tool, member(params, "arguments")));
-	return mcp_error(id, RPC_BAD_PARAMS, "there is no such tool; tools/list names them");
+	return answer_tools(s, message, id, params);
 }
 
 json_t *mcp_answer(const json_t *message)

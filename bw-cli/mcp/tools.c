@@ -2,6 +2,7 @@
 
 #include "command.h"
 #include "output.h"
+#include "questions.h"
 
 #include <bw/workflow.h>
 
@@ -33,7 +34,7 @@ static json_t *send_message(const struct tool_call *c)
 
 static json_t *status(const struct tool_call *c)
 {
-	return ASK(bw_repo_status, c->repo);
+	return with_attestation(ASK(bw_repo_status, c->repo), c->repo);
 }
 
 static json_t *task_list(const struct tool_call *c)
@@ -46,9 +47,32 @@ static json_t *task_resume(const struct tool_call *c)
 	return ASK(bw_task_resume, c->repo, text(c, "name"));
 }
 
+static json_t *task_show(const struct tool_call *c)
+{
+	return ASK(bw_task_show, c->repo, text(c, "name"));
+}
+
+static bw_task_edit edit_of(const struct tool_call *c)
+{
+	return (bw_task_edit){ .size = sizeof(bw_task_edit),
+		               .why = text(c, "why"),
+		               .goal = text(c, "goal"),
+		               .next_step = text(c, "next_step"),
+		               .scope = texts(c, "scope"),
+		               .add = texts(c, "add"),
+		               .reopen = texts(c, "reopen"),
+		               .drop = texts(c, "drop"),
+		               .problem = text(c, "problem"),
+		               .constraints = texts(c, "constraints"),
+		               .acceptance = texts(c, "acceptance"),
+		               .exclude = texts(c, "exclude") };
+}
+
 static json_t *task_new(const struct tool_call *c)
 {
-	return ASK(bw_task_new, c->repo, text(c, "name"), text(c, "goal"), texts(c, "scope"));
+	const bw_task_edit edit = edit_of(c);
+
+	return ASK(bw_task_start, c->repo, text(c, "name"), &edit);
 }
 
 static json_t *task_add(const struct tool_call *c)
@@ -63,16 +87,22 @@ static json_t *task_done(const struct tool_call *c)
 
 static json_t *task_change(const struct tool_call *c)
 {
-	const bw_task_edit edit = { .size = sizeof(edit),
-		                    .why = text(c, "why"),
-		                    .goal = text(c, "goal"),
-		                    .next_step = text(c, "next_step"),
-		                    .scope = texts(c, "scope"),
-		                    .add = texts(c, "add"),
-		                    .reopen = texts(c, "reopen"),
-		                    .drop = texts(c, "drop") };
+	const bw_task_edit edit = edit_of(c);
 
 	return ASK(bw_task_change, c->repo, text(c, "name"), &edit);
+}
+
+static json_t *task_scope(const struct tool_call *c)
+{
+	strs paths = js_strs(command_scope, js_get(c->arguments, "set"));
+
+	strs_add_all(command_scope, &paths, texts(c, "add"));
+	return ask_scope(c->repo, text(c, "name"),
+	                 (bw_task_edit){ .why = text(c, "why"),
+	                                 .scope = paths.at,
+	                                 .exclude = texts(c, "exclude"),
+	                                 .unlist = texts(c, "remove"),
+	                                 .replace_scope = js_get(c->arguments, "set") != NULL });
 }
 
 static json_t *review_start(const struct tool_call *c)
@@ -114,8 +144,12 @@ static json_t *review_abandon(const struct tool_call *c)
 
 // clang-format off
 #define DIRECTORY { "directory", "A folder in the worktree, if not where the session started" }
-#define TASK_NAME { "name", "The task document's name", true }
-#define REVIEW_ID { "id", "The review's id", true }
+#define TASK_NAME { "name", "A task document or spec change; otherwise the active one" }
+#define REVIEW_ID { "id", "The review's id; otherwise the one that is open" }
+#define EXCLUDE { "exclude", "Paths to leave alone", false, TEXTS }
+#define CONTENT { "problem", "What is wrong today, and why it matters" }, EXCLUDE, \
+	{ "constraints", "Rules that the work must keep to", false, TEXTS }, \
+	{ "acceptance", "Ways to tell that it is done", false, TEXTS }, { "add", "New tasks", false, TEXTS }
 
 const struct tool tools[] = {
 	{ "orchestrator_session_id", "The id of this session.", TAKES_REPO, true, session_id },
@@ -128,14 +162,20 @@ const struct tool tools[] = {
 	{ "status", "Which required checks are fresh, and which side effects are open. Runs nothing.",
 	  NEEDS_REPO, true, status, { DIRECTORY } },
 
-	{ "task_list", "Every task document, with its tasks and their proof.",
+	{ "task_list", "Every task document and open spec change, with its tasks and their proof.",
 	  NEEDS_REPO, true, task_list, { DIRECTORY } },
 	{ "task_resume", "Where the work stands: scope, open tasks, stale proof and the next step.",
 	  NEEDS_REPO, true, task_resume,
-	  { { "name", "A task document; otherwise the active one" }, DIRECTORY } },
+	  { { "name", "A document to make the active one; otherwise the one that is" }, DIRECTORY } },
+	{ "task_show", "A whole document: problem, scope, constraints, acceptance, tasks and evidence.",
+	  NEEDS_REPO, true, task_show, { TASK_NAME, DIRECTORY } },
+	{ "task_scope", "Change the paths that the implement agent may write.", NEEDS_REPO, false, task_scope,
+	  { TASK_NAME, { "set", "Paths or globs that replace the scope", false, TEXTS },
+	    { "add", "Paths or globs to add", false, TEXTS }, EXCLUDE,
+	    { "remove", "Paths to take off either list", false, TEXTS }, { "why", "The reason" }, DIRECTORY } },
 	{ "task_new", "Start a task document for substantial work.", NEEDS_REPO, false, task_new,
-	  { TASK_NAME, { "goal", "What is to be true at the end", true },
-	    { "scope", "The paths or globs that may change", false, TEXTS }, DIRECTORY } },
+	  { { "name", "The task document's name", true }, { "goal", "What is to be true at the end", true },
+	    { "scope", "The paths or globs that may change", false, TEXTS }, CONTENT, DIRECTORY } },
 	{ "task_add", "Add a task to a document.", NEEDS_REPO, false, task_add,
 	  { TASK_NAME, { "text", "The task, on one line", true }, DIRECTORY } },
 	{ "task_done", "Tick a task. It is refused unless the required checks are fresh.",
@@ -146,7 +186,7 @@ const struct tool tools[] = {
 	  NEEDS_REPO, false, task_change,
 	  { TASK_NAME, { "why", "The reason", true }, { "goal", "A new goal" },
 	    { "next_step", "A new next step" }, { "scope", "Paths or globs to add", false, TEXTS },
-	    { "add", "New tasks", false, TEXTS }, { "reopen", "Ids of finished tasks", false, TEXTS },
+	    CONTENT, { "reopen", "Ids of finished tasks", false, TEXTS },
 	    { "drop", "Ids of open tasks", false, TEXTS }, DIRECTORY } },
 
 	{ "review_start", "Freeze the files for review. The answer names the lenses that must report.",

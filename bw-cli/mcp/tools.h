@@ -5,7 +5,7 @@
 #include "command.h"
 #include "document.h"
 
-enum { MOST_PARAMETERS = 10, NO_REPO = 0 };
+enum { MOST_PARAMETERS = 14, NO_REPO = 0 };
 
 struct parameter {
 	const char *name, *about;

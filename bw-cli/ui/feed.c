@@ -5,6 +5,7 @@
 #include "command.h"
 #include "foreground.h"
 #include "output.h"
+#include "questions.h"
 
 #include <bw/workflow.h>
 #include <errno.h>
@@ -27,7 +28,7 @@ static json_t *read_source(const struct feed *feed, enum source source)
 {
 	switch (source) {
 	case STATUS:
-		return ASK(bw_repo_status, feed->repo);
+		return with_attestation(ASK(bw_repo_status, feed->repo), feed->repo);
 	case AGENTS:
 		return ASK(bw_agents, feed->repo);
 	case TASKS:
@@ -104,7 +105,9 @@ static unsigned long long files_stamp(const struct feed *feed)
 	const json_t *lists[] = { member(feed->data, "tasks.documents"),
 		                  member(feed->data, "changes.files") };
 	unsigned long long sum = stamp_of(bw_repo_state_dir(feed->repo), "ledger.jsonl") +
-	                         stamp_of(root, BW_POLICY_PATH) + stamp_of(root, "odd/tasks");
+	                         stamp_of(root, BW_POLICY_PATH) + stamp_of(root, "odd/tasks") +
+	                         stamp_of(root, "openspec/changes") +
+	                         stamp_of(bw_repo_state_dir(feed->repo), "active");
 
 	for (size_t i = 0; i < COUNT(lists); i++)
 		for (size_t at = 0; at < json_array_size(lists[i]) && at < MOST_WATCHED; at++)

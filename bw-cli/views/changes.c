@@ -85,6 +85,10 @@ void view_changes(const json_t *changes)
 			if (text_is(file, "agent", text_at(author, "id")))
 				say_file(file, true);
 	}
+	if (json_array_size(member(changes, "others")))
+		heading("Changed while no call of this session was running");
+	EACH_JSON(file, member(changes, "others"))
+		say_file(file, true);
 	EACH_JSON(remark, member(changes, "notes"))
 		say_lines(WARN, 0, json_string_value(remark));
 }

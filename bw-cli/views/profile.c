@@ -71,12 +71,14 @@ void view_in_force(const json_t *answer)
 	             *workers = member(answer, "chosen.workers");
 
 	if (json_equal(leader, workers)) {
-		say_choice("In force", leader);
+		say_choice(json_is_false(member(answer, "gated")) ? "Chosen" : "In force", leader);
 	} else {
 		say_choice("Orchestrator", leader);
 		say_choice("Workers", workers);
 	}
 	view_profile(member(answer, "inForce"));
+	if (json_is_false(member(answer, "gated")))
+		say(WARN, "No host has the gate here, so this has no effect yet. `bw install` puts it in.");
 }
 
 static void say_left_out(json_t *left_out)

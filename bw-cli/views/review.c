@@ -3,6 +3,7 @@
 #include "command.h"
 #include "views/changes.h"
 #include "views/parts.h"
+#include "views/task.h"
 
 enum { FILES_SHOWN = 40 };
 
@@ -23,6 +24,8 @@ const char *review_words(const json_t *review)
 
 enum style finding_style(const json_t *finding)
 {
+	if (member(finding, "settled"))
+		return text_is(finding, "settled", "corrected") ? GOOD : WARN;
 	return true_at(finding, "severe") ? BAD : text_is(finding, "severity", "suggestion") ? PLAIN : WARN;
 }
 
@@ -93,6 +96,8 @@ static void say_finding(const json_t *finding)
 	put(PLAIN, "  ");
 	put_mark(finding_style(finding));
 	put(STRONG, "%s", text_at(finding, "severity"));
+	if (member(finding, "settled"))
+		put(finding_style(finding), ", %s", text_at(finding, "settled"));
 	put(FAINT, " (%s%s%s)", text_at(finding, "lens"), member(finding, "causal_disposition") ? ", " : "",
 	    text_at(finding, "causal_disposition"));
 	if (*text_at(finding, "path")) {
@@ -108,9 +113,13 @@ static void say_finding(const json_t *finding)
 		say_lines(PLAIN, 4, text_at(finding, "summary"));
 		json_object_del(rest, "summary");
 	}
-	for (const char *const *shown = LIST("severe", "severity", "lens", "causal_disposition"); *shown;
-	     shown++)
+	for (const char *const *shown =
+	             LIST("severe", "severity", "lens", "causal_disposition", "settled", "foundIn");
+	     *shown; shown++)
 		json_object_del(rest, *shown);
+	if (member(finding, "foundIn"))
+		say(FAINT, "    Found in %s, an earlier review of this content.",
+		    text_at(finding, "foundIn"));
 	json_object_foreach(rest, key, value)
 		say_lines(FAINT, 4, str_fmt(command_scope, "%s: %s", key, value_text(value)));
 }
@@ -123,9 +132,27 @@ void view_passes(const json_t *passes)
 		put(PLAIN, "  ");
 		put_mark(GOOD);
 		put(PLAIN, "%-*s  %s  ", width, text_at(pass, "kind"), text_at(pass, "command"));
+		if (member(pass, "tests"))
+			put(PLAIN, "%lld passed, %lld skipped  ", number_at(pass, "tests.passed"),
+			    number_at(pass, "tests.skipped"));
+		if (true_at(pass, "partial"))
+			put(WARN, "only a part  ");
 		put_age(text_at(pass, "at"));
 		end_line();
+		view_caveats_of(pass);
 	}
+}
+
+void view_attestation(const json_t *status)
+{
+	const json_t *attestation = member(status, "attestation");
+
+	if (!attestation)
+		return;
+	heading(str_fmt(command_scope, "Attested by %s", text_at(attestation, "signer")));
+	view_passes(member(attestation, "checks"));
+	if (!true_at(status, "completion.ok"))
+		say(FAINT, "  The gate counts this only for a key in the policy's evidence.trust.");
 }
 
 void view_review(const json_t *review)

@@ -15,4 +15,7 @@ enum style finding_style(const json_t *finding);
 /* Rows for `[{ kind, command, at }]`. */
 void view_passes(const json_t *passes);
 
+/* The attestation that was verified for these files, if the status has one. */
+void view_attestation(const json_t *status);
+
 #endif

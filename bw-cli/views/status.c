@@ -4,6 +4,7 @@
 #include "views/effects.h"
 #include "views/evidence.h"
 #include "views/parts.h"
+#include "views/review.h"
 
 static bool has_no_policy(const json_t *status)
 {
@@ -147,6 +148,7 @@ void view_status(const json_t *status)
 	draw_place(status);
 	draw_problems(status);
 	draw_checks(status);
+	view_attestation(status);
 	draw_actions(status);
 	draw_approvals(status);
 	draw_session(member(status, "session"));

@@ -85,5 +85,7 @@ json_t *status_summary(const json_t *status)
 		add_part(parts, WARN, "%zu to approve", waiting);
 	if (member(status, "completion") && !member(status, "completion.reason"))
 		add_checks(parts, member(status, "completion.results"));
+	if (member(status, "attestation") && !true_at(status, "completion.ok"))
+		add_part(parts, GOOD, "attested");
 	return parts;
 }

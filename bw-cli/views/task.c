@@ -10,6 +10,15 @@ enum style task_style(const json_t *task)
 	return text_is(task, "proof", "none") ? BAD : text_is(task, "proof", "stale") ? WARN : GOOD;
 }
 
+void view_caveats_of(const json_t *item)
+{
+	EACH_JSON(caveat, member(item, "caveats"))
+		say_lines(true_at(caveat, "serious") ? BAD : WARN, 6,
+		          str_fmt(command_scope, "%s: %s",
+		                  true_at(caveat, "serious") ? "Serious caveat" : "Caveat",
+		                  text_at(caveat, "text")));
+}
+
 static void draw_task(const json_t *task, int id_width)
 {
 	enum style style = task_style(task);
@@ -23,7 +32,10 @@ static void draw_task(const json_t *task, int id_width)
 		put(style, "  (its proof is stale)");
 	else if (style == BAD)
 		put(style, "  (ticked with no proof)");
+	if (member(task, "signer") && style == GOOD)
+		put(FAINT, "  (attested by %s)", text_at(task, "signer"));
 	end_line();
+	view_caveats_of(task);
 }
 
 void view_tasks(const json_t *tasks)
@@ -38,18 +50,21 @@ void view_tasks(const json_t *tasks)
 
 static void put_progress(const json_t *doc)
 {
-	size_t count[TYPED] = { 0 }, all = json_array_size(member(doc, "tasks"));
+	size_t count[TYPED] = { 0 }, all = (size_t)number_at(doc, "taskCount");
 
 	EACH_JSON(task, member(doc, "tasks"))
 		count[task_style(task)]++;
 	if (all)
-		put(true_at(doc, "complete") ? GOOD : PLAIN, "%zu of %zu done", all - count[FAINT], all);
+		put(true_at(doc, "complete") ? GOOD : PLAIN, "%zu of %zu done",
+		    (size_t)number_at(doc, "doneCount"), all);
 	else
 		put(PLAIN, "no tasks");
 	if (count[WARN])
 		put(WARN, ", %zu stale", count[WARN]);
 	if (count[BAD])
 		put(BAD, ", %zu with no proof", count[BAD]);
+	if (member(doc, "phase"))
+		put(PLAIN, ", a spec change in its %s phase", text_at(doc, "phase"));
 }
 
 static void draw_field(const char *label, const char *text)
@@ -68,18 +83,36 @@ static void draw_standing(const json_t *doc)
 	draw_field("Next step", text_at(doc, "nextStep"));
 }
 
-void view_task_document(const json_t *doc)
+static void draw_lines(const char *label, const json_t *lines)
+{
+	EACH_JSON(line, lines)
+		draw_field(line_at ? "" : label, json_string_value(line));
+}
+
+void view_task_scope(const json_t *doc)
 {
 	const char *paths = texts_joined(member(doc, "scope"), ", ");
 
+	draw_field("Scope", *paths ? paths : "none stated; `bw task scope --add PATH` sets one");
+	draw_field("Excluded", texts_joined(member(doc, "excluded"), ", "));
+	draw_lines("Notes", member(doc, "constraints"));
+}
+
+void view_task_document(const json_t *doc)
+{
 	put(STRONG, "%s", text_at(doc, member(doc, "title") ? "title" : "name"));
 	say(FAINT, "  %s", text_at(doc, "path"));
 	draw_field("Objective", text_at(doc, "objective"));
-	draw_field("Scope", paths);
+	draw_field("Problem", text_at(doc, "problem"));
+	view_task_scope(doc);
+	draw_lines("Acceptance", member(doc, "acceptance"));
 	end_line();
 	view_tasks(member(doc, "tasks"));
 	if (json_array_size(member(doc, "tasks")))
 		end_line();
+	if (number_at(doc, "taskCount") > (long long)json_array_size(member(doc, "tasks")))
+		say(FAINT, "Only the first %zu tasks are listed.", json_array_size(member(doc, "tasks")));
+	draw_lines("Evidence", member(doc, "evidence"));
 	draw_standing(doc);
 	if (text_is(doc, "mirror", "pending"))
 		say(FAINT, "%-11spending: %s", "Mirror", text_at(doc, "mirrorDetail"));
@@ -92,7 +125,8 @@ void view_task_new(const json_t *doc)
 	const char *add = str_fmt(command_scope, "bw task add %s TEXT", text_at(doc, "name"));
 
 	say(PLAIN, "Wrote %s.", text_at(doc, "path"));
-	say_step(add, "add each step");
+	if (!number_at(doc, "taskCount"))
+		say_step(add, "add each step");
 }
 
 static void draw_named_task(const json_t *doc)
@@ -113,6 +147,12 @@ void view_task_done(const json_t *doc)
 	draw_standing(doc);
 }
 
+bool is_active_of_several(const json_t *list, const json_t *doc)
+{
+	return json_array_size(member(list, "documents")) > 1 &&
+	       text_is(list, "active", text_at(doc, "name"));
+}
+
 static void draw_documents(const json_t *answer, view_fn *put_state, enum style (*style_of)(const json_t *))
 {
 	const json_t *docs = member(answer, "documents");
@@ -129,7 +169,7 @@ static void draw_documents(const json_t *answer, view_fn *put_state, enum style 
 			put(BAD, "%s", text_at(doc, "error"));
 		else
 			put_state(doc);
-		end_line();
+		say(FAINT, "%s", is_active_of_several(answer, doc) ? "  (active)" : "");
 	}
 }
 

@@ -9,7 +9,7 @@ static void draw_settings(const json_t *tdd)
 	put(STRONG, "TDD is %s", text_at(tdd, "mode"));
 	if (!text_is(tdd, "source", "default"))
 		put(PLAIN, ", from %s",
-		    text_is(tdd, "source", "policy") ? "the policy" : "openspec/config.yaml");
+		    text_is(tdd, "source", "policy") ? "the policy" : text_at(tdd, "config"));
 	if (text_is(tdd, "mode", "off")) {
 		say(PLAIN, ". The required checks still apply.");
 	} else {
@@ -30,6 +30,9 @@ static void draw_phases(const json_t *runs)
 	EACH_JSON(run, runs) {
 		put(phase_style(text_at(run, "phase")), "  %-*s", width, text_at(run, "phase"));
 		put(PLAIN, "  %s  ", text_at(run, "command"));
+		if (member(run, "tests"))
+			put(PLAIN, "%lld passed, %lld failed  ", number_at(run, "tests.passed"),
+			    number_at(run, "tests.failed"));
 		put_age(text_at(run, "at"));
 		end_line();
 	}

@@ -1,4 +1,5 @@
 #include "gate/gate.h"
+#include "gate/call_times.h"
 
 #include "api/handles.h"
 #include "base/clock.h"
@@ -40,6 +41,7 @@ static int answer(bw_verdict **out, struct gate *g)
 
 	s->deadline = clock_ticks() + (g->event.deadline_ms > 0 ? g->event.deadline_ms : USUAL_DEADLINE);
 	gate_arrive(g);
+	call_times_close(g);
 	handlers[g->event.type](g);
 	if (g->dry && !g->home)
 		return fail(s, BW_ENOREPO,

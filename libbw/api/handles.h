@@ -29,6 +29,8 @@ extern const struct actor person;
 struct worktree *worktree_now(scope *s, const bw_repo *repo);
 /** BW_ENOTFOUND unless the policy knows this kind of check. */
 int known_check(scope *s, const struct worktree *worktree, const char *kind);
+/* calls.c: the `calls` of bw_repo_sessions(), or NULL if they were not kept. */
+json_t *calls_report(scope *s, const struct repo *repo, const struct session *session);
 /* reports.c: one entry of bw_effects_json(), one of `approvals`, and the document of bw_evidence_json(). */
 json_t *action_report(scope *s, const struct worktree *worktree, const struct action *action);
 json_t *ask_report(scope *s, const struct ask *ask);

@@ -148,6 +148,10 @@ static int sessions_of(json_t **report, scope *s, struct worktree *worktree)
 		js_take(s, entry, model_write(s, &session_layout, session, RECORD_NONE),
 		        "host at ended tree completeTree lastTree lastCompleteTree head model effort tokens "
 		        "agents");
+		/* Reading those of every old session would slow each status line. */
+		if (!js_is(entry, "over") ||
+		    json_array_size(*report) + 8 >= worktree->ledger->state->sessions.len)
+			js_set(s, entry, "calls:O", calls_report(s, worktree->repo, session));
 		js_add(s, *report, entry);
 	}
 	return 0;

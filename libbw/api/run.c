@@ -156,7 +156,8 @@ static int end(bw_evidence_status *status, scope *s, bw_run *run, int exit_code)
 	TRY(worktree_read(s, &worktree));
 	run_close(s, &record, &worktree, after,
 	          &(struct call_end){ exit_code < 0 ? BW_RESULT_ENDED : BW_RESULT_EXITED, exit_code,
-	                              .tests = summary_in_log(s, run->log) });
+	                              .tests = summary_in_log(s, run->log),
+	                              .output_seen = path_exists(run->log) });
 	/* The words are the policy's, so only a variable can have left tests out. */
 	if (record.tests && record.tests->deselected && run->selects_by_variable) {
 		record.own_command = false;

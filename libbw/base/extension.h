@@ -16,6 +16,7 @@ struct extension {
 	const char *library;    /* Without the platform's prefix and suffix. */
 	const char *entry;      /* The function that answers the gate's questions. */
 	const char *documents;  /* Patterns that are left out of the tree id, separated by spaces. */
+	const char *inert;      /* Patterns that are in the tree id, but never make a check stale. */
 	const char *signs;      /* Paths whose presence means that it is in use, separated by spaces. */
 	const char *policy_key; /* A policy with this key uses it too. */
 	/** Whether it limits agents of this type, which may be NULL. */

@@ -123,6 +123,7 @@ static run_list finish_runs(struct gate *g, const struct worktree *worktree, con
 
 		/* The output of a line with several cannot be told apart. */
 		own.tests = testing == 1 ? end->tests : NULL;
+		own.output_seen &= testing == 1;
 		if (left_to_watcher(worktree, call, begun, &own))
 			continue;
 		if (!files && worktree_snapshot(&files, g->s, worktree) < 0) {

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "gate/gate.h"
 #include "rules/fresh.h"
 
 /* The histories of one kind of check that bear on some files. */
@@ -127,11 +128,30 @@ caveat_list evidence_open_caveats(scope *s, const struct worktree *worktree,
 	               : run_at(s, worktree, newest->other)->caveats;
 }
 
+/* Files that differ from those of the latest run only in the workflow's specs count as those. */
+static struct bearing histories_despite_specs(scope *s, const struct worktree *worktree, const char *kind,
+                                              const struct snapshot *files)
+{
+	struct content content = content_of(s, files, scoped_paths(s, worktree, kind, files));
+	struct bearing histories = histories_for(s, worktree, kind, content);
+	int64_t where;
+
+	if ((histories.now && histories.now->counted) || !histories.counted)
+		return histories;
+	history_status(&where, histories.counted);
+
+	const struct check_run *run = run_at(s, worktree, where);
+
+	if (!extension_specs_alone(s, worktree, run->after.tree, files->tree))
+		return histories;
+	content.tree = run->after.tree;
+	return histories_for(s, worktree, kind, content);
+}
+
 static struct evidence_result result_of(scope *s, const struct worktree *worktree, const char *kind,
                                         const struct snapshot *files)
 {
-	struct bearing histories = histories_for(
-	        s, worktree, kind, content_of(s, files, scoped_paths(s, worktree, kind, files)));
+	struct bearing histories = histories_despite_specs(s, worktree, kind, files);
 	int64_t where = 0;
 	struct evidence_result result = { kind, status_of(&where, &histories),
 		                          .redefined = histories.redefined,

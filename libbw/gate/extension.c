@@ -40,6 +40,15 @@ bool extension_in_use(scope *s, const struct worktree *worktree)
 	       FIND(sign, signs, path_exists(path_join(s, worktree->repo->root, sign)));
 }
 
+bool extension_specs_alone(scope *s, const struct worktree *worktree, const char *from, const char *to)
+{
+	strs inert = strs_split(s, workflow_extension.inert, " "), changed = { 0 };
+
+	return from && extension_in_use(s, worktree) &&
+	       snapshot_changes(&changed, s, worktree->repo, from, to) && changed.len &&
+	       !FIND(path, changed, !path_matches_any(path, &inert));
+}
+
 bool extension_owns_agent(const struct gate *g)
 {
 	return workflow_extension.owns_agent(g->event.agent_type);
@@ -161,7 +170,8 @@ const char *extension_limit_agent(struct gate *g, const struct tool_call *c)
 	EACH(proposed, c->actions)
 		PUSH(s, kinds, proposed->words->kind);
 	return extension_ask(g, g->home, true,
-	                     js_object(s, "paths:l actions:l edit:b commands:o tool:S reshapes:b",
+	                     js_object(s, "paths:l actions:l edit:b commands:o tool:S input:S reshapes:b",
 	                               &c->written, &kinds, g->event.tool == BW_TOOL_EDIT, commands,
-	                               other_tool ? c->text : NULL, reshaping));
+	                               other_tool ? c->text : NULL, other_tool ? g->event.input : NULL,
+	                               reshaping));
 }

@@ -85,6 +85,8 @@ int calls_close_turn(struct gate *g, struct worktree *worktree, bool probe);
 
 /** Whether the repository has tasks, specs or a TDD mode. */
 bool extension_in_use(scope *s, const struct worktree *worktree);
+/** Whether two trees are known to differ in nothing but its specs, which no check looks at. */
+bool extension_specs_alone(scope *s, const struct worktree *worktree, const char *from, const char *to);
 /** Whether the acting agent is one of the workflow's own, with limits on what it may do. */
 bool extension_owns_agent(const struct gate *g);
 /**

@@ -150,6 +150,7 @@ void run_close(scope *s, struct check_run *run, const struct worktree *worktree,
 	run->head = repo_head(s, worktree->repo).commit;
 	if (end->tests && check_runs_tests(worktree->policy, run->kind))
 		run->tests = storable_tests(s, end->tests);
+	run->no_summary = end->output_seen && !end->tests && end->exit_code;
 	run_take_outcome(s, run, end);
 	run_add_caveats(s, run, worktree, end->tests);
 }

@@ -42,7 +42,7 @@ const struct layout check_run_layout = LAYOUT(
         FIELD_AS(LIST, check_run, caveats, "caveats", .of = &caveat_layout),
         FIELD(check_run, wrapped, "wrapped"), FIELD(check_run, watched, "watched"),
         FIELD(check_run, undisturbed, "undisturbed"), FIELD(check_run, seen, "seen", DERIVED),
-        FIELD(check_run, seen_failing, "seenFailing", DERIVED));
+        FIELD(check_run, seen_failing, "seenFailing", DERIVED), FIELD(check_run, no_summary, "noSummary"));
 
 const struct layout open_call_layout = LAYOUT(
         open_call, FIELD_AS(PART, open_call, who, "", .of = &actor_layout), FIELD(open_call, key, "call"),

@@ -62,6 +62,7 @@ struct check_run {
 	struct test_summary *tests; /* NULL if its output was not understood. */
 	struct baseline *baseline;
 	caveat_list caveats;
+	bool no_summary;     /* It failed, and its output was read but held none. */
 	const char *wrapped; /* The program that the watcher was to run for it. */
 	bool watched;        /* And did. */
 	bool undisturbed;    /* Before the run: no other command of the line may write. */

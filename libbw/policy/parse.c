@@ -1,31 +1,12 @@
 /* From text to a policy: syntax, then shape (schema.c), then how the parts fit together. */
 #include "base/text.h"
+#include "base/written.h"
 #include "kinds/kinds.h"
 #include "policy/policy.h"
 #include "policy/schema.h"
 #include "shell/syntax.h"
 
 enum { MOST_ENTRIES = 1000 };
-
-static const char *syntax_hint(const char *text, size_t len, const json_error_t *why)
-{
-	size_t at = why->position > 0 && (size_t)why->position <= len ? (size_t)why->position - 1 : 0;
-	size_t before = at;
-
-	while (before && strchr(" \t\r\n", text[--before]))
-		;
-	if (json_error_code(why) == json_error_duplicate_key)
-		return " (keep one of the two)";
-	if (json_error_code(why) == json_error_invalid_utf8 || memchr(text, '\0', len))
-		return " (save the file as UTF-8)";
-	if (!len)
-		return " (the file is empty)";
-	if (text[at] == '/' || text[at] == '#')
-		return " (JSON has no comments)";
-	if (text[before] == ',' && (text[at] == '}' || text[at] == ']'))
-		return " (remove the comma before it)";
-	return text[at] == '\'' || (text[at] & 0x80) ? " (JSON takes only straight double quotes)" : "";
-}
 
 static patterns read_patterns(scope *s, const json_t *argv)
 {
@@ -179,7 +160,7 @@ static int read_policy(scope *s, struct policy *policy, const char *text, size_t
 
 	if (!given)
 		return fail(s, BW_EPOLICY, "line %d: %s%s", why.line, why.text,
-		            syntax_hint(text + mark, len - mark, &why));
+		            written_hint(text + mark, len - mark, &why));
 	TRY(policy_normalise(&policy->doc, s, given));
 
 	const json_t *evidence = js_get(policy->doc, "evidence");

@@ -58,6 +58,7 @@ static const struct shape custom = { .read = an_object, .of = custom_members };
 static const struct shape completion[] = { { "require", a_list, NULLABLE, &kind }, { 0 } };
 static const struct shape evidence[] = { { "ignore", a_list, 0, &path },
 	                                 { "kinds", a_list, NULLABLE, &check },
+	                                 { "trust", a_list, 0, &word },
 	                                 { "caveats", a_choice, .choices = "send-back report refuse" },
 	                                 { 0 } };
 static const struct shape actions[] = {

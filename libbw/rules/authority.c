@@ -59,6 +59,8 @@ static void match_own_command(scope *s, struct step *step, const char *program)
 		expands |= word->dynamic || word->glob;
 	PUSH(s, step->own_command, line.command->name);
 	strs_add_all(s, &step->own_command, line.operands.at);
+	EACH(given, line.options)
+		PUSH(s, step->own_command, str_fmt(s, "--%s", given->spec->name));
 	/* What the shell expands may turn a --help into the value of another option. */
 	if (is_the_persons(&line) && (expands || !command_line_option(&line, "help")))
 		step->forbidden = str_fmt(s, "%s %s", program, line.command->name);

@@ -13,6 +13,7 @@ struct call_end {
 	const char *detail;               /* The host's, fit to store. */
 	bool rewritten;                   /* Another hook changed the line, and hid its exit code. */
 	const struct test_summary *tests; /* What the output says, if it is surely that of one check. */
+	bool output_seen;                 /* Such output was read, whether or not it was understood. */
 };
 
 /** Whether nothing more will be heard of the call. */

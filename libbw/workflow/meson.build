@@ -31,6 +31,7 @@ workflow_sources = files(
   'attest/signing.c',
   'attest/statements.c',
 
+  'agents/authors.c',
   'agents/messages.c',
   'agents/profile.c',
   'agents/profile_settings.c',

@@ -71,10 +71,7 @@ class Focus(Story):
     def test_implement_stays_out_of_what_the_document_leaves_out(self):
         repo, agent = self.start()
         begin(agent, "bw:implement")
-        for words in ("\n- Out of scope: `src/auth`", "\n- Forbidden: `src/auth`", ", except `src/auth`",
-                      "\n- `src/auth` must stay as it is", "\n\nOff limits:\n- `src/auth`",
-                      "\n\n## Out of scope\n- `src/auth`",
-                      "\n- Keep `src/app.txt` short\n- Avoid `src/auth`"):
+        for words in ("\n\nOut of scope:\n- `src/auth`", "\n\n## Out of scope\n- `src/auth`"):
             with self.subTest(words):
                 repo.write("odd/tasks/work.md", f"## Scope\n- `src`{words}\n\n## Tasks\n- [ ] T1 Do it\n")
                 self.assertDenied(agent.write("src/auth/login.txt", "x"), "src, less src/auth")

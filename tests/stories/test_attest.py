@@ -5,7 +5,7 @@ import shutil
 import unittest
 from pathlib import Path
 
-from harness import POLICY, STATE, Agent, Story, policy
+from harness import POLICY, Agent, Story, policy
 from reviews import reviewed
 
 # What precedes a raw Ed25519 key in its DER form (RFC 8410).
@@ -117,7 +117,7 @@ class Verifying(Signer):
         self.assertExit(self.verify(cwd="../ci"), 2, "git fetch origin refs/notes/bw:refs/notes/bw")
         self.here.sh("git fetch -q origin refs/notes/bw:refs/notes/bw", cwd="../ci")
         self.assertExit(self.verify(cwd="../ci"), 0, "Verified", self.public)
-        self.assertFalse((self.here.home / "ci" / STATE).exists())
+        self.assertEqual(self.here.status(cwd="../ci")["ledger"]["entries"], 1)
 
     def test_a_wrong_key_a_changed_payload_and_a_wrong_tree(self):
         envelope = self.attest()["envelope"]

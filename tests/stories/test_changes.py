@@ -1,11 +1,13 @@
 """bw changes: what a session and its subagents did to the files, however they did it."""
 import contextlib
 import re
+import time
 
 from harness import STATE, Agent, Story, policy
 from terminal import Terminal
 
 LINES = "".join(f"line {number}\n" for number in range(30))
+TICK = 0.03  # More than a tick of the clock that stamps files.
 
 
 def files(repo, *args, **options):
@@ -103,7 +105,7 @@ class Patches(Story):
 
     def test_text_that_is_not_utf8_is_readable_and_never_applied_wrongly(self):
         repo, agent = self.start()
-        repo.write("latin.txt", b"caf\xe9\n")
+        agent.bash(r"printf 'caf\351\n' > latin.txt")
         patch = repo.bw("changes", "--patch").stdout
         self.assertMentions(patch, "+caf\\xe9")
         repo.sh("rm latin.txt")
@@ -147,31 +149,67 @@ class Authors(Story):
                             "open.txt": "end has not been seen"}.items():
             self.assertMentions(unclear[path], words)
 
-    def test_two_sessions_in_one_worktree_name_each_other(self):
+    def test_two_sessions_in_one_worktree_doubt_only_what_both_touched(self):
         repo, first = self.start()
         second = Agent(repo)
-        first.write("a.txt", "a\n")
-        second.write("b.txt", "b\n")
-        self.assertMentions(column(repo, "unclear", "--session", first.id[:8])["b.txt"], second.id[:8])
+        for agent, path in ((first, "a.txt"), (first, "both.txt"), (second, "b.txt"), (second, "both.txt")):
+            agent.write(path, agent.id)
+        for own, path, other in ((first, "a.txt", second), (second, "b.txt", first)):
+            self.assertEqual(column(repo, "unclear", "--session", own.id[:8]),
+                             {path: None, "both.txt": f"session {other.id[:8]} also wrote in this worktree"})
 
-    def test_an_earlier_session_casts_no_doubt_but_later_edits_do(self):
-        repo, first = self.start()
-        first.write("a.txt", "a\n")
-        first.bash("./check.sh")
-        first.stop()
-        first.event("SessionEnd", reason="other")
+    def test_an_idle_session_casts_no_doubt_and_is_given_nothing(self):
+        repo, idle = self.start()
+        idle.bash("echo a > a.txt")
+        time.sleep(TICK)
+        busy = Agent(repo)
+        busy.bash("cp a.txt b.txt")
+        self.assertEqual(column(repo, "unclear", "--session", busy.id), {"b.txt": None})
+        self.assertEqual(column(repo, "unclear", "--session", idle.id), {"a.txt": None})
+
+    def test_an_edit_between_calls_is_not_the_sessions(self):
+        repo, agent = self.start()
+        agent.write("both.txt", "agent\n")
+        time.sleep(TICK)
+        repo.sh("echo person | tee -a both.txt person.txt && rm docs/guide.md")
+        time.sleep(TICK)
+        agent.bash("./check.sh && echo a > a.txt")
+        self.assertEqual(column(repo, "unclear"),
+                         {"a.txt": None, "both.txt": "it last changed while no call of the session was running"})
+        self.assertEqual([file["path"] for file in repo.json("changes")["others"]], ["docs/guide.md", "person.txt"])
+        self.assertExit(repo.bw("changes"), 0, "2 files", "while no call of this session was running")
+
+    def test_a_call_lasts_while_it_runs_in_the_background_and_a_refused_one_ends_with_the_turn(self):
+        repo, agent = self.start()
+        agent.propose("./deploy-notes.sh")
+        agent.prompt()
+        time.sleep(TICK)
         repo.write("person.txt", "p\n")
-        unclear = column(repo, "unclear")
-        self.assertEqual(unclear, {"a.txt": None, "person.txt": "it changed after the session's last turn"})
-        Agent(repo).write("b.txt", "b\n")
-        Agent(repo)
-        self.assertEqual(column(repo, "unclear"), {"b.txt": None})
+        time.sleep(TICK)
+        agent.propose("./generate.sh", run_in_background=True)
+        agent.succeed(backgroundTaskId="b1")
+        agent.prompt()
+        time.sleep(TICK)
+        repo.write("generated.txt", "g\n")
+        self.assertEqual(column(repo, "unclear"), {"generated.txt": None})
 
-    def test_an_end_that_left_no_snapshot_is_said(self):
+    def test_without_the_times_of_calls_nothing_is_ruled_out(self):
         repo, agent = self.start()
         agent.write("a.txt", "a\n")
         agent.event("SessionEnd", reason="other")
-        self.assertExit(repo.bw("changes"), 0, "whatever others changed since")
+        repo.write("person.txt", "p\n")
+        self.assertEqual(list(files(repo)), ["a.txt"])
+        repo.sh(f"rm {STATE}/sessions/*.calls")
+        self.assertExit(repo.bw("changes"), 0, "2 files", "whatever others changed since")
+
+    def test_the_file_of_times_stays_small(self):
+        repo, agent = self.start()
+        agent.write("a.txt", "a\n")
+        [times] = (repo.dir / STATE).glob("sessions/*.calls")
+        times.write_text("{}\n" * 50_000)
+        agent.write("b.txt", "b\n")
+        self.assertLess(times.stat().st_size, 1000)
+        self.assertEqual(column(repo, "unclear"), {"a.txt": None, "b.txt": None})
 
     def test_what_a_merge_brought_in_is_unclear(self):
         repo = self.repo()

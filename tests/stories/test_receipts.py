@@ -113,6 +113,8 @@ class Receipts(Story):
         repo.json("review", "abandon", reviewed(repo, "--risk", "high", findings=[BLOCKER])["id"])
         self.assertDenied(agent.propose("git push"), "no receipt")
         reviewed(repo)
+        self.assertDenied(agent.propose("git push"), "Correct the severe findings")
+        repo.json("review", "waive", "--note", "It cannot overflow")
         self.assertPasses(agent.propose("git push"))
 
     def test_each_branch_and_tag_of_a_push_is_judged(self):

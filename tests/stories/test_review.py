@@ -143,6 +143,7 @@ class Findings(Story):
             ({"evidence_class": "insufficient"}, "escalated"),
         ]:
             with self.subTest(change):
+                self.here.write("a.c", lines(10, str(change)))
                 review = reviewed(self.here, findings=[{**BLOCKER, **change}])
                 self.assertEqual((review["state"], bool(review["receipt"])), (state, state == "approved"))
                 self.here.json("review", "abandon", review["id"])
@@ -212,19 +213,19 @@ class WaysOut(Story):
         self.here.sh("git add a.c")
         self.assertExit(self.step("finish"), 0, "escalated", "50 of 5 lines")
 
-    def test_abandoning_lets_the_same_content_start_afresh(self):
+    def test_abandoning_lets_a_new_review_start_but_not_approve_past_a_finding(self):
         self.assertEqual(self.here.json("review", "start")["id"], self.review["id"])
         self.assertExit(self.step("abandon"), 0, "abandoned")
         self.assertExit(self.step("abandon"), 0, "abandoned")
         self.assertExit(self.step("finish"), 2, "bw review start")
         self.assertExit(self.step("waive", "--note", "x"), 2, "bw review start")
-        self.assertEqual(reviewed(self.here)["state"], "approved")
+        self.assertEqual(reviewed(self.here)["state"], "correction_required")
         self.assertEqual([each["state"] for each in self.here.json("review", "list")["reviews"]],
-                         ["approved", "abandoned"])
+                         ["correction_required", "abandoned"])
 
     def test_abandoning_hides_neither_a_finding_nor_a_raised_tier(self):
         self.step("abandon")
-        self.assertIn(f"bw review show {self.review['id']}", self.here.json("review", "start")["next"])
+        self.assertExit(self.here.bw("review", "start"), 0, f"Found in {self.review['id']}", "It overflows.")
         self.here.json("review", "abandon", self.here.json("review", "start", "--risk", "high")["id"])
         self.assertEqual(self.here.json("review", "start")["risk"], "high")
 

@@ -11,7 +11,7 @@ ROOT = Path(__file__).resolve().parents[2]
 SAMPLES = sorted((ROOT / "tests/data/stored").iterdir())
 FAMILIES = "evidence|call|tool|action|session|turn|completion|agent|policy|ask|ledger|task|tdd|sdd|review"
 NOT_RECORDS = {"ledger.flock", "ledger.head", "ledger.jsonl", "completion.require", "evidence.kinds",
-               "review.require", "tdd.runner"}
+               "evidence.trust", "review.require", "tdd.runner"}
 
 
 class Stored(Story):

@@ -67,13 +67,49 @@ class Reading(Documents):
                     self.assertEqual((summary(document), document["objective"], document["complete"]),
                                      (shape.tasks, "Light the room.", False), way)
 
-    def test_the_scope_leaves_out_what_the_document_does(self):
-        self.here.write(PATH,
-                        "## Alcance autorizado\n- `src/`, but not `src/old`\n- lib/*.c\n- No tocar `ci`\n\n"
-                        "**Out of scope**\n- `web`\n\n### Constraints\n- `make`\n")
-        self.assertEqual(self.task("show")["scope"], ["src", "lib/*.c"])
-        self.assertEqual(self.task("change", "--why", "more", "--scope", "out")["scope"],
-                         ["src", "lib/*.c", "out"])
+    def test_the_scope_is_only_what_is_stated(self):
+        cases = [
+            ("## Scope\n- `src/`\n- lib/**/*.c\n- `a.c`, `b/__init__.py`\n- docs\n",
+             ["src", "lib/**/*.c", "a.c", "b/__init__.py", "docs"], []),
+            ("## Scope\n- Run `make dev` on `main`\n- `make dev`\n- The `Header` component\n- Frontend\n", [], []),
+            ("## Scope\nNo content changes in `lib/data.ts`.\n", [], []),
+            ("## Scope\n- No content changes in `lib/data.ts`\n- `src`\n", ["src"], []),
+            ("## Scope\n- `src`, but not `src/old`\n- `lib`\n  - leave it alone\n", [], []),
+            ("## Scope\n- Leave alone:\n  - `lib`\n\nFrozen:\n- `ci`\n\n### Also frozen\n- `web`\n", [], []),
+            ("## Scope exclusions\n- `lib`\n", [], []),
+            ("# Avoid double pushes\n- `src`\n\n## Alcance autorizado\n- `src`\n", ["src"], []),
+            ("## Scope\n**Out of scope**\n- `web`\n\nIn scope:\n- `src`\n", ["src"], ["web"]),
+            ("## Scope\n- `src`\n\n## Out of scope\n- `src/old`\n- The `api` folder\n", ["src"], ["src/old"]),
+            ("## Scope and constraints\n- `my new folder`\n- `main`\n", ["my new folder", "main"], []),
+            ("## Scope\n- `/etc`\n- `..`\n- `**`\n", [], []),
+        ]
+        for number, (text, _, _) in enumerate(cases):
+            self.here.write(f"odd/tasks/{number}.md", text)
+        for document in self.here.json("task", "list")["documents"]:
+            text, *paths = cases[int(document["name"])]
+            self.assertEqual([document["scope"], document["excluded"]], paths, text)
+
+    def test_prose_is_shown_as_prose_and_a_new_path_stays_clear_of_it(self):
+        self.here.write(PATH, "## Scope\nLeave alone:\n- `lib`\n")
+        document = self.task("scope", "--add", "src")
+        self.assertEqual((document["scope"], document["constraints"]), (["src"], ["Leave alone:", "`lib`"]))
+
+    def test_a_table_never_takes_its_words_from_specs_or_routes(self):
+        self.here.write(PATH, "## Tasks\n| ID | Specs | Route | Status | Evidence |\n|-|-|-|-|-|\n"
+                              "| T1 Wire it | S1 | inline | done | seen |\n| T2 | S2 | inline | pending | |\n")
+        self.assertEqual(summary(self.task("add", "Dim it")), ["x T1 Wire it", "- T2 ", "- T3 Dim it"])
+
+    def test_colour_codes_from_a_terminal_hide_no_task(self):
+        self.here.write(PATH, listed("\x1b[32m- [x] T1 Wire it\x1b[0m\n- \x1b[1;31m[ ] T2\x1b[0m Fit it\n"))
+        self.assertEqual(summary(self.task("done", "T2", "--manual=seen")), ["x T1 Wire it", "x T2 Fit it"])
+
+    def test_a_long_document_reads_like_a_short_one(self):
+        for start, row in (("", "- [ ] T{0} Step {0}\n  - [x] a step of it\n"),
+                           ("| ID | Task | Status |\n|-|-|-|\n", "| T{0} | Step {0} | pending |\n"),
+                           ("", "### T{0}: Step {0}\n```\n- [ ] T0 code\n\n## Log\n```\n- Status: pending\n")):
+            with self.subTest(row):
+                self.here.write(PATH, listed(start + "".join(row.format(n) for n in range(1, 3001))))
+                self.assertEqual(summary(self.task("show")), [f"- T{n} Step {n}" for n in range(1, 3001)])
 
     def test_the_next_step_is_its_section_or_else_the_first_open_task(self):
         for name, step in {"Spanish boxes": "Pegar.", "boxes": "T2: Fit the shade", "no tasks": None}.items():

@@ -51,6 +51,10 @@ static void list(struct items *items, const json_t *data)
 	if (true_at(data, "status.policy.vanished"))
 		items_add_note(items, WARN,
 		               "The policy has vanished.\nIts last required checks still apply.");
+	if (member(data, "status.attestation"))
+		items_add_note(
+		        items, GOOD,
+		        str_fmt(command_scope, "Attested by %s", text_at(data, "status.attestation.signer")));
 	EACH_JSON(result, results)
 		items_add(items, &check_item, result, results);
 	if (!items->len)

@@ -43,6 +43,13 @@ static const char *finding_summary(const json_t *finding)
 	return text_at(finding, "lens");
 }
 
+static const char *finding_line(const json_t *finding)
+{
+	return member(finding, "settled") ? str_fmt(command_scope, "(%s) %s", text_at(finding, "settled"),
+	                                            finding_summary(finding))
+	                                  : finding_summary(finding);
+}
+
 static void review_page(struct pen *pen, const struct item *item)
 {
 	const json_t *review = item->it;
@@ -65,14 +72,14 @@ static void review_page(struct pen *pen, const struct item *item)
 			pen_heading(pen, "Findings");
 		pen_put(pen, finding_style(finding), "%s ", text_at(finding, "severity"));
 		pen->column = strlen("suggestion  ");
-		pen_fold(pen, PLAIN, finding_summary(finding));
+		pen_fold(pen, PLAIN, finding_line(finding));
 	}
 }
 
 static void finding_row(struct pen *pen, const struct item *item)
 {
 	pen_put(pen, finding_style(item->it), "  %-11s", text_at(item->it, "severity"));
-	pen_put(pen, PLAIN, "%s", finding_summary(item->it));
+	pen_put(pen, PLAIN, "%s", finding_line(item->it));
 }
 
 static void finding_page(struct pen *pen, const struct item *item)

@@ -82,7 +82,9 @@ static void describe_document(struct pen *pen, const json_t *document)
 {
 	pen_field(pen, "Goal", PLAIN, text_at(document, "objective"));
 	pen_field(pen, "Next", PLAIN, text_at(document, "nextStep"));
+	pen_field(pen, "Phase", PLAIN, text_at(document, "phase"));
 	field_of_lines(pen, "Scope", PLAIN, member(document, "scope"));
+	field_of_lines(pen, "Excluded", PLAIN, member(document, "excluded"));
 	pen_field(pen, "File", PLAIN, text_at(document, "path"));
 }
 
@@ -92,6 +94,9 @@ static void task_page(struct pen *pen, const struct item *item)
 	pen_fold(pen, STRONG, text_at(item->it, "text"));
 	pen_field(pen, "Proof", task_style(item->it), task_standing(item->it));
 	pen_field(pen, "Note", PLAIN, text_at(item->it, "note"));
+	pen_field(pen, "Signer", PLAIN, text_at(item->it, "signer"));
+	EACH_JSON(caveat, member(item->it, "caveats"))
+		pen_field(pen, "Caveat", WARN, text_at(caveat, "text"));
 	describe_document(pen, item->within);
 }
 
@@ -108,6 +113,10 @@ static void document_row(struct pen *pen, const struct item *item)
 	if (true_at(item->it, "complete"))
 		pen_mark(pen, GOOD);
 	pen_put(pen, STRONG, "%s", text_at(item->it, "name"));
+	if (member(item->it, "phase"))
+		pen_put(pen, FAINT, " %s", text_at(item->it, "phase"));
+	if (is_active_of_several(item->within, item->it))
+		pen_put(pen, FAINT, " (active)");
 }
 
 static void document_page(struct pen *pen, const struct item *item)
@@ -139,7 +148,7 @@ static void list(struct items *items, const json_t *data)
 		if (member(document, "error"))
 			items_add_note(items, BAD, text_at(document, "error"));
 		else
-			items_add(items, &document_item, document, NULL);
+			items_add(items, &document_item, document, member(data, "tasks"));
 		/* An older document with nothing left to do takes one row. */
 		if (document_at && tasks_done(document) == json_array_size(tasks))
 			continue;

@@ -1,5 +1,6 @@
 /* After a tool: find the call that the host reports on, and record its end. */
 #include "base/path.h"
+#include "gate/call_times.h"
 #include "gate/tool_call.h"
 
 static struct open_call *reported_call(struct gate *g, const struct worktree *worktree)
@@ -43,6 +44,7 @@ static int report_to(struct gate *g, const struct tool_call *c, struct worktree 
 	if (call->runs.len && g->event.output)
 		end.tests = runner_read_summary(g->s, g->event.output, strlen(g->event.output));
 	/* What a pipe let through may be only the end, about a last package that has no tests. */
+	end.output_seen = g->event.output && *g->event.output;
 	if (end.tests && !end.tests->passed && !end.tests->failed &&
 	    FIND(step, c->line.steps, step->place.fed))
 		end.tests = NULL;
@@ -72,6 +74,7 @@ void gate_after_tool(struct gate *g)
 	const struct tool_call *c = call_read(g);
 	bool by_id_alone = g->event.tool == BW_TOOL_SHELL && !g->event.command;
 
+	call_times_note(g, c);
 	/* After a `cd`, the line no longer reads as it did where it started. */
 	EACH_OF(step, c->line.steps) {
 		by_id_alone |= step->may_write && !str_eq(step->place.dir, ".");

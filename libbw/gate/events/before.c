@@ -3,6 +3,7 @@
 #include "base/mask.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "gate/call_times.h"
 #include "gate/evidence.h"
 #include "gate/prelude.h"
 #include "gate/tool_call.h"
@@ -277,4 +278,5 @@ void gate_before_tool(struct gate *g)
 	else
 		EACH(worktree, g->worktrees)
 			session_touch(g, *worktree, call_writes(g, c, *worktree));
+	call_times_note(g, c);
 }

@@ -32,7 +32,8 @@ static bool is_as_found(scope *s, const struct unmet *unmet, const struct sessio
 
 	if (!tree && session->head && worktree_snapshot_of(&found, s, unmet->worktree, session->head) == 0)
 		tree = found->tree;
-	return str_eq(tree, unmet->files->tree) &&
+	return (str_eq(tree, unmet->files->tree) ||
+	        extension_specs_alone(s, unmet->worktree, tree, unmet->files->tree)) &&
 	       str_eq(session->hidden, snapshot_hidden_digest(s, unmet->files, &(strs){ 0 }));
 }
 

@@ -80,7 +80,7 @@ int watch_end(struct gate *g, struct watch *watch, int exit_code, const char *ou
 	scope *s = g->s;
 	struct call_end end = { exit_code < 0 || stands_for_signal(watch, exit_code) ? BW_RESULT_ENDED
 		                                                                     : BW_RESULT_EXITED,
-		                exit_code, .tests = runner_read_summary(s, output, len) };
+		                exit_code, .tests = runner_read_summary(s, output, len), .output_seen = len };
 	struct snapshot *after;
 
 	TRY(worktree_snapshot(&after, s, watch->worktree));

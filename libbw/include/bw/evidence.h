@@ -56,6 +56,15 @@ BW_API bw_evidence_status bw_evidence_status_of(const bw_evidence *evidence, siz
  */
 BW_API const char *bw_evidence_json(const bw_evidence *evidence);
 
+/**
+ * Record that @p command passed as @p kind on the content of a commit, on the word of @p signer. The caller
+ * has verified that signature, as bw_attest_verify() does before it calls this.
+ * @return 0; BW_EREFUSED unless the policy's evidence.trust lists the key, or if the check failed here.
+ * @since 0.2
+ */
+BW_API int bw_evidence_accept_attested(bw_repo *repo, const char *kind, const char *revision,
+                                       const char *command, const char *signer, bw_error **err);
+
 /** A check that the caller runs itself, between bw_run_begin() and bw_run_end(). */
 typedef struct bw_run bw_run;
 

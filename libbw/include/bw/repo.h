@@ -55,7 +55,12 @@ BW_API int bw_repo_complete_tree(char **id, bw_repo *repo, const char *revision,
  *
  *     [{ id, host, worktree, at, ended, over, wrote, tree, lastTree, head, model, effort, tokens,
  *        agents: [{ agent, agentType, worktree, at, ended, orphaned, outcome, tree, endTree,
- *                   model, effort, tokens, handOff, result }] }]
+ *                   model, effort, tokens, handOff, result }],
+ *        calls: [{ call, agent, from, to, paths: [PATH], anywhere }] }]
+ *
+ * `calls`, since 0.2, are those that may have written, for the live sessions and the newest eight. Their
+ * times are milliseconds since 1970, and one with no `to` may still be running. `paths` are the absolute
+ * paths that it named, and `anywhere` says that it may have written others.
  * @since 0.1
  */
 BW_API int bw_repo_sessions(char **json, bw_repo *repo, bw_error **err);

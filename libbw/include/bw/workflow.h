@@ -15,15 +15,19 @@
 BW_BEGIN_DECLS
 
 /*
- * Tasks. A name stands for odd/tasks/NAME.md or, failing that, the tasks of the OpenSpec change NAME.
- * Unless a function says otherwise, it gives the document:
+ * Tasks. A name stands for odd/tasks/NAME.md or, failing that, the tasks of the OpenSpec change NAME. Since
+ * 0.2, a NULL name selects the active one, or else the only one. Unless a function says otherwise, it gives
+ * the document:
  *
- *     { name, path, title, objective, scope: [PATH], nextStep, complete, mirror, mirrorDetail,
- *       tasks: [{ id, text, done, proof, note, line }] }
+ *     { name, path, title, objective, problem, scope: [PATH], excluded: [PATH], constraints: [TEXT],
+ *       acceptance: [TEXT], evidence: [TEXT], nextStep, phase, complete, mirror, mirrorDetail,
+ *       taskCount, doneCount, tasks: [{ id, text, done, proof, note, line, signer, phases, caveats }] }
  *
- * `proof` is "fresh" while the checks that proved the task hold for the files as they are, "stale",
- * "manual" (`note` is the reason) or "none". `complete` needs at least one task, and each done with
- * fresh or manual proof. `mirror` is "synced" or "pending", and null for a change.
+ * `proof` is "fresh" while the checks that proved the task hold for the files as they are, "attested" while
+ * a verified attestation says that they do, "stale", "manual" (`note` is the reason) or "none". `complete`
+ * needs at least one task, and each done with fresh, attested or manual proof. `mirror` is "synced" or
+ * "pending", and null for a change; only a change has `phase`. `tasks` holds the first 10,000, and a task's
+ * last three keys are left out where it has none.
  */
 
 /** @return 0 or BW_EEXISTS. @since 0.1 */
@@ -33,7 +37,10 @@ BW_API int bw_task_new(char **json, bw_repo *repo, const char *name, const char 
 /** The document also has `id`, that of the new task. @since 0.1 */
 BW_API int bw_task_add(char **json, bw_repo *repo, const char *name, const char *text, bw_error **err);
 
-/** `{ documents: [DOCUMENT | { name, path, error }] }`, the most recently changed first. @since 0.1 */
+/**
+ * `{ active, documents: [DOCUMENT | { name, path, error }] }`, the most recently changed first.
+ * @since 0.1
+ */
 BW_API int bw_task_list(char **json, bw_repo *repo, bw_error **err);
 
 /** @since 0.1 */
@@ -49,13 +56,24 @@ BW_API int bw_task_done(char **json, bw_repo *repo, const char *name, const char
 
 typedef struct {
 	size_t size;     /**< Set to sizeof(bw_task_edit); zero the rest. */
-	const char *why; /**< Required. */
+	const char *why; /**< Required for a change of plan. */
 	const char *goal, *next_step;
 	const char *const *scope;  /**< Paths or globs to add. */
 	const char *const *add;    /**< Texts of new tasks. */
 	const char *const *reopen; /**< Ids of finished tasks. */
 	const char *const *drop;   /**< Ids of open tasks. */
+
+	/* Since 0.2. */
+	const char *problem;
+	const char *const *constraints, *const *acceptance; /**< Sentences to add. */
+	const char *const *exclude;                         /**< Paths to put out of scope. */
+	const char *const *unlist;                          /**< Paths to take off either list. */
+	int replace_scope;                                  /**< Non-zero first empties the scope. */
 } bw_task_edit;
+
+/** Like bw_task_new(), with all that @p edit gives. Its `goal` is required. @since 0.2 */
+BW_API int bw_task_start(char **json, bw_repo *repo, const char *name, const bw_task_edit *edit,
+                         bw_error **err);
 
 /** Apply an accepted change, all of it or none, and record the reason. @since 0.1 */
 BW_API int bw_task_change(char **json, bw_repo *repo, const char *name, const bw_task_edit *edit,
@@ -63,7 +81,7 @@ BW_API int bw_task_change(char **json, bw_repo *repo, const char *name, const bw
 
 /**
  * Where work stands: `{ document: DOCUMENT | null, stale: [TEXT], tdd: SETTINGS, text }`.
- * @param name NULL selects the most recently changed document with an open task.
+ * @param name Makes this document the active one. NULL selects the one that is.
  * @since 0.1
  */
 BW_API int bw_task_resume(char **json, bw_repo *repo, const char *name, bw_error **err);
@@ -87,9 +105,10 @@ BW_API int bw_tdd_exempt(char **json, bw_repo *repo, const char *why, bw_error *
 
 /*
  * Specs in OpenSpec's layout. Each function gives the change's state. `next` is "proposal", "specs",
- * "design", "tasks", "apply", "verify" or "archive", and null once it is archived.
+ * "design", "tasks", "apply", "verify" or "archive", and null once it is archived. Since 0.2, a NULL change
+ * selects the active one, or else the only one.
  *
- *     { change, path, next, advice, artifacts: [{ phase, path, ready }], tasks: [TASK] }
+ *     { change, path, next, advice, artifacts: [{ phase, path, ready }], tasks: [TASK], scope, complete }
  */
 
 /** @return 0 or BW_EEXISTS. @since 0.1 */
@@ -111,11 +130,12 @@ BW_API int bw_sdd_archive(char **json, bw_repo *repo, const char *change, bw_err
 /**
  * What a session and its subagents changed. `status` is "added", "deleted", "modified" or "renamed";
  * `agent` is null for the session itself; `unclear` says why authorship is in doubt, or is null.
- * A file whose content was not kept counts as binary, and also has `unread`.
+ * A file whose content was not kept counts as binary, and also has `unread`. `others` are the files that
+ * changed while no call of the session was running.
  *
  *     { session, host, added, removed, notes: [TEXT],
  *       files: [{ path, oldPath, status, added, removed, binary, worktree, agent, unclear, patch }],
- *       agents: [{ id, type, files, added, removed }] }
+ *       agents: [{ id, type, files, added, removed }], others: [FILE] }
  * @param session An id or a unique prefix. NULL selects the caller's own, or else the newest.
  * @param patch   Non-zero adds each file's `patch`.
  * @since 0.1
@@ -123,13 +143,15 @@ BW_API int bw_sdd_archive(char **json, bw_repo *repo, const char *change, bw_err
 BW_API int bw_changes(char **json, bw_repo *repo, const char *session, int patch, bw_error **err);
 
 /*
- * Review. An id may be a unique prefix. Unless a function says otherwise, it gives the review. `state` is
- * "reviewing", "correction_required", "escalated", "approved", "waived" or "abandoned"; `next` says how to
- * leave it. `receipt` is null, or the tree that it vouches for.
+ * Review. An id may be a unique prefix or, since 0.2, NULL for the one that is open. Unless a function says
+ * otherwise, it gives the review. `state` is "reviewing", "correction_required", "escalated", "approved",
+ * "waived" or "abandoned"; `next` says how to leave it. `receipt` is null, or the tree that it vouches for. A
+ * severe finding is `settled` as "corrected" or "waived"; `foundIn` names the other review of this content
+ * that it comes from.
  *
  *     { id, at, state, next, worktree, base, baseTree, tree, receipt, risk, reasons: [TEXT], lines, budget,
  *       correction, fileCount, lenses: [NAME], pending: [NAME], evidence: [{ kind, command, at }], note,
- *       findings: [{ lens, severity, causal_disposition, severe, ... }] }
+ *       findings: [{ lens, severity, causal_disposition, severe, settled, foundIn, ... }] }
  */
 
 /**
@@ -179,21 +201,32 @@ BW_API int bw_key_show(char **json, bw_error **err);
 /**
  * Sign that a commit's content passed its policy's checks, and keep that in refs/notes/bw.
  *
- *     { commit, tree, public, checks: [{ kind, command, at }], review, envelope }
+ *     { commit, tree, checkedTree, public, checks: [{ kind, command, at, tests, partial, caveats }], review,
+ *       tasks: [{ path, id, task, manual, phases }], envelope }
  * @param revision NULL selects HEAD.
  * @since 0.1
  */
 BW_API int bw_attest(char **json, bw_repo *repo, const char *revision, bw_error **err);
 
 /**
- * Whether a trusted key vouches for a commit. It needs no ledger, and "no" is an answer.
+ * Whether a trusted key vouches for a commit. It needs no ledger, and "no" is an answer. A "yes" is
+ * remembered for bw_attest_find() and the tasks. `signer` is the name after the key in the file, or else the
+ * key. `counted` are the checks that are now fresh because the policy trusts that key.
  *
- *     { ok, reason, commit, tree, public, checks, review }
+ *     { ok, reason, commit, tree, checkedTree, public, signer, checks, review, tasks, counted, warning }
  * @param keys The path of a file with one public key to a line.
  * @since 0.1
  */
 BW_API int bw_attest_verify(char **json, bw_repo *repo, const char *revision, const char *keys,
                             bw_error **err);
+
+/**
+ * The attestation that was verified in this clone for a tree of bw_repo_tree().
+ *
+ *     { attestation: null | { commit, checkedTree, public, signer, checks, review } }
+ * @since 0.2
+ */
+BW_API int bw_attest_find(char **json, bw_repo *repo, const char *tree, bw_error **err);
 
 /**
  * Recent sessions and their subagents. `state` is "running", "completed", "aborted" or "lost". What a

@@ -6,13 +6,30 @@
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "base/written.h"
 
 enum { VERSION = 1 };
 
 struct profile_store {
 	const char *path;
 	json_t *doc;
+	strs warnings;
 };
+
+static const struct written_key role_keys[] = { { "model" }, { "effort", .values = EFFORTS }, { 0 } },
+                                roles_keys[] = { { ROLES, role_keys }, { 0 } },
+                                hosts_keys[] = { { "*", roles_keys }, { 0 } },
+                                profile_keys[] = { { "persona", .values = PERSONAS },
+	                                           { "routing", .values = SWITCH },
+	                                           { "roles", roles_keys },
+	                                           { "hosts", hosts_keys },
+	                                           { 0 } },
+                                profiles_keys[] = { { "*", profile_keys }, { 0 } },
+                                use_keys[] = { { "orchestrator workers" }, { 0 } },
+                                store_keys[] = { { "version" },
+	                                         { "profiles", profiles_keys },
+	                                         { "use", use_keys },
+	                                         { 0 } };
 
 static int load_store(struct profile_store *out, scope *s, const char *path)
 {
@@ -26,8 +43,12 @@ static int load_store(struct profile_store *out, scope *s, const char *path)
 	TRY(code);
 	out->doc = js_parse_foreign(s, buf_text(&text), text.len);
 	if (!json_is_object(out->doc))
-		return fail(s, BW_EINVAL, "%s is not a JSON object; fix it, or move it away to start afresh",
-		            path);
+		return fail(s, BW_EINVAL, "%s: %s; fix it, or move it away to start afresh", path,
+		            out->doc ? "it is not a JSON object"
+		                     : written_fault(s, buf_text(&text), text.len));
+	out->doc = written_check(&out->warnings, s, text.at, out->doc, store_keys);
+	EACH(warning, out->warnings)
+		*warning = str_fmt(s, "%s, %s", path, *warning);
 	return js_int(out->doc, "version") > VERSION
 	               ? fail(s, BW_EINVAL, "a newer bw wrote %s; upgrade bw", path)
 	               : 0;
@@ -158,9 +179,12 @@ int profile_report(json_t **out, work *w)
 	TRY(load_user(&user, w));
 	*out = js_object(s, "profiles:o warning:s", profiles, NULL);
 	if (load_repository(&repository, w) < 0) {
-		js_set(s, *out, "warning:s", s->message);
+		PUSH(s, user.warnings, str_copy(s, s->message));
 		repository.doc = NULL;
 	}
+	strs_add_all(s, &user.warnings, repository.warnings.at);
+	if (user.warnings.len)
+		js_set(s, *out, "warning:s", str_clip(s, strs_join(s, &user.warnings, "\n"), 2000));
 	json_object_foreach(js_get(user.doc, "profiles"), name, profile) {
 		json_t *entry = js_object(s, "name:s", name);
 
@@ -185,10 +209,7 @@ static int lock_and_load_user(struct profile_store *user, work *w)
 
 static int save_and_report(json_t **out, work *w, const struct profile_store *store)
 {
-	const char *text = str_fmt(w->s, "%s\n", js_dump(w->s, store->doc));
-
-	TRY(dir_make(w->s, path_parent(w->s, store->path), 0700));
-	TRY(file_replace(w->s, path_real(w->s, store->path), text, strlen(text), FILE_SYNC));
+	TRY(work_write(w->s, store->path, str_fmt(w->s, "%s\n", js_dump(w->s, store->doc)), FILE_SYNC));
 	return profile_report(out, w);
 }
 
@@ -270,12 +291,6 @@ int bw_profile_use(char **json, bw_repo *repo, const char *name, unsigned flags,
 	ANSWER_ANYWHERE(json, repo, err, switch_profile(&out, w, name, flags));
 }
 
-static int note_carried(work *w, const char *text)
-{
-	TRY(dir_make(w->s, w->state, 0700));
-	return file_replace(w->s, carried_path(w), text, strlen(text), FILE_SYNC);
-}
-
 /*
  * The note is spoilt first and mended last, so that whatever stops the work in between leaves it to be done.
  */
@@ -295,13 +310,13 @@ static int carry_in_force(json_t **out, work *w, bw_profile_carrier *carry, void
 	const char *routes = routes_of(s, js_get(*out, "inForce"));
 
 	if (*routes || path_exists(carried_path(w)))
-		TRY(note_carried(w, "unfinished"));
+		TRY(work_write(s, carried_path(w), "unfinished", FILE_SYNC));
 
 	bool done = carry(js_dump(s, js_get(*out, "inForce")), arg) == 0;
 
 	js_set(s, *out, "carried:b", done);
 	if (done && *routes)
-		return note_carried(w, hash_name(s, LIST(routes)));
+		return work_write(s, carried_path(w), hash_name(s, LIST(routes)), FILE_SYNC);
 	if (done)
 		file_remove(carried_path(w));
 	return 0;

@@ -5,6 +5,9 @@
 
 #define WORKERS "map implement verify review"
 #define ROLES "orchestrator " WORKERS
+#define EFFORTS "off minimal low medium high xhigh max"
+#define PERSONAS "neutral mentor"
+#define SWITCH "on off true false"
 
 /** As bw_profile_list(). */
 int profile_report(json_t **out, work *w);

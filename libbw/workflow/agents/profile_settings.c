@@ -4,8 +4,6 @@
 
 #include <ctype.h>
 
-#define EFFORTS "off minimal low medium high xhigh max"
-
 static int one_of(scope *s, const char *key, const char *value, const char *choices)
 {
 	return !*value || str_among(value, choices)
@@ -44,7 +42,7 @@ int profile_apply(scope *s, json_t *profile, const char *setting)
 	const char *role = field ? str_part(s, named, (size_t)(field - named)) : NULL;
 
 	if (value && str_among(key, "persona routing")) {
-		TRY(one_of(s, key, value, str_eq(key, "persona") ? "neutral mentor" : "on off true false"));
+		TRY(one_of(s, key, value, str_eq(key, "persona") ? PERSONAS : SWITCH));
 		profile_put(s, profile, key, value);
 		return 0;
 	}

@@ -1,13 +1,14 @@
 /* What a session changed: its starting snapshot against the files now, in each worktree that it used. */
 #include "base/clock.h"
 #include "base/text.h"
+#include "workflow/agents/authors.h"
 #include "workflow/agents/messages.h"
 #include "workflow/core/objects.h"
 
 struct session_changes {
 	const json_t *sessions, *chosen;
 	bool patches;
-	json_t *files, *agents;
+	json_t *files, *agents, *others;
 	strs notes;
 };
 
@@ -66,8 +67,8 @@ static json_t *changed_set(work *w, const char *from, const char *to)
 	return set;
 }
 
-static void attribute_to_subagent(work *w, json_t *files, const json_t *agent, const char *from,
-                                  const char *now)
+static void attribute_to_subagent(work *w, json_t *files, const json_t *session, const json_t *agent,
+                                  const char *from, const char *now)
 {
 	const char *began = js_str(agent, "tree"), *ended = js_str(agent, "endTree");
 	const json_t *during = changed_set(w, began, str_or(ended, now)),
@@ -77,7 +78,8 @@ static void attribute_to_subagent(work *w, json_t *files, const json_t *agent, c
 	EACH_JSON(item, files) {
 		const char *path = js_str(item, "path"), *doubt = js_str(item, "unclear");
 
-		if (!js_get(during, path))
+		if (!js_get(during, path) ||
+		    author_of(w, session, js_str(agent, "agent"), path) == BY_ANOTHER)
 			continue;
 		if (js_str(item, "agent"))
 			doubt = "it changed while several subagents ran";
@@ -110,42 +112,51 @@ static json_t *brought_in(work *w, const json_t *session)
 	return NULL;
 }
 
-/* Times are ISO 8601 in UTC, so they compare as text. */
-static const json_t *concurrent_writer(const struct session_changes *v, const json_t *session)
+/* Without the times of its calls, any session that wrote meanwhile may have. Times compare as text. */
+static bool may_have_written(work *w, const json_t *other, const json_t *session, const char *path,
+                             enum author ours)
+{
+	enum author theirs = author_of(w, other, NULL, path);
+	const char *ended = js_str(other, js_is(other, "over") && !js_get(other, "ended") ? "at" : "ended");
+
+	return js_is(other, "wrote") && strcmp(str_or(ended, "~"), str_or(js_str(session, "at"), "")) > 0 &&
+	       theirs != BY_ANOTHER && !(theirs == BY_CALL && ours == BY_NAME);
+}
+
+static const char *doubt_about(const struct session_changes *v, work *w, const json_t *session,
+                               const char *path, enum author author)
 {
 	EACH_JSON(other, v->sessions)
-		if (!is_same_session(other, session) && js_is(other, "wrote") &&
+		if (!is_same_session(other, session) &&
 		    js_says(other, "worktree", js_str(session, "worktree")) &&
-		    strcmp(str_or(js_str(other,
-		                         js_is(other, "over") && !js_get(other, "ended") ? "at" : "ended"),
-		                  "~"),
-		           str_or(js_str(session, "at"), "")) > 0)
-			return other;
-	return NULL;
+		    may_have_written(w, other, session, path, author))
+			return str_fmt(w->s, "session %.8s also wrote in this worktree", js_str(other, "id"));
+	return author == BY_BOTH ? "it last changed while no call of the session was running" : NULL;
 }
 
 static void attribute_files(const struct session_changes *v, work *w, const json_t *session, json_t *files,
                             const char *from, const char *now)
 {
 	scope *s = w->s;
-	const json_t *other_writer = concurrent_writer(v, session), *older = brought_in(w, session);
+	const json_t *older = brought_in(w, session);
 	const json_t *later =
 	        js_is(session, "over") ? changed_set(w, js_str(session, "lastTree"), now) : NULL;
-	const char *doubt = other_writer              ? str_fmt(s, "session %.8s also wrote in this worktree",
-	                                                        js_str(other_writer, "id"))
-	                    : js_is(session, "wrote") ? NULL
-	                                              : "the session ran nothing that writes";
 
-	EACH_JSON(item, files)
+	EACH_JSON(item, files) {
+		const char *path = js_str(item, "path");
+		enum author author = author_of(w, session, NULL, path);
+
 		js_set(s, item, "worktree:s agent:s unclear:s", js_str(session, "worktree"), NULL,
-		       js_get(later, js_str(item, "path")) ? "it changed after the session's last turn"
-		       : js_get(older, js_str(item, "path"))
-		               ? "it came with commits that are older than the session"
-		               : doubt);
+		       author == BY_ANOTHER  ? NULL
+		       : js_get(later, path) ? "it changed after the session's last turn"
+		       : js_get(older, path) ? "it came with commits that are older than the session"
+		                             : doubt_about(v, w, session, path, author));
+		js_add(s, author == BY_ANOTHER ? v->others : v->files, item);
+	}
 	EACH_JSON(entry, v->sessions)
 		EACH_JSON(agent, is_same_session(entry, session) ? js_get(entry, "agents") : NULL)
 			if (str_eq(str_or(js_str(agent, "worktree"), ""), js_str(session, "worktree")))
-				attribute_to_subagent(w, files, agent, from, now);
+				attribute_to_subagent(w, files, session, agent, from, now);
 }
 
 /* A session that 0.1 recorded has no complete tree. */
@@ -193,15 +204,13 @@ static int add_worktree(struct session_changes *v, work *outer, const json_t *se
 		             "count from the commit %.8s.",
 		             w->root, js_str(session, "head")));
 	}
-	if (js_is(session, "over") && !js_str(session, "lastTree"))
+	if (js_is(session, "over") && !js_str(session, "lastTree") && !js_get(session, "calls"))
 		strs_add_once(w->s, &v->notes,
 		              "The session has ended, and whatever others changed since is included.");
 	TRY(work_tree(&now, w, NULL));
 	TRY(list_files(&files, v, w, session, from, now));
 	attribute_files(v, w, session, files, from, now);
 	doubt_unchecked(w, session, files, changed_set(w, from, now));
-	EACH_JSON(item, files)
-		js_add(w->s, v->files, item);
 	return 0;
 }
 
@@ -227,7 +236,7 @@ static void add_author(scope *s, const struct session_changes *v, const json_t *
 static int report_changes(json_t **out, work *w, const char *id, bool patches)
 {
 	scope *s = w->s;
-	struct session_changes v = { .patches = patches, js_array(s), js_array(s) };
+	struct session_changes v = { .patches = patches, js_array(s), js_array(s), js_array(s) };
 	json_t *sessions;
 
 	TRY(objects_open(w));
@@ -254,7 +263,7 @@ static int report_changes(json_t **out, work *w, const char *id, bool patches)
 			add_author(s, &v, agent);
 	*out = js_object(s, "session:s host:s", js_str(v.chosen, "id"), js_str(v.chosen, "host"));
 	js_take(s, *out, sum_changes(s, v.files, NULL, true), "added removed");
-	js_set(s, *out, "notes:l files:o agents:o", &v.notes, v.files, v.agents);
+	js_set(s, *out, "notes:l files:o agents:o others:o", &v.notes, v.files, v.agents, v.others);
 	return 0;
 }
 

@@ -12,7 +12,8 @@ static void add_times(scope *s, json_t *entry, const json_t *source, const char 
 	js_set(s, entry, "state:s at:s elapsedMs:s model:s effort:s tokens:o", state, js_str(source, "at"),
 	       NULL, js_str(source, "model"), js_str(source, "effort"), js_get(source, "tokens"));
 	if (known)
-		js_set(s, entry, "elapsedMs:I", ended - begun);
+		js_set(s, entry, "elapsedMs:I",
+		       ended > begun ? ended - begun : 0); /* The clock may have been set back. */
 }
 
 static json_t *agent_entry(scope *s, const json_t *agent, bool orphaned)

@@ -2,6 +2,7 @@
 
 #include "base/canonical.h"
 #include "base/hash.h"
+#include "base/text.h"
 
 #include <sodium.h>
 
@@ -26,14 +27,15 @@ static const char *to_base64(scope *s, const void *bytes, size_t len)
 	return sodium_bin2base64(scope_alloc(s, size), size, bytes, len, sodium_base64_VARIANT_ORIGINAL);
 }
 
-/* Empty if it is not base64. */
+/* Empty if it is not base64. DSSE allows either alphabet, and some writers leave the padding out. */
 static buf from_base64(scope *s, const char *text)
 {
 	size_t len = text ? strlen(text) : 0;
 	buf bytes = { scope_alloc(s, len + 1) };
 
-	if (!len || sodium_base642bin((unsigned char *)bytes.at, len, text, len, NULL, &bytes.len, NULL,
-	                              sodium_base64_VARIANT_ORIGINAL) < 0)
+	if (!len || sodium_base642bin((unsigned char *)bytes.at, len, text, len, "=", &bytes.len, NULL,
+	                              strpbrk(text, "-_") ? sodium_base64_VARIANT_URLSAFE_NO_PADDING
+	                                                  : sodium_base64_VARIANT_ORIGINAL_NO_PADDING) < 0)
 		bytes.len = 0;
 	return bytes;
 }
@@ -127,12 +129,12 @@ int signing_seal(json_t **out, const char **public, scope *s, const json_t *stat
 	return 0;
 }
 
-int signing_trusted(strs *out, scope *s, const char *path)
+int signing_trusted(strs *out, json_t **names, scope *s, const char *path)
 {
 	buf text = { 0 };
 	size_t number = 0;
 
-	*out = (strs){ 0 };
+	*out = (strs){ 0 }, *names = js_object(s, "");
 	TRY(file_read(&text, s, str_or(path, ""), 1 << 20));
 	if (memchr(buf_text(&text), 0, text.len))
 		return fail(s, BW_EINVAL, "%s holds NUL bytes, as UTF-16 does; save it as UTF-8", path);
@@ -149,7 +151,11 @@ int signing_trusted(strs *out, scope *s, const char *path)
 			            "line %zu of %s is not a public key as `bw key show` prints "
 			            "it; start a comment with #",
 			            number, path);
+		const char *name = str_trim(s, strs_join(s, &words, " ") + strlen(words.at[0]));
+
+		name += strspn(name, "# ");
 		PUSH(s, *out, words.at[0]);
+		js_put(s, *names, words.at[0], js_text(s, *name ? text_brief(s, name, 80) : words.at[0]));
 	}
 	return out->len ? 0 : fail(s, BW_EINVAL, "%s holds no key; put one public key on each line", path);
 }

@@ -6,8 +6,8 @@
 
 /** An envelope around @p statement, signed with this user's key. */
 int signing_seal(json_t **out, const char **public, scope *s, const json_t *statement);
-/** The keys in a file that has one to a line. */
-int signing_trusted(strs *out, scope *s, const char *path);
+/** The keys in a file that has one to a line, and for each the name after it, or else the key again. */
+int signing_trusted(strs *out, json_t **names, scope *s, const char *path);
 /** The text of an envelope's statement, which nobody may have signed. */
 const char *signing_peek(scope *s, const json_t *envelope);
 /** The statement, if one of @p trusted signed exactly that; otherwise NULL. */

@@ -1,11 +1,15 @@
 /* Proof that travels with a commit: in-toto statements in refs/notes/bw, one envelope to a line. */
+#include "workflow/attest/attestations.h"
 #include "workflow/attest/signing.h"
 #include "workflow/core/objects.h"
 #include "workflow/review/review.h"
+#include "workflow/tasks/tasks.h"
 
 #define NOTES "refs/notes/bw"
 #define STATEMENT "https://in-toto.io/Statement/v1"
 #define PREDICATE "urn:libbw:checks:v1"
+
+enum { MOST_TASKS = 1000 };
 
 struct subject {
 	const git_oid *id;
@@ -80,6 +84,29 @@ static int add_to_note(work *w, const git_oid *commit, const char *line)
 	                     "set how the notes merge");
 }
 
+/* The proofs of the tasks in the commit's documents. A box that was ticked by hand has none to give. */
+static int add_tasks(json_t *predicate, work *w, const struct subject *subject)
+{
+	scope *s = w->s;
+	json_t *list = js_array_at(s, predicate, "tasks"), *proof;
+	struct proofs proofs = { 0 };
+	const char *key;
+
+	TRY(proofs_load(&proofs, w));
+	json_object_foreach(proofs.by_task, key, proof)
+		if (js_str(proof, "path") && !js_get(proof, "signer") &&
+		    git_revparse_single(OWNED(s, git_object), w->git,
+		                        str_fmt(s, "%s:%s", subject->commit, js_str(proof, "path"))) == 0) {
+			js_add(s, list,
+			       js_object(s, "path:s id:s task:s manual:S phases:O", js_str(proof, "path"),
+			                 js_str(proof, "id"), key, js_str(proof, "manual"),
+			                 js_get(proof, "phases")));
+			if (json_array_size(list) > MOST_TASKS)
+				json_array_remove(list, 0);
+		}
+	return 0;
+}
+
 static int build_predicate(json_t **predicate, work *w, const struct subject *subject)
 {
 	scope *s = w->s;
@@ -108,7 +135,7 @@ static int build_predicate(json_t **predicate, work *w, const struct subject *su
 		js_take(s, receipt = js_object(s, ""), review, "id state risk lenses base receipt");
 	*predicate = js_object(s, "tree:s checks:o policyDigest:s review:o", js_str(evidence, "tree"),
 	                       evidence_passes(s, evidence), js_str(policy, "digest"), receipt);
-	return 0;
+	return add_tasks(*predicate, w, subject);
 }
 
 static int attest_commit(json_t **out, work *w, const char *revision)
@@ -129,7 +156,8 @@ static int attest_commit(json_t **out, work *w, const char *revision)
 	TRY(add_to_note(w, subject.id, js_dump(s, envelope)));
 	*out = js_object(s, "commit:s tree:s public:s envelope:o", subject.commit, subject.tree, public,
 	                 envelope);
-	js_take(s, *out, predicate, "checks review");
+	js_take(s, *out, predicate, "checks review tasks");
+	js_set(s, *out, "checkedTree:s", js_str(predicate, "tree"));
 	return 0;
 }
 
@@ -186,10 +214,61 @@ static void weigh_note(json_t *answer, work *w, const git_oid *commit, const str
 		signed_one |= statement != NULL;
 		if (!why) {
 			js_set(s, answer, "ok:b reason:s public:s", true, NULL, signer);
-			js_take(s, answer, js_get(statement, "predicate"), "checks review");
+			js_take(s, answer, js_get(statement, "predicate"), "checks review tasks");
 			return;
 		}
 	}
+}
+
+/* Few clones have verified any, and the others need not search their ledger. */
+static const char *sign_of_use(work *w)
+{
+	return path_join(w->s, w->state, "attested");
+}
+
+int attestations_verified(json_t **out, work *w)
+{
+	json_t *records = NULL;
+
+	*out = js_object(w->s, "");
+	if (path_exists(sign_of_use(w)))
+		TRY(work_records(&records, w, "attest.verified", 0));
+	EACH_JSON(record, records) {
+		json_t *data = js_get(record, "data");
+
+		js_put(w->s, *out, str_or(js_str(data, "checkedTree"), ""), js_is(data, "ok") ? data : NULL);
+	}
+	return 0;
+}
+
+/* A later "no", as after a key was revoked, takes the earlier "yes" back. */
+static int remember_verdict(json_t *answer, work *w)
+{
+	scope *s = w->s;
+	json_t *known, *data = js_object(s, "");
+	const char *tree;
+	strs counted = { 0 };
+
+	TRY(work_tree(&tree, w, js_str(answer, "commit")));
+	TRY(attestations_verified(&known, w));
+	js_set(s, answer, "checkedTree:s", tree);
+	js_take(s, data, answer, "ok commit checkedTree public signer checks review tasks");
+	if (js_get(known, tree) ? !json_equal(js_get(known, tree), data) : js_is(answer, "ok")) {
+		TRY(work_write(s, sign_of_use(w), "", 0));
+		TRY(work_record(w, "attest.verified", data));
+	}
+	EACH_JSON(check, js_get(answer, "checks")) {
+		bool doubted = false;
+
+		EACH_JSON(caveat, js_get(check, "caveats"))
+			doubted |= js_is(caveat, "serious");
+		if (!doubted && bw_evidence_accept_attested(
+		                        w->repo, js_str(check, "kind"), js_str(answer, "commit"),
+		                        js_str(check, "command"), js_str(answer, "public"), NULL) == 0)
+			PUSH(s, counted, js_str(check, "kind"));
+	}
+	js_set(s, answer, "counted:l", &counted);
+	return 0;
 }
 
 static int verify_commit(json_t **out, work *w, const char *revision, const char *keys)
@@ -197,9 +276,10 @@ static int verify_commit(json_t **out, work *w, const char *revision, const char
 	scope *s = w->s;
 	struct subject subject = { 0 };
 	git_oid blob, commit;
+	json_t *names;
 	strs trusted;
 
-	TRY(signing_trusted(&trusted, s, keys));
+	TRY(signing_trusted(&trusted, &names, s, keys));
 
 	int code = subject_of(&subject, w, revision);
 
@@ -224,10 +304,28 @@ static int verify_commit(json_t **out, work *w, const char *revision, const char
 			weigh_note(*out, w, &commit, &subject, &trusted);
 			scope_rewind(s, mark);
 		}
+	js_set(s, *out, "signer:s", js_str(names, str_or(js_str(*out, "public"), "")));
+	/* The answer needs no ledger, so it stands in a clone that cannot be written. */
+	if (remember_verdict(*out, w) < 0)
+		js_set(s, *out, "warning:s",
+		       str_fmt(s, "status and tasks will not show this: %s", s->message));
 	return 0;
 }
 
 int bw_attest_verify(char **json, bw_repo *repo, const char *revision, const char *keys, bw_error **err)
 {
 	ANSWER(json, repo, err, verify_commit(&out, w, revision, keys));
+}
+
+static int find_verified(json_t **out, work *w, const char *tree)
+{
+	TRY(attestations_verified(out, w));
+	*out = js_object(w->s, "attestation:o", js_get(*out, str_or(tree, "")));
+	json_object_del(js_get(*out, "attestation"), "tasks");
+	return 0;
+}
+
+int bw_attest_find(char **json, bw_repo *repo, const char *tree, bw_error **err)
+{
+	ANSWER(json, repo, err, find_verified(&out, w, tree));
 }

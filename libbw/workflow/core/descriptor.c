@@ -12,7 +12,10 @@ const struct extension workflow_extension = {
 	.library = "bw-workflow",
 	.entry = "bw_workflow_advise",
 	.documents = WORKFLOW_DOCUMENTS,
-	.signs = "odd/tasks openspec/config.yaml",
+	/* These stay in the tree id, because the runs and receipts that 0.1 stored name trees with them. */
+	.inert = "openspec/changes/*.md openspec/changes/*/.openspec.yaml openspec/specs/*.md "
+	         "openspec/config.yaml openspec/config.yml",
+	.signs = "odd/tasks openspec/changes openspec/config.yaml openspec/config.yml",
 	.policy_key = "tdd",
 	.owns_agent = has_role,
 	.inbox = inbox_path,

@@ -1,6 +1,7 @@
 /* What the workflow adds to the gate's events. gate/extension.c asks the questions. */
 #include "base/clock.h"
 #include "base/text.h"
+#include "workflow/agents/authors.h"
 #include "workflow/agents/messages.h"
 #include "workflow/agents/profile.h"
 #include "workflow/agents/role_limits.h"
@@ -17,8 +18,9 @@ static const char routing[] =
         "for them. Where you have bw's map, implement and verify agents, you may hand them wide reading, a "
         "bounded change or the checks; scope, decisions and the final summary stay with you.";
 static const char mentor[] =
-        "In conversation, be a mentor: give the reason for each choice, and say so when a request has a "
-        "flaw. Code, commits and documents keep the project's own tone.";
+        "In conversation, be a mentor: a warm, brief senior colleague. Teach the idea before the code, with "
+        "each choice's reason and cost. Check before agreeing. Name a request's flaw plainly, with evidence "
+        "and a better way; then they decide. Code, commits and documents keep the project's tone.";
 static const char not_carried[] =
         "the profile in force has not reached this repository's host settings, so this session may use "
         "other models. Run `bw profile apply`, then start a new session.";
@@ -58,6 +60,7 @@ static int brief_session(struct hook_answer *a)
 
 	if (profile_report(&profiles, w) < 0)
 		add_text(a, &a->notices, str_copy(w->s, w->s->message));
+	add_text(a, &a->notices, js_str(profiles, "warning"));
 	if (json_is_false(js_get(profiles, "carried")))
 		add_text(a, &a->notices, not_carried);
 	TRY(work_policy(&policy, w));
@@ -68,7 +71,10 @@ static int brief_session(struct hook_answer *a)
 		add_text(a, &a->context, routing);
 	if (js_says(profile, "persona", "mentor"))
 		add_text(a, &a->context, mentor);
-	if (!document_active(w) || task_resume(&resume, w, NULL) < 0)
+
+	const struct document *active = document_active(w);
+
+	if (!active || task_resume(&resume, w, active) < 0)
 		return tell_tdd(a);
 	add_text(a, &a->context, js_str(resume, "text"));
 	return 0;
@@ -102,16 +108,13 @@ static int before_tool(struct hook_answer *a)
 static int agent_start(struct hook_answer *a)
 {
 	if (a->role)
-		add_text(a, &a->context, role_brief(a->w, a->role));
+		add_text(a, &a->context, role_brief(a->w, a->role, a->session));
 	return str_among(a->role, "map review") ? 0 : tell_tdd(a);
 }
 
 static int agent_stop(struct hook_answer *a)
 {
-	const json_t *q = a->question;
-	const char *breach = a->role ? role_breach(a->w, a->role, js_str(q, "agent"), js_str(q, "startTree"),
-	                                           js_str(q, "tree"))
-	                             : NULL;
+	const char *breach = a->role ? role_breach(a->w, a->role, a->question) : NULL;
 
 	add_text(a, &a->notices, breach);
 	/* An answer to this event would go to the subagent, so the parent hears at its own next hook. */
@@ -123,14 +126,12 @@ static int agent_stop(struct hook_answer *a)
 static int check_at_stop(struct hook_answer *a)
 {
 	scope *s = a->w->s;
-	json_t *sessions, *tdd;
-	int64_t since = 0;
+	const json_t *session = session_here(a->w, a->session);
+	/* The clock that stamps files is coarser than ours. */
+	int64_t began, since = clock_parse(&began, js_str(session, "at")) ? began - SECOND : 0;
+	strs untested = { 0 };
+	json_t *tdd;
 
-	TRY(work_sessions(&sessions, a->w));
-	EACH_JSON(session, sessions)
-		if (!since && js_says(session, "id", a->session) &&
-		    clock_parse(&since, js_str(session, "at")))
-			since -= SECOND; /* The clock that stamps files is coarser than ours. */
 	TRY(tdd_status(&tdd, a->w, a->session, js_str(a->question, "tree"), NULL));
 	add_text(a, &a->notices, task_hand_ticks(a->w, since));
 	add_text(a, &a->notices, js_str(tdd, "warning"));
@@ -138,7 +139,9 @@ static int check_at_stop(struct hook_answer *a)
 		add_text(a, &a->notices,
 		         str_fmt(s, "the agent took an exception from TDD: %s", js_str(exemption, "why")));
 
-	strs untested = js_strs(s, js_get(tdd, "untested"));
+	EACH_JSON(path, js_get(tdd, "untested"))
+		if (author_of(a->w, session, NULL, json_string_value(path)) != BY_ANOTHER)
+			PUSH(s, untested, json_string_value(path));
 	const char *finding = untested.len ? str_fmt(s, "%s changed with no failing test (RED) before it",
 	                                             text_some(s, &untested))
 	                                   : NULL;

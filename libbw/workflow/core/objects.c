@@ -32,7 +32,11 @@ void *objects_slot(scope *s, void (*release)(void))
 /* Never shut down: that would strand what libgit2 keeps for each of the program's other threads. */
 static void start_library(void)
 {
+	/* Extensions of git's format that change nothing about how objects and refs are read. */
+	static const char *harmless[] = { "relativeworktrees", "worktreeconfig", "preciousobjects" };
+
 	git_libgit2_init();
+	git_libgit2_opts(GIT_OPT_SET_EXTENSIONS, harmless, COUNT(harmless));
 }
 
 static void drop_text(void *text)
@@ -64,9 +68,12 @@ int objects_open(work *w)
 	if (objects_check(w, git_repository_open(repository, w->root), "open this repository with libgit2") <
 	    0)
 		return fail(s, BW_EPROGRAM,
-		            "%s. Changes, TDD phases, review and attestations need libgit2, which reads no "
-		            "SHA-256 or reftable repository. Checks are not affected",
-		            s->message);
+		            "%s. Changes, TDD phases, review and attestations need libgit2%s. Checks are not "
+		            "affected",
+		            s->message,
+		            strstr(s->message, "objectformat") || strstr(s->message, "refstorage")
+		                    ? ", which reads no SHA-256 or reftable repository"
+		                    : "");
 	TRY(objects_check(w, git_repository_odb(odb, *repository), "read the repository's objects"));
 	for (const char *const *store = LIST("objects", KEPT); *store; store++)
 		TRY(objects_check(w, git_odb_add_disk_alternate(*odb, path_join(s, w->state, *store)),

@@ -142,12 +142,15 @@ json_t *evidence_passes(scope *s, const json_t *evidence)
 
 	EACH_JSON(result, js_get(evidence, "results")) {
 		const json_t *run = js_get(result, "evidence");
+		json_t *caveats = js_get(result, "caveats");
 
 		if (js_says(result, "status", "fresh"))
 			js_add(s, passes,
-			       js_object(s, "kind:s command:s at:s", js_str(result, "kind"),
+			       js_object(s, "kind:s command:s at:s tests:O partial:B caveats:O",
+			                 js_str(result, "kind"),
 			                 str_or(js_str(run, "rerun"), js_str(run, "command")),
-			                 js_str(run, "at")));
+			                 js_str(run, "at"), js_get(run, "tests"), js_is(run, "partial"),
+			                 json_array_size(caveats) ? caveats : NULL));
 	}
 	return passes;
 }
@@ -209,6 +212,13 @@ int work_lock(file **out, scope *s, const char *dir, const char *name)
 	TRY(dir_make(s, dir, 0700));
 	TRY(file_open(out, s, path_join(s, dir, name), O_RDWR | O_CREAT));
 	return file_lock(s, *out, 40 * (int64_t)SECOND);
+}
+
+int work_write(scope *s, const char *path, const char *text, unsigned flags)
+{
+	path = path_real(s, path);
+	TRY(dir_make(s, path_parent(s, path), flags & FILE_SHARED ? 0777 : 0700));
+	return file_replace(s, path, text, strlen(text), flags);
 }
 
 int work_line(const char **out, scope *s, const char *text, const char *what)

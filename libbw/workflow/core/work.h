@@ -41,7 +41,7 @@ int work_parse_policy(json_t **out, work *w, const char *text, size_t len);
 int work_evidence(json_t **out, work *w, const char *const *kinds, const char *revision);
 /** A sentence for each result of work_evidence() that is not fresh, and for its own `reason`. */
 strs evidence_unmet(scope *s, const json_t *evidence);
-/** [{ kind, command, at }] of those that are. */
+/** [{ kind, command, at, tests, partial, caveats }] of those that are. */
 json_t *evidence_passes(scope *s, const json_t *evidence);
 int work_sessions(json_t **out, work *w);
 /** The kinds of check that count when @p line exits 0. */
@@ -53,6 +53,8 @@ int work_record(work *w, const char *type, const json_t *data);
 
 /** Hold the lock file @p name in @p dir until the scope ends or releases @p out, which may be NULL. */
 int work_lock(file **out, scope *s, const char *dir, const char *name);
+/** Replace a file, or what it links to, and make its folder. @p flags are those of file_replace(). */
+int work_write(scope *s, const char *path, const char *text, unsigned flags);
 /** One line of text from a person or an agent: no control characters, no space around it. */
 int work_line(const char **out, scope *s, const char *text, const char *what);
 /** BW_EINVAL unless @p name is fit to name a file. */

@@ -1,4 +1,6 @@
 /* What a lens reports, and what follows from it. Pure. */
+#include "base/text.h"
+#include "base/written.h"
 #include "workflow/review/review.h"
 
 enum { LARGEST_FINDINGS = 256 << 10 };
@@ -28,9 +30,12 @@ static int check_finding(scope *s, json_t *finding, size_t number)
 
 		if (!needed && !js_get(finding, row->key))
 			continue;
-		if (!str_among(value, row->values))
-			return fail(s, BW_EINVAL, "finding %zu needs \"%s\" to be one of: %s", number,
-			            row->key, row->values);
+		strs valid = strs_split(s, row->values, " ");
+
+		if (!strs_has(&valid, value))
+			return fail(s, BW_EINVAL, "finding %zu needs \"%s\" to be one of: %s%s", number,
+			            row->key, row->values,
+			            text_nearest(value, valid.at) ? text_suggest(s, value, &valid) : "");
 		js_put(s, finding, row->key, js_text(s, value));
 	}
 	return 0;
@@ -41,12 +46,10 @@ int findings_read(json_t **out, scope *s, const char *text, size_t len)
 	if (len > LARGEST_FINDINGS)
 		return fail(s, BW_ELIMIT, "a lens's findings are limited to 256 KiB; keep the gravest");
 	json_t *given = len ? js_parse_foreign(s, text, len) : NULL;
-	json_error_t why;
 
-	if (len && !given && !js_parse(s, text, len, 0, &why))
-		return fail(s, BW_EINVAL,
-		            "the findings must be JSON in UTF-8, with nothing around it; line %d: %s",
-		            why.line, why.text);
+	if (len && !given)
+		return fail(s, BW_EINVAL, "the findings must be JSON in UTF-8, with nothing around it; %s",
+		            written_fault(s, text, len));
 	*out = json_is_object(given) ? js_get(given, "findings") : given;
 	if (!json_is_array(*out))
 		return fail(s, BW_EINVAL,

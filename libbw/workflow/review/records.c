@@ -26,7 +26,7 @@ static const char *way_out(scope *s, const json_t *review)
 	if (str_eq(state, "escalated"))
 		return str_fmt(
 		        s,
-		        "%s Or `bw review abandon %s` and start a new review; or the person can "
+		        "%s Or fix it, `bw review abandon %s` and review the new content; or the person can "
 		        "`bw review waive %s --note TEXT`.",
 		        js_int(review, "correction") > budget
 		                ? str_fmt(s,
@@ -42,7 +42,17 @@ static const char *way_out(scope *s, const json_t *review)
 	return str_fmt(s, "Run `bw review finish %s`.", id);
 }
 
-static void add_lens(scope *s, json_t *review, const json_t *data)
+/* A severe finding is about the content, so it binds every review of that, until a person waives it. */
+static void inherit(scope *s, json_t *review, const json_t *finding)
+{
+	json_t *copy = js_copy(s, finding);
+
+	if (js_says(finding, "foundIn", js_str(review, "id")))
+		json_object_del(copy, "foundIn");
+	js_add(s, js_get(review, "findings"), copy);
+}
+
+static void add_lens(scope *s, json_t *review, const json_t *data, const json_t *reviews, json_t *standing)
 {
 	json_t *pending = js_array(s);
 
@@ -51,88 +61,90 @@ static void add_lens(scope *s, json_t *review, const json_t *data)
 			js_add(s, pending, lens);
 	js_put(s, review, "pending", pending);
 	EACH_JSON(finding, js_get(data, "findings")) {
-		json_t *copy = js_copy(s, finding);
+		bool severe = finding_is_severe(finding);
 
-		js_set(s, copy, "lens:s severe:b", js_str(data, "lens"), finding_is_severe(finding));
-		js_add(s, js_get(review, "findings"), copy);
+		js_set(s, finding, "lens:s severe:b foundIn:s", js_str(data, "lens"), severe,
+		       js_str(review, "id"));
+		json_object_del(finding, "settled");
+		if (severe)
+			js_add(s, standing, finding);
+		EACH_JSON(each, reviews)
+			if (each == review ||
+			    (severe && review_is_open(each) && js_says(each, "tree", js_str(review, "tree"))))
+				inherit(s, each, finding);
 	}
 }
 
-/* To abandon a review is a way out, but it does not answer what was found. */
-static const char *abandoned_findings_note(scope *s, const json_t *oldest_first, size_t count,
-                                           const json_t *review)
+static void add_judgement(scope *s, json_t *review, const json_t *data, json_t *standing)
 {
-	for (size_t i = count; i--;) {
-		const json_t *earlier = json_array_get(oldest_first, i);
+	js_take(s, review, data, "state receipt correction note");
 
-		if (js_says(earlier, "state", "abandoned") &&
-		    js_says(earlier, "tree", js_str(review, "tree")) && found_fault(earlier))
-			return str_fmt(s,
-			               "An abandoned review of this content had a severe finding: weigh `bw "
-			               "review show %s` again, and tell the person. ",
-			               js_str(earlier, "id"));
-	}
-	return "";
+	bool waived = js_says(review, "state", "waived");
+
+	if (waived && js_says(review, "receipt", js_str(review, "tree")))
+		json_array_clear(standing);
+	EACH_JSON(finding, js_get(review, "findings"))
+		if (js_is(finding, "severe"))
+			js_set(s, finding, "settled:s",
+			       waived                                                      ? "waived"
+			       : js_str(review, "receipt") && js_get(review, "correction") ? "corrected"
+			                                                                   : NULL);
 }
 
 int reviews_read(json_t **out, work *w)
 {
 	scope *s = w->s;
-	json_t *records, *by_id = js_object(s, ""), *oldest_first = js_array(s);
+	json_t *records, *by_id = js_object(s, ""), *by_tree = js_object(s, "");
 
 	TRY(work_records(&records, w, "review", 0));
+	*out = js_array(s);
 	EACH_JSON(record, records) {
-		const json_t *data = js_get(record, "data");
+		json_t *data = js_get(record, "data");
 		const char *id = str_or(js_str(data, "id"), "");
-		json_t *review = js_get(by_id, id);
+		json_t *review = js_says(record, "type", "review.started") ? data : js_get(by_id, id);
+		json_t *standing = js_array_at(s, by_tree, str_or(js_str(review, "tree"), ""));
 
-		if (js_says(record, "type", "review.started")) {
-			review = js_copy(s, data);
-			js_set(s, review,
-			       "id:s at:s state:s receipt:s correction:s note:s pending:o findings:o", id,
+		if (review && review == data) {
+			js_set(s, review, "at:s state:s receipt:s correction:s note:s pending:o findings:o",
 			       js_str(record, "at"), "reviewing", NULL, NULL, NULL, js_get(data, "lenses"),
 			       js_array(s));
+			EACH_JSON(finding, standing)
+				inherit(s, review, finding);
 			js_put(s, by_id, id, review);
-			js_add(s, oldest_first, review);
+			if (json_array_insert(*out, 0, review) < 0)
+				scope_out_of_memory(s);
 		} else if (review && js_says(record, "type", "review.lens")) {
-			add_lens(s, review, data);
+			add_lens(s, review, data, *out, standing);
 		} else if (review && js_says(record, "type", "review.judged")) {
-			js_take(s, review, data, "state receipt correction note");
+			add_judgement(s, review, data, standing);
 		}
 	}
-	*out = js_array(s);
-	for (size_t i = json_array_size(oldest_first); i--;) {
-		json_t *review = json_array_get(oldest_first, i);
-
-		js_set(s, review, "next:s",
-		       review_is_open(review)
-		               ? str_fmt(s, "%s%s", abandoned_findings_note(s, oldest_first, i, review),
-		                         way_out(s, review))
-		               : NULL);
-		js_add(s, *out, review);
-	}
+	EACH_JSON(review, *out)
+		js_set(s, review, "next:s", review_is_open(review) ? way_out(s, review) : NULL);
 	return 0;
 }
 
 int review_find(json_t **out, work *w, const char *prefix)
 {
-	const char *typed = str_lower(w->s, str_trim(w->s, str_or(prefix, ""))),
+	scope *s = w->s;
+	const char *typed = str_lower(s, str_trim(s, str_or(prefix, ""))),
 	           *bare = str_or(str_after(typed, "rev_"), typed);
 	json_t *reviews;
+	strs ids = { 0 };
 
-	*out = NULL;
 	TRY(reviews_read(&reviews, w));
-	EACH_JSON(review, *bare ? reviews : NULL) {
-		if (!str_starts(str_after(js_str(review, "id"), "rev_"), bare))
-			continue;
-		if (*out)
-			return fail(w->s, BW_EINVAL, "several reviews start with %s; type more of the id",
-			            text_brief(w->s, typed, 60));
-		*out = review;
-	}
-	return *out ? 0
-	            : fail(w->s, BW_ENOTFOUND, "no review has the id %s; `bw review list` shows them",
-	                   text_brief(w->s, typed, 60));
+	EACH_JSON(review, reviews)
+		if (prefix ? *bare && str_starts(str_after(js_str(review, "id"), "rev_"), bare)
+		           : json_array_size(reviews) == 1 ||
+		                     (review_is_open(review) &&
+		                      js_says(review, "worktree", bw_repo_worktree(w->repo))))
+			PUSH(s, ids, js_str(*out = review, "id"));
+	if (ids.len > 1)
+		return fail(s, BW_EINVAL, "several reviews %s; type more of the id: %s",
+		            prefix ? "start that way" : "are open", text_some(s, &ids));
+	return ids.len ? 0
+	               : fail(s, BW_ENOTFOUND, "no review %s%s; `bw review list` shows them",
+	                      prefix ? "has the id " : "is open", text_brief(s, typed, 60));
 }
 
 json_t *reviews_of_tree(scope *s, const json_t *reviews, const char *tree)

@@ -6,6 +6,7 @@
 
 /** Each review as <bw/workflow.h> gives it, the newest first. */
 int reviews_read(json_t **out, work *w);
+/** A NULL @p prefix selects the one that is open in this worktree, or else the only one. */
 int review_find(json_t **out, work *w, const char *prefix);
 bool review_is_open(const json_t *review);
 /** The reviews whose receipt is for @p tree, the newest first. A severe finding in it cancels older ones. */

@@ -79,12 +79,14 @@ static strs unproved_tasks(scope *s, const json_t *state)
 	strs ids = { 0 };
 
 	EACH_JSON(task, js_get(state, "tasks"))
-		if (!str_among(js_str(task, "proof"), "fresh manual"))
+		if (!str_among(js_str(task, "proof"), PROVED))
 			PUSH(s, ids,
 			     str_fmt(s, "%s (%s)", js_str(task, "id"),
 			             !js_is(task, "done")              ? "open"
 			             : js_says(task, "proof", "stale") ? "stale"
 			                                               : "no proof"));
+	if (!ids.len && json_array_size(js_get(state, "tasks")) && !js_is(state, "complete"))
+		PUSH(s, ids, "some of those too many to list");
 	return ids;
 }
 
@@ -97,16 +99,22 @@ static int name_next(json_t *state, work *w, const struct change *change)
 {
 	scope *s = w->s;
 	strs unproved = unproved_tasks(s, state);
-	const char *next = "archive", *advice = str_fmt(s, "Run `bw sdd archive %s`.", change->name), *tree;
+	const char *next = "archive", *advice = str_fmt(s, "Run `bw sdd archive %s`.", change->name),
+	           *tree = "";
 	buf report = { 0 };
 
-	TRY(work_tree(&tree, w, NULL));
+	if (!unproved.len)
+		TRY(work_tree(&tree, w, NULL));
 	if (file_read(&report, s, path_join(s, change->dir, REPORT), LARGEST_ARTIFACT) < 0 ||
 	    !strstr(buf_text(&report), result_line(s, true, tree)))
 		next = "verify", advice = str_fmt(s, "Run `bw sdd verify %s`.", change->name);
 	if (unproved.len)
-		next = "apply", advice = str_fmt(s, "Do %s. Run the checks, then `bw task done %s ID`.",
-		                                 text_some(s, &unproved), change->name);
+		next = "apply",
+		advice = str_fmt(s, "Do %s. Run the checks, then `bw task done %s ID`.%s",
+		                 text_some(s, &unproved), change->name,
+		                 json_array_size(js_get(state, "scope"))
+		                         ? ""
+		                         : " To delegate it, first set a scope with " SET_SCOPE ".");
 	for (size_t i = COUNT(artifacts); i--;) {
 		const json_t *artifact = json_array_get(js_get(state, "artifacts"), i);
 
@@ -119,50 +127,73 @@ static int name_next(json_t *state, work *w, const struct change *change)
 	return 0;
 }
 
-static int state_of(json_t **out, work *w, const char *name)
+int change_state(json_t **out, work *w, const json_t *report)
 {
 	scope *s = w->s;
-	json_t *list = js_array(s), *report = NULL;
-	struct change change;
-	struct document *doc;
+	const char *path = path_parent(s, js_str(report, "path"));
+	const struct change change = { js_str(report, "name"), path, path_join(s, w->root, path) };
+	json_t *list = js_array(s);
 
-	TRY(name_change(&change, w, name));
-	*out = js_object(s, "change:s path:s next:s advice:s artifacts:o tasks:o", name, change.path, NULL,
-	                 "It is archived.", list, js_array(s));
-	if (!path_is_dir(change.dir)) {
-		js_set(s, *out, "path:s", archived_at(w, name));
+	*out = js_object(s, "change:s path:s next:s advice:s artifacts:o", change.name, path, NULL, NULL,
+	                 list);
+	js_take(s, *out, report, "tasks scope complete");
+	EACH_ROW(artifact, artifacts)
+		js_add(s, list,
+		       js_object(s, "phase:s path:s ready:b", artifact->phase,
+		                 path_join(s, path, artifact->path),
+		                 is_written(s, &change, artifact) &&
+		                         (!str_eq(artifact->phase, "tasks") || js_int(report, "taskCount"))));
+	return name_next(*out, w, &change);
+}
+
+/* The active one, or else the only one. */
+static int default_change(const char **name, work *w)
+{
+	const struct document *active = document_active(w);
+	documents all = documents_list(w);
+	strs names = { 0 };
+
+	EACH(doc, all)
+		if (doc->of_change)
+			PUSH(w->s, names, doc->name);
+	*name = active && active->of_change ? active->name : names.len == 1 ? names.at[0] : NULL;
+	return *name       ? 0
+	       : names.len ? fail(w->s, BW_EINVAL, "several changes are open, so name one: %s",
+	                          text_some(w->s, &names))
+	                   : fail(w->s, BW_ENOTFOUND, "no change is open; `bw sdd new CHANGE` starts one");
+}
+
+static int state_of(json_t **out, struct change *change, work *w, const char *name)
+{
+	scope *s = w->s;
+	json_t *report;
+
+	if (!name)
+		TRY(default_change(&name, w));
+	TRY(name_change(change, w, name));
+	if (!path_is_dir(change->dir)) {
+		*out = js_object(s, "change:s path:s next:s advice:s artifacts:o tasks:o", name,
+		                 archived_at(w, name), NULL, "It is archived.", js_array(s), js_array(s));
 		return js_str(*out, "path")
 		               ? 0
 		               : fail(s, BW_ENOTFOUND, "there is no change %s; `bw sdd new %s` starts it",
 		                      name, name);
 	}
-	int code = document_read(&doc, w, name, true);
+	struct document doc = { name, path_join(s, change->path, "tasks.md"), true };
 
-	TRY(code == BW_ENOTFOUND ? 0
-	    : code < 0           ? code
-	                         : document_report(&report, w, &(struct proofs){ 0 }, doc));
-	js_take(s, *out, report, "tasks");
-	EACH_ROW(artifact, artifacts)
-		js_add(s, list,
-		       js_object(s, "phase:s path:s ready:b", artifact->phase,
-		                 path_join(s, change.path, artifact->path),
-		                 is_written(s, &change, artifact) &&
-		                         (!str_eq(artifact->phase, "tasks") ||
-		                          json_array_size(js_get(report, "tasks")))));
-	return name_next(*out, w, &change);
+	TRY(document_read(&doc, w));
+	TRY(document_report(&report, w, &(struct proofs){ 0 }, &doc));
+	return change_state(out, w, report);
 }
 
 int bw_sdd_status(char **json, bw_repo *repo, const char *change, bw_error **err)
 {
-	ANSWER(json, repo, err, state_of(&out, w, change));
+	ANSWER(json, repo, err, state_of(&out, &(struct change){ 0 }, w, change));
 }
 
 static int write_text(scope *s, const char *dir, const char *name, const char *text)
 {
-	const char *path = path_join(s, dir, name);
-
-	TRY(dir_make(s, path_parent(s, path), 0777));
-	return file_replace(s, path, text, strlen(text), FILE_SHARED);
+	return work_write(s, path_join(s, dir, name), text, FILE_SHARED);
 }
 
 static int create_change(json_t **out, work *w, const char *name)
@@ -176,9 +207,8 @@ static int create_change(json_t **out, work *w, const char *name)
 		            name);
 	TRY(work_record(w, "sdd.started", js_object(s, "change:s", name)));
 	TRY(proofs_withdraw(w, path_join(s, change.path, "tasks.md")));
-	if (!path_exists(path_join(s, w->root, "openspec/config.yaml")) &&
-	    !path_exists(path_join(s, w->root, "openspec/config.yml")))
-		TRY(write_text(s, w->root, "openspec/config.yaml", "schema: spec-driven\n"));
+	if (!path_exists(path_join(s, w->root, openspec_config(w))))
+		TRY(write_text(s, w->root, openspec_config(w), "schema: spec-driven\n"));
 	TRY(dir_make(s, path_join(s, w->root, "openspec/specs"), 0777));
 	TRY(write_text(s, change.dir, ".openspec.yaml",
 	               str_fmt(s, "schema: spec-driven\ncreated: %.10s\n", clock_format(s, clock_now()))));
@@ -187,7 +217,7 @@ static int create_change(json_t **out, work *w, const char *name)
 		               strchr(artifact->path, '*') ? str_fmt(s, "specs/%s/spec.md", name)
 		                                           : artifact->path,
 		               artifact->first_text));
-	return state_of(out, w, name);
+	return state_of(out, &change, w, name);
 }
 
 int bw_sdd_new(char **json, bw_repo *repo, const char *change, bw_error **err)
@@ -233,10 +263,13 @@ static int tdd_evidence(const char **out, work *w, const char *since, const json
 	buf_fmt(s, &text, TDD_HEADING "\n\nMode: %s. Source: %s. Runner: %s.\n", js_str(tdd, "mode"),
 	        js_str(tdd, "source"), js_str(tdd, "runner"));
 	EACH_JSON(run, js_get(tdd, "runs"))
-		if (strcmp(str_or(js_str(run, "at"), ""), since) >= 0)
-			add_row(s, &rows, run, "phase at command tree");
+		if (strcmp(str_or(js_str(run, "at"), ""), since) >= 0) {
+			js_set(s, run, "counts:s", run_counts(s, run));
+			add_row(s, &rows, run, "phase at command tree counts");
+		}
 	if (rows.len)
-		buf_fmt(s, &text, "\n| Phase | Time | Command | Tree |\n|---|---|---|---|\n%s", rows.at);
+		buf_fmt(s, &text, "\n| Phase | Time | Command | Tree | Tests |\n|---|---|---|---|---|\n%s",
+		        rows.at);
 	EACH_JSON(record, exemptions)
 		if (strcmp(str_or(js_str(record, "at"), ""), since) >= 0)
 			buf_fmt(s, &text, "\nExempt: %s\n",
@@ -278,10 +311,9 @@ static int write_tdd_evidence(scope *s, const struct change *change, const char 
 
 static int open_change(struct change *change, json_t **state, work *w, const char *name)
 {
-	TRY(name_change(change, w, name));
-	TRY(state_of(state, w, name));
+	TRY(state_of(state, change, w, name));
 	return js_str(*state, "next") ? 0
-	                              : fail(w->s, BW_EREFUSED, "%s is already archived, in %s", name,
+	                              : fail(w->s, BW_EREFUSED, "%s is already archived, in %s", change->name,
 	                                     js_str(*state, "path"));
 }
 
@@ -309,6 +341,7 @@ static int verify_change(json_t **out, work *w, const char *name)
 	buf text = { 0 }, old = { 0 };
 
 	TRY(open_change(&change, out, w, name));
+	name = change.name;
 	if (file_read(&old, s, path_join(s, change.dir, REPORT), LARGEST_ARTIFACT) != BW_ENOTFOUND &&
 	    old.len && !strstr(old.at, SIGNATURE))
 		return fail(s, BW_EEXISTS,
@@ -327,11 +360,19 @@ static int verify_change(json_t **out, work *w, const char *name)
 	        clock_format(s, clock_now()), result_line(s, passed, js_str(evidence, "tree")));
 	EACH(problem, problems)
 		buf_fmt(s, &text, "- %s\n", markdown_escape(s, text_brief(s, *problem, 300)));
-	buf_fmt(s, &text, "%s## Checks\n\n| Check | Status | Command | Time |\n|---|---|---|---|\n",
+	buf_fmt(s, &text,
+	        "%s## Checks\n\n| Check | Status | Command | Time | Tests | Caveats "
+	        "|\n|---|---|---|---|---|---|\n",
 	        passed ? "" : "\n");
 	EACH_JSON(result, js_get(evidence, "results")) {
+		strs caveats = { 0 };
+
+		EACH_JSON(caveat, js_get(result, "caveats"))
+			PUSH(s, caveats, str_or(js_str(caveat, "text"), ""));
 		js_take(s, result, js_get(result, "evidence"), "command at");
-		add_row(s, &text, result, "kind status command at");
+		js_set(s, result, "counts:s caveats:s", run_counts(s, js_get(result, "evidence")),
+		       strs_join(s, &caveats, "; "));
+		add_row(s, &text, result, "kind status command at counts caveats");
 	}
 	buf_str(s, &text, "\n## Tasks\n\n| ID | Task | Proof | Note |\n|---|---|---|---|\n");
 	EACH_JSON(task, js_get(*out, "tasks"))
@@ -339,7 +380,7 @@ static int verify_change(json_t **out, work *w, const char *name)
 	buf_fmt(s, &text, "\n%s", cycles);
 	TRY(write_text(s, change.dir, REPORT, text.at));
 	TRY(write_tdd_evidence(s, &change, cycles));
-	TRY(state_of(out, w, name));
+	TRY(state_of(out, &change, w, name));
 	js_set(s, *out, "passed:b problems:l report:s", passed, &problems, path_join(s, change.path, REPORT));
 	return 0;
 }
@@ -364,6 +405,7 @@ static int archive_change(json_t **out, work *w, const char *name)
 	struct change change;
 
 	TRY(open_change(&change, out, w, name));
+	name = change.name;
 
 	strs unproved = unproved_tasks(s, *out);
 	const char *local = path_join(s, w->root, "node_modules/.bin/openspec");
@@ -399,7 +441,7 @@ static int archive_change(json_t **out, work *w, const char *name)
 		                     str_trim(s, str_fmt(s, "%s%s", buf_text(&openspec.out),
 		                                         buf_text(&openspec.err))),
 		                     1500));
-	return state_of(out, w, name);
+	return state_of(out, &change, w, name);
 }
 
 int bw_sdd_archive(char **json, bw_repo *repo, const char *change, bw_error **err)

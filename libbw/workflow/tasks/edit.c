@@ -13,7 +13,10 @@
 
 static const char *const headings[PARTS] = {
 	[PART_OBJECTIVE] = "Objective",
-	[PART_SCOPE] = "Scope and constraints",
+	[PART_PROBLEM] = "Problem and why",
+	[PART_SCOPE] = OUR_SCOPE,
+	[PART_EXCLUDED] = "Out of scope",
+	[PART_ACCEPTANCE] = "Acceptance criteria",
 	[PART_TASKS] = "Tasks",
 	[PART_EVIDENCE] = "Evidence",
 	[PART_PROGRESS] = "Progress",
@@ -23,13 +26,17 @@ static const char *const headings[PARTS] = {
 
 const char *edit_first(scope *s, const char *name, const char *goal)
 {
-	return str_fmt(
-	        s,
-	        "# %s\n\n## %s\n%s\n\n## Problem and why\n\n## %s\n\n## %s\n\n## %s\n\n## %s\n0 of 0" OF_TASKS
-	        "\n\n## %s\n" NO_TASK "\n\n## %s\n",
-	        markdown_escape(s, name), headings[PART_OBJECTIVE], markdown_escape(s, goal),
-	        headings[PART_SCOPE], headings[PART_TASKS], headings[PART_EVIDENCE], headings[PART_PROGRESS],
-	        headings[PART_NEXT], headings[PART_CHANGES]);
+	return str_fmt(s,
+	               "# %s\n\n## Objective\n%s\n\n## Problem and why\n\n## " OUR_SCOPE
+	               "\n\n## Acceptance criteria\n\n"
+	               "## Tasks\n\n## Evidence\n\n## Progress\n0 of 0" OF_TASKS "\n\n## Next step\n" NO_TASK
+	               "\n\n## Accepted changes\n",
+	               markdown_escape(s, name), markdown_escape(s, goal));
+}
+
+const char *task_title(scope *s, const struct task *task)
+{
+	return str_fmt(s, "%s%s%s", task->id, *task->text ? ": " : "", task->text);
 }
 
 int document_task(const struct task **out, scope *s, const struct document *doc, const char *id)
@@ -43,7 +50,7 @@ int document_task(const struct task **out, scope *s, const struct document *doc,
 			continue;
 		if (*out)
 			return fail(s, BW_EINVAL,
-			            "lines %zu and %zu of %s both have the id %s; give each task its own",
+			            "lines %u and %u of %s both have the id %s; give each task its own",
 			            (*out)->line + 1, task->line + 1, doc->path, task->id);
 		*out = task;
 	}
@@ -71,6 +78,7 @@ static void splice(scope *s, struct document *doc, struct span at, const char *t
 		buf_add(s, &whole, *text == '\n' ? md->eol : text, *text == '\n' ? strlen(md->eol) : 1);
 	buf_add(s, &whole, md->bytes + at.to, md->len - at.to);
 	outline_read(&doc->outline, s, buf_text(&whole), whole.len, doc->of_change);
+	scope_release(s, whole.at);
 }
 
 static void insert_after(scope *s, struct document *doc, size_t line, const char *text)
@@ -103,34 +111,42 @@ void edit_append(scope *s, struct document *doc, enum part part, const char *ite
 	size_t last = markdown_line_before(md, section->end);
 	const char *start = md->text + md->lines.at[last].from;
 	bool joins = last <= section->heading || str_starts(start, "- ") || str_starts(start, "  ");
+	/* A label on the very next line would become part of the item. */
+	bool crowded = last + 1 < md->lines.len && !strchr("#-\r\n", md->text[md->lines.at[last + 1].from]);
 
-	insert_after(s, doc, last, str_fmt(s, "%s- %s", joins ? "" : "\n", item));
+	insert_after(s, doc, last, str_fmt(s, "%s- %s%s", joins ? "" : "\n", item, crowded ? "\n" : ""));
 }
 
 void edit_replace(scope *s, struct document *doc, enum part part, const char *text)
 {
 	const struct section *section = &doc->outline.sections[part];
-	const struct markdown *md = &doc->outline.md;
 
-	if (!section->found) {
-		add_section(s, doc, part, text);
-		return;
-	}
 	/* Only its first paragraph: whatever else a person put there stays. */
-	EACH_BELOW(block, md->root) {
-		size_t first = markdown_first_line(md, block);
+	if (section->paragraph.to)
+		splice(s, doc, section->paragraph, text);
+	else if (section->found)
+		insert_after(s, doc, section->heading, str_fmt(s, *section->text ? "%s\n" : "%s", text));
+	else
+		add_section(s, doc, part, text);
+}
 
-		if (first <= section->heading || first >= section->end)
-			continue;
-		if (!markdown_is(block, "paragraph"))
-			break;
-		splice(s, doc,
-		       (struct span){ md->lines.at[first].from,
-		                      md->lines.at[markdown_last_line(md, block)].to },
-		       text);
+void edit_remove_path(scope *s, struct document *doc, enum part part, const char *path)
+{
+	const struct markdown *md = &doc->outline.md;
+	const struct stated_path *item = NULL;
+	buf others = { 0 };
+
+	EACH(each, doc->outline.sections[part].paths)
+		item = str_eq(each->path, path) ? each : item;
+	if (!item)
 		return;
-	}
-	insert_after(s, doc, section->heading, str_fmt(s, *section->text ? "%s\n" : "%s", text));
+	EACH(each, doc->outline.sections[part].paths)
+		if (each->line == item->line && each != item)
+			buf_fmt(s, &others, "%s`%s`", others.len ? ", " : "", each->path);
+	splice(s, doc,
+	       (struct span){ others.len ? markdown_content(md, item->line) : md->lines.at[item->line - 1].to,
+	                      md->lines.at[item->last_line].to },
+	       buf_text(&others));
 }
 
 static int unreadable_after(scope *s, const struct document *doc)
@@ -157,7 +173,7 @@ int edit_mark(scope *s, struct document *doc, const char *id, enum task_status s
 {
 	const struct task *task;
 
-	TRY(document_task(&task, s, doc, id));
+	TRY(document_task(&task, s, doc, id = str_copy(s, id)));
 
 	struct mark mark = task->mark;
 	size_t count = doc->outline.tasks.len;
@@ -202,13 +218,14 @@ static const char *next_id(scope *s, const struct document *doc)
 static const char *new_row(scope *s, const struct task *last, const char *id, const char *text)
 {
 	const char *status = last->mark.style <= BOX ? "[ ]" : mark_text(&last->mark, OPEN);
-	bool has_id = false;
+	int homes = 0;
 	buf row = { 0 };
 
-	EACH(column, last->columns)
-		has_id |= *column == COLUMN_ID;
-	text = markdown_cell(s, has_id ? text : str_fmt(s, "%s: %s", id, text));
-	EACH(column, last->columns)
+	EACH(column, *last->columns)
+		homes += *column == COLUMN_ID || *column == COLUMN_TEXT;
+	text = markdown_cell(s, homes > 1 ? text : str_fmt(s, "%s: %s", id, text));
+	id = homes > 1 ? id : text;
+	EACH(column, *last->columns)
 		buf_fmt(s, &row, "| %s ",
 		        *column == COLUMN_ID       ? id
 		        : *column == COLUMN_TEXT   ? text
@@ -272,7 +289,7 @@ int edit_add(const char **id, scope *s, struct document *doc, const char *text)
 static bool names_a_task(scope *s, const struct document *doc, const char *text)
 {
 	EACH(task, doc->outline.tasks)
-		if (str_starts(text, task->id) && str_eq(text, str_fmt(s, "%s: %s", task->id, task->text)))
+		if (str_starts(text, task->id) && str_eq(text, task_title(s, task)))
 			return true;
 	return false;
 }
@@ -291,7 +308,7 @@ void edit_progress(scope *s, struct document *doc)
 	if (next->found &&
 	    (str_eq(next->text, NO_TASK) || str_eq(next->text, ALL_DONE) || names_a_task(s, doc, next->text)))
 		edit_replace(s, doc, PART_NEXT,
-		             open  ? markdown_escape(s, str_fmt(s, "%s: %s", open->id, open->text))
+		             open  ? markdown_escape(s, task_title(s, open))
 		             : all ? ALL_DONE
 		                   : NO_TASK);
 	if (progress->found && str_ends(progress->text, OF_TASKS) &&

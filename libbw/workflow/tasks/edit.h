@@ -1,4 +1,4 @@
-/* Changes to a task document. Each keeps every other byte, and reads the outline anew. Pure. */
+/* Changes to a task document. Each keeps every other byte, and replaces the outline. Pure. */
 #ifndef BW_WORKFLOW_EDIT_H
 #define BW_WORKFLOW_EDIT_H
 
@@ -8,6 +8,7 @@ struct document {
 	const char *name;
 	const char *path; /* Relative to the worktree's root. */
 	bool of_change;   /* It is the tasks.md of an OpenSpec change. */
+	int64_t changed;  /* In nanoseconds since 1970. */
 	struct outline outline;
 };
 
@@ -21,6 +22,10 @@ int edit_add(const char **id, scope *s, struct document *doc, const char *text);
 void edit_append(scope *s, struct document *doc, enum part part, const char *item);
 /** Make @p text, which is Markdown, all that a section says. */
 void edit_replace(scope *s, struct document *doc, enum part part, const char *text);
+/** Take the list item that states @p path out of a section, and keep the item's other paths. */
+void edit_remove_path(scope *s, struct document *doc, enum part part, const char *path);
+/** "ID: words". */
+const char *task_title(scope *s, const struct task *task);
 /** Bring the progress and the next step up to date, where they are still in our own words. */
 void edit_progress(scope *s, struct document *doc);
 /** The text of a new document. */

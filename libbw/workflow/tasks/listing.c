@@ -14,7 +14,7 @@ static size_t innermost_heading(const struct listing *l)
 
 static struct task *heading_above(const struct listing *l)
 {
-	return innermost_heading(l) ? &l->found.at[innermost_heading(l) - 1].task : NULL;
+	return innermost_heading(l) ? &l->found.at[innermost_heading(l) - 1] : NULL;
 }
 
 bool listing_in_task(const struct listing *l)
@@ -22,11 +22,15 @@ bool listing_in_task(const struct listing *l)
 	return heading_above(l) && heading_above(l)->id && !isdigit((unsigned char)*heading_above(l)->id);
 }
 
-static void add_possible_task(struct listing *l, const struct task *task)
+static void add_possible_task(struct listing *l, struct task *task)
 {
-	size_t parent = heading_above(l) && heading_above(l)->part == task->part ? innermost_heading(l) : 0;
+	/* One allocation for both, since there may be a great many. */
+	char *both = str_fmt(l->lasting, "%s%c%s", task->text, '\0', str_or(task->id, ""));
 
-	PUSH(l->s, l->found, (struct possible_task){ *task, parent });
+	task->parent = heading_above(l) && heading_above(l)->part == task->part ? innermost_heading(l) : 0;
+	task->id = task->id ? both + strlen(both) + 1 : NULL;
+	task->text = both;
+	PUSH(l->lasting, l->found, *task);
 }
 
 /* Past the specs that a task refers to, as in "[S1, S2]: Words" or "S1-S4 | Words". */
@@ -112,7 +116,7 @@ static void read_list(struct listing *l, cmark_node *list, enum part part, int d
 
 		bool boxed = task.mark.style == BOX,
 		     marked = task.mark.status && (boxed || task.id || !inside);
-		bool aside = !task.id && !marked && part_named(l->s, task.text, true) == PART_ASIDE;
+		bool aside = !task.id && !marked && part_named(l->s, task.text, true) >= PART_ASIDE;
 
 		task.part = part;
 		task.last_line = markdown_last_line(l->md, item);
@@ -148,7 +152,7 @@ static void read_lines(struct listing *l, cmark_node *paragraph)
 		if (set_off || task.mark.style == BOX || (task.id && task.mark.status))
 			add_possible_task(l, &task);
 		else if (l->found.len > before)
-			LAST(l->found).task.last_line = line;
+			LAST(l->found).last_line = line;
 	}
 }
 
@@ -157,7 +161,7 @@ static void read_row(struct listing *l, cmark_node *row, const table_columns *co
 	size_t line = markdown_first_line(l->md, row), index = 0;
 	struct task task = { .text = "",
 		             .form = FORM_ROW,
-		             .columns = *columns,
+		             .columns = columns,
 		             .part = part,
 		             .line = line,
 		             .last_line = line };
@@ -171,7 +175,9 @@ static void read_row(struct listing *l, cmark_node *row, const table_columns *co
 
 		if (column == COLUMN_ID && *plain)
 			task.id = str_or(id_take(l->s, &rest), plain);
-		if (column == COLUMN_TEXT)
+		if (column == COLUMN_ID && rest != plain && !*task.text)
+			task.text = rest;
+		if (column == COLUMN_TEXT && *plain)
 			task.text = plain;
 		if (column == COLUMN_STATUS && index + edge < cells.len)
 			task.mark = mark_in(l->md->text, cells.at[index + edge], true);
@@ -200,29 +206,29 @@ static void read_table(struct listing *l, cmark_node *table, enum part part)
 	cmark_node *header = cmark_node_first_child(table), *first = cmark_node_next(header);
 	cmark_node *sample = cmark_node_first_child(first);
 	bool seen[COLUMN_STATUS + 1] = { 0 };
-	table_columns columns = { 0 };
+	table_columns *columns = NEW(l->lasting, table_columns);
 
 	EACH_BELOW(name, header) {
 		enum column column = column_of(l->s, name, sample);
 
-		PUSH(l->s, columns, seen[column] ? COLUMN_OTHER : column);
-		seen[column] = true;
+		PUSH(l->lasting, *columns, seen[column] ? COLUMN_OTHER : column);
+		seen[column] = column != COLUMN_ASIDE;
 		sample = cmark_node_next(sample);
 	}
-	EACH(column, columns)
+	EACH(column, *columns)
 		if (!seen[COLUMN_TEXT] && *column == COLUMN_OTHER) {
 			*column = COLUMN_TEXT;
 			break;
 		}
 	for (cmark_node *row = first; row; row = cmark_node_next(row))
-		read_row(l, row, &columns, part);
+		read_row(l, row, columns, part);
 }
 
 void listing_close(struct listing *l, int level, size_t line)
 {
 	for (; level < HEADING_LEVELS; level++) {
 		if (l->open[level])
-			l->found.at[l->open[level] - 1].task.last_line = markdown_line_before(l->md, line);
+			l->found.at[l->open[level] - 1].last_line = markdown_line_before(l->md, line);
 		l->open[level] = 0;
 	}
 }

@@ -13,22 +13,25 @@ typedef VEC(enum column) table_columns;
 
 struct task {
 	const char *id, *text;
-	bool numbered; /* It has no id of its own, so its position serves. */
+	const table_columns *columns; /* Of a row. */
 	/* With no style, `at` is where a box could go; if that is 0, there is no such place. */
 	struct mark mark;
 	enum form form;
-	table_columns columns; /* Of a row. */
 	enum part part;
-	size_t line, last_line;
+	uint32_t line, last_line;
+	uint32_t parent; /* One more than the index of the heading above it, or 0. */
+	bool numbered;   /* It has no id of its own, so its position serves. */
+	bool has_any : 1, has_marked : 1, has_named : 1; /* What stands below a heading. */
+	bool kept : 1;
 };
 typedef VEC(struct task) tasks;
 
-/** Set the first three members and zero the rest. Then hand it the document's blocks in order. */
+/** Set the first four members and zero the rest. Then hand it the document's blocks in order. */
 struct listing {
-	scope *s;
+	scope *s, *lasting; /* The second keeps the tasks. */
 	const struct markdown *md;
-	bool all_boxes; /* Every box is a task, as OpenSpec counts them. */
-	VEC(struct possible_task) found;
+	bool all_boxes;              /* Every box is a task, as OpenSpec counts them. */
+	tasks found;                 /* All that reads like a task. */
 	size_t open[HEADING_LEVELS]; /* For each level, one more than the index of its open heading. */
 };
 
@@ -41,14 +44,6 @@ void listing_block(struct listing *l, cmark_node *block, enum part part);
 bool listing_in_task(const struct listing *l);
 
 /* listing_filter.c */
-
-/** Something that reads like a task. */
-struct possible_task {
-	struct task task;
-	size_t parent;                       /* One more than the index of the heading above it, or 0. */
-	bool has_any, has_marked, has_named; /* What stands below a heading. */
-};
-
 tasks listing_choose(struct listing *l);
 
 #endif

@@ -4,6 +4,9 @@
 #include <ctype.h>
 #include <pthread.h>
 
+/* cmark's tree is up to 150 times its text, so it is given this many bytes at a time. */
+enum { WINDOW = 64 << 10 };
+
 struct parse {
 	cmark_parser *parser;
 	cmark_node *root;
@@ -19,6 +22,14 @@ static void drop_parse(void *held)
 		cmark_parser_free(parse->parser);
 }
 
+/* Of the colour code at @p text, as pasted from a terminal; 0 if there is none. */
+static size_t colour_length(const char *text)
+{
+	size_t len = str_starts(text, "\033[") ? 2 + strspn(text + 2, "0123456789;") : 0;
+
+	return len && (text[len] == 'm' || text[len] == 'K') ? len + 1 : 0;
+}
+
 static void split_lines(scope *s, struct markdown *md)
 {
 	for (size_t at = str_starts(md->text, "\xEF\xBB\xBF") ? 3 : 0; at < md->len;) {
@@ -27,6 +38,8 @@ static void split_lines(scope *s, struct markdown *md)
 
 		if (!md->lines.len && end < md->len)
 			md->eol = str_part(s, md->text + end, ending);
+		while (colour_length(md->bytes + at))
+			at += colour_length(md->bytes + at);
 		PUSH(s, md->lines, (struct span){ at, end });
 		at = end + ending;
 	}
@@ -76,33 +89,52 @@ static bool splits_table(const struct markdown *md, size_t next)
 
 void markdown_read(struct markdown *out, scope *s, const char *bytes, size_t len)
 {
-	static pthread_once_t registered = PTHREAD_ONCE_INIT;
-	struct parse *parse = scope_hold(s, sizeof(*parse), drop_parse);
-	buf source = { 0 };
 	char *text = str_part(s, bytes, len);
 
 	for (char *at = text; *at; at++)
-		if (at[0] == '\xC2' && at[1] == '\xA0')
-			at[0] = at[1] = ' ';
-	*out = (struct markdown){ bytes, text, len, "\n" };
+		memset(at, ' ', at[0] == '\xC2' && at[1] == '\xA0' ? 2 : colour_length(at));
+	*out = (struct markdown){ str_part(s, bytes, len), text, len, "\n" };
 	split_lines(s, out);
-	for (size_t line = after_front_matter(out), filled = 0; line < out->lines.len; line++) {
-		if (line >= filled) {
-			filled = next_filled(out, line);
-			line = filled > line && splits_table(out, filled) ? filled : line;
+	out->body = after_front_matter(out);
+}
+
+/* Indentation counts characters, so here a no-break space is one space, and a colour code is none. */
+static void add_line(scope *s, struct markdown *md, buf *source, size_t line)
+{
+	const struct span *span = &md->lines.at[line];
+
+	for (size_t at = span->from; at < span->to && at - span->from < WINDOW; at++)
+		if (md->text[at] == md->bytes[at] || md->bytes[at] == '\xC2')
+			buf_char(s, source, md->text[at]);
+	buf_char(s, source, '\n');
+	PUSH(s, md->parsed, line);
+}
+
+/* About @p room bytes from *@p line on, which moves past them. @p header is that of a table which goes on. */
+static cmark_node *parse_window(scope *s, struct markdown *md, size_t *line, size_t room, struct span header)
+{
+	static pthread_once_t registered = PTHREAD_ONCE_INIT;
+	struct parse *parse = scope_hold(s, sizeof(*parse), drop_parse);
+	buf source = { 0 };
+
+	memset(&md->parsed, 0, sizeof(md->parsed));
+	if (header.to) {
+		add_line(s, md, &source, header.from);
+		add_line(s, md, &source, header.to);
+		room += source.len;
+	}
+	for (size_t filled = 0; *line < md->lines.len && source.len < room; ++*line) {
+		if (*line >= filled) {
+			filled = next_filled(md, *line);
+			*line = filled > *line && splits_table(md, filled) ? filled : *line;
 		}
-		/* Indentation counts characters, so here a no-break space is one space. */
-		for (size_t at = out->lines.at[line].from; at < out->lines.at[line].to;
-		     at += 1 + (text[at] != bytes[at]))
-			buf_char(s, &source, text[at]);
-		buf_char(s, &source, '\n');
-		PUSH(s, out->parsed, line);
+		add_line(s, md, &source, *line);
 	}
 	pthread_once(&registered, cmark_gfm_core_extensions_ensure_registered);
 	parse->parser = cmark_parser_new(CMARK_OPT_SOURCEPOS);
 	cmark_parser_attach_syntax_extension(parse->parser, cmark_find_syntax_extension("table"));
 	cmark_parser_feed(parse->parser, buf_text(&source), source.len);
-	out->root = parse->root = cmark_parser_finish(parse->parser);
+	return parse->root = cmark_parser_finish(parse->parser);
 }
 
 static size_t line_at(const struct markdown *md, int number)
@@ -110,6 +142,38 @@ static size_t line_at(const struct markdown *md, int number)
 	size_t index = number > 0 ? (size_t)number - 1 : 0;
 
 	return md->parsed.at[index < md->parsed.len ? index : md->parsed.len - 1];
+}
+
+/* A window may end inside its last block, item or row, so the next window starts with that. */
+void markdown_each_block(struct markdown *md, scope *scratch, block_reader *read, void *arg)
+{
+	uint64_t mark = scope_mark(scratch);
+	struct span header = { 0 };
+	bool continued = false;
+
+	for (size_t line = md->body, room = WINDOW; line < md->lines.len; scope_rewind(scratch, mark)) {
+		size_t end = line;
+		cmark_node *root = parse_window(scratch, md, &end, room, header);
+		cmark_node *last = end < md->lines.len ? cmark_node_last_child(root) : NULL;
+		cmark_node *row = cmark_node_next(cmark_node_first_child(last));
+		bool table = row && markdown_is(last, "table"),
+		     parted = table || (row && markdown_is(last, "list"));
+		cmark_node *unfinished = parted ? cmark_node_last_child(last) : last;
+
+		if (unfinished && markdown_first_line(md, unfinished) > line) {
+			header = table ? (struct span){ line_at(md, cmark_node_get_start_line(row) - 2),
+				                        line_at(md, cmark_node_get_start_line(row) - 1) }
+			               : (struct span){ 0 };
+			end = markdown_first_line(md, unfinished);
+			cmark_node_free(unfinished);
+		} else if (markdown_is(last, "code_block") || markdown_is(last, "html_block")) {
+			room *= 2;
+			continue;
+		}
+		EACH_BELOW(block, root)
+			read(arg, block, continued && !cmark_node_previous(block));
+		line = end, room = WINDOW, continued = parted;
+	}
 }
 
 size_t markdown_first_line(const struct markdown *md, cmark_node *node)

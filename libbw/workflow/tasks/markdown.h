@@ -7,20 +7,25 @@
 #include <cmark-gfm.h>
 
 struct span {
-	size_t from, to;
+	uint32_t from, to;
 };
 
 struct markdown {
 	const char *bytes; /* As saved. */
-	const char *text;  /* As read: the same, with two spaces for the two bytes of a no-break space. */
+	const char *text;  /* As read: the same, with spaces for each no-break space and colour code. */
 	size_t len;
 	const char *eol;
 	VEC(struct span) lines; /* Without their endings. */
-	VEC(size_t) parsed;     /* For each line that cmark saw, its index in `lines`. */
-	cmark_node *root;
+	size_t body;            /* The first line after any front matter. */
+	VEC(size_t) parsed;     /* For each line that cmark is looking at, its index in `lines`. */
 };
 
+/** @param continued It is the rest of the list or table that came before. */
+typedef void block_reader(void *arg, cmark_node *block, bool continued);
+
 void markdown_read(struct markdown *out, scope *s, const char *bytes, size_t len);
+/** Hand over the outermost blocks in order. What @p read takes from @p scratch does not last. */
+void markdown_each_block(struct markdown *md, scope *scratch, block_reader *read, void *arg);
 size_t markdown_first_line(const struct markdown *md, cmark_node *node);
 /** The last line before @p end that is not blank. */
 size_t markdown_line_before(const struct markdown *md, size_t end);

@@ -6,7 +6,6 @@
 
 #define DECORATION " \t*_`"
 #define LABELS "status|estado"
-#define ASIDES LABELS "|route|ruta|commit|commits|risk|riesgo|spec|specs|evidence|evidencia"
 
 enum { LONGEST_STATUS = 24 };
 
@@ -228,8 +227,8 @@ const char *without_marks(scope *s, const char *text, const struct mark *mark)
 		bool holds = mark->status && mark->whole.from >= field->from && mark->whole.to <= field->to;
 		bool introduces = holds && text[mark->whole.to] == ':';
 
-		if (from &&
-		    (after_label(text, start, ASIDES) || (holds && mark->whole.from == start && !introduces)))
+		if (from && (after_label(text, start, LABELS "|" ASIDES) ||
+		             (holds && mark->whole.from == start && !introduces)))
 			continue;
 		if (holds) {
 			buf_add(s, &kept, text + from, mark->whole.from - from);

@@ -21,10 +21,11 @@ static const char *engram_project(work *w)
 {
 	scope *s = w->s;
 	const char *config = str_or(file_read_line(s, path_join(s, w->root, ".engram/config.json")), "");
-	const char *name = js_str(js_parse_foreign(s, config, strlen(config)), "project_name");
+	const char *name = str_trim(s, str_or(getenv("ENGRAM_PROJECT"), ""));
 	const char *place = str_or(objects_setting(w, "remote.origin.url"), bw_repo_git_dir(w->repo));
 	strs parts = strs_split(s, place, "/:");
 
+	name = *name ? name : js_str(js_parse_foreign(s, config, strlen(config)), "project_name");
 	parts.len -= parts.len > 1 && str_eq(LAST(parts), ".git");
 	if (name || !parts.len)
 		return str_or(name, path_base(w->root));

@@ -6,21 +6,33 @@
 
 struct section {
 	bool found;
-	size_t heading; /* Its heading's last line. */
-	size_t end;     /* The line after its last. */
-	const char *text;
+	size_t heading;        /* Its heading's last line. */
+	size_t end;            /* The line after its last. */
+	const char *text;      /* Its first paragraph or item. */
+	struct span paragraph; /* The bytes of its first block, if that is a paragraph. */
+	strs lines;            /* Its paragraphs and items, other than paths. */
+	VEC(struct stated_path) paths;
+};
+
+/** One of the paths in a list item that holds nothing else. */
+struct stated_path {
+	const char *path;
+	size_t line, last_line;
+	bool doubtful; /* It could as well be a command or a name, unless there is such a file. */
 };
 
 struct outline {
+	scope *memory; /* Holds all the rest. */
 	struct markdown md;
 	const char *title;
 	struct section sections[PARTS];
 	tasks tasks; /* Dropped ones too. */
-	strs scope;
-	strs barred; /* The paths that it rules out. */
 };
 
-/** @param all_boxes Every box is a task, as OpenSpec counts them. */
+/**
+ * Whatever @p out held before is released.
+ * @param all_boxes Every box is a task, as OpenSpec counts them.
+ */
 void outline_read(struct outline *out, scope *s, const char *text, size_t len, bool all_boxes);
 
 #endif

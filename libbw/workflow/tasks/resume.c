@@ -18,12 +18,18 @@ static void describe_document(scope *s, strs *lines, strs *stale, const json_t *
 {
 	strs open = ids_where(s, report, "none", false), unproved = ids_where(s, report, "none", true);
 	strs old = ids_where(s, report, "stale", true);
-	size_t all = json_array_size(js_get(report, "tasks"));
+	strs allowed = js_strs(s, js_get(report, "scope")), excluded = js_strs(s, js_get(report, "excluded"));
+	const char *phase = js_str(report, "phase");
 
 	PUSH(s, *lines,
-	     str_fmt(s, "Task document %s: %zu of %zu tasks done%s%s.",
-	             text_brief(s, js_str(report, "path"), 200), all - open.len, all,
-	             open.len ? "; open: " : "", text_some(s, &open)));
+	     str_fmt(s, "%s %s: %d of %d tasks done%s%s. Scope: %s%s%s.",
+	             phase ? str_fmt(s, "Spec change in its %s phase,", phase) : "Task document",
+	             text_brief(s, js_str(report, "path"), 200), (int)js_int(report, "doneCount"),
+	             (int)js_int(report, "taskCount"), open.len ? "; open: " : "", text_some(s, &open),
+	             allowed.len ? text_some(s, &allowed)
+	                         : "none stated; before you delegate, set one with " SET_SCOPE,
+	             allowed.len && excluded.len ? ", less " : "",
+	             allowed.len ? text_some(s, &excluded) : ""));
 	if (js_str(report, "objective"))
 		PUSH(s, *lines, str_fmt(s, "Objective: %s", text_brief(s, js_str(report, "objective"), 300)));
 	if (js_str(report, "nextStep"))
@@ -34,15 +40,12 @@ static void describe_document(scope *s, strs *lines, strs *stale, const json_t *
 		PUSH(s, *stale, str_fmt(s, "no proof stands behind the tick of %s", text_some(s, &unproved)));
 }
 
-int task_resume(json_t **out, work *w, const char *name)
+int task_resume(json_t **out, work *w, const struct document *doc)
 {
 	scope *s = w->s;
-	struct document *doc = name ? NULL : document_active(w);
 	json_t *report = NULL, *evidence, *tdd;
 	strs lines = { 0 }, stale = { 0 };
 
-	if (name)
-		TRY(document_open(&doc, w, name));
 	TRY(tdd_settings(&tdd, w));
 	if (doc) {
 		TRY(document_report(&report, w, &(struct proofs){ 0 }, doc));
@@ -60,21 +63,33 @@ int task_resume(json_t **out, work *w, const char *name)
 	return 0;
 }
 
+static int choose_and_resume(json_t **out, work *w, const char *name)
+{
+	struct document *doc = name ? NULL : document_active(w);
+
+	if (name) {
+		TRY(document_open(&doc, w, name));
+		TRY(document_choose(w, doc));
+	}
+	return task_resume(out, w, doc);
+}
+
 int bw_task_resume(char **json, bw_repo *repo, const char *name, bw_error **err)
 {
-	ANSWER(json, repo, err, task_resume(&out, w, name));
+	ANSWER(json, repo, err, choose_and_resume(&out, w, name));
 }
 
 const char *task_hand_ticks(work *w, int64_t since)
 {
 	scope *s = w->s;
-	strs names = document_names(w, since), found = { 0 }, all = { 0 };
+	documents docs = documents_list(w);
+	strs found = { 0 }, all = { 0 };
 	struct proofs proofs = { 0 };
-	struct document *doc;
 	json_t *report;
 
-	EACH(name, names) {
-		if (document_read(&doc, w, *name, false) < 0 || document_report(&report, w, &proofs, doc) < 0)
+	EACH(doc, docs) {
+		if (doc->changed / 1000000 < since || document_read(doc, w) < 0 ||
+		    document_report(&report, w, &proofs, doc) < 0)
 			continue;
 		strs ids = ids_where(s, report, "none", true);
 

@@ -11,13 +11,19 @@ static const struct {
 	const char *names;
 } headings[] = {
 	{ PART_EVIDENCE, "evidence|verification evidence|verification and evidence|evidencia|evidencias" },
+	{ PART_ACCEPTANCE,
+	  "acceptance|acceptance criteria|criteria|success criteria|definition of done|criterios|"
+	  "criterios de aceptacion" },
+	{ PART_CONSTRAINTS, "constraints|restricciones" },
+	{ PART_EXCLUDED, "out of scope|out-of-scope|not in scope|fuera de alcance|fuera del alcance" },
 	{ PART_ASIDE,
-	  "acceptance|acceptance criteria|criteria|success criteria|criterios|criterios de aceptacion|"
-	  "checks|applicable checks|definition of done|verification|verificacion|validation|test plan|"
-	  "specs|spec|requirements|requisitos|out of scope|non-goals|fuera de alcance|constraints|"
-	  "restricciones|decisions|decisiones|log|notes|notas|risks|riesgos|open questions" },
+	  "checks|applicable checks|verification|verificacion|validation|test plan|specs|spec|requirements|"
+	  "requisitos|non-goals|decisions|decisiones|log|notes|notas|risks|riesgos|open questions" },
+	{ PART_PROBLEM, "problem|problem and why|why|problema" },
 	{ PART_OBJECTIVE, "objective|objectives|goal|goals|objetivo|objetivos" },
-	{ PART_SCOPE, "scope|in scope|authorized scope|alcance|allowed edit surfaces" },
+	{ PART_SCOPE,
+	  OUR_SCOPE "|scope|in scope|scope of work|authorized scope|allowed edit surfaces|alcance|"
+	            "alcance autorizado|alcance y restricciones" },
 	{ PART_TASKS,
 	  "tasks|task list|task checklist|task breakdown|work units|implementation tasks|"
 	  "implementation checklist|actionable checklist|checklist|todo|to do|to-do|tareas|lista de tareas" },
@@ -68,8 +74,12 @@ enum part part_named(scope *s, const char *heading, bool exactly)
 		size_t len = leading_word(name, row->names);
 		const char *rest =
 		        str_starts(name + len, " (") ? str_or(strchr(name + len, ')'), "") : name + len;
+		bool whole = !rest[strspn(rest, "): ")];
 
-		if (len && (!exactly || !rest[strspn(rest, "): ")]))
+		/* "Scope exclusions" is not the scope, nor is "Why this order" the problem. */
+		if (len && !whole && !exactly && (row->part == PART_SCOPE || row->part == PART_PROBLEM))
+			return row->part == PART_SCOPE ? PART_ASIDE : PART_OTHER;
+		if (len && (whole || !exactly))
 			return row->part;
 	}
 	return PART_OTHER;
@@ -85,7 +95,8 @@ enum column column_named(scope *s, const char *heading)
 		return COLUMN_ID;
 	return leading_word(name, "task|title|description|what|work|summary|tarea|titulo|descripcion")
 	               ? COLUMN_TEXT
-	               : COLUMN_OTHER;
+	       : leading_word(name, ASIDES) ? COLUMN_ASIDE
+	                                    : COLUMN_OTHER;
 }
 
 static const char *past_separator(const char *text)
@@ -150,38 +161,4 @@ size_t id_stem(const char *id)
 	while (len && isdigit((unsigned char)id[len - 1]))
 		len--;
 	return len;
-}
-
-bool forbids(scope *s, const char *text)
-{
-	return leading_word(
-	        str_trim(s, text),
-	        "out of scope|out-of-scope|not in scope|exclude|excluded|excludes|except|forbidden|"
-	        "off limits|off-limits|read-only|read only|avoid|do not touch|do not edit|do not change|"
-	        "do not modify|don't touch|never touch|fuera|excluido|excluye|prohibido|no tocar");
-}
-
-bool excepts(scope *s, const char *text)
-{
-	strs words = strs_split(s, str_lower(s, text), " ,;:()");
-
-	EACH(word, words)
-		if (str_among(*word, "not except excluding excepto salvo"))
-			return true;
-	return false;
-}
-
-bool freezes(scope *s, const char *text)
-{
-	return leading_word(
-	        str_trim(s, text + strspn(text, " (:,")),
-	        "must stay as|must stay unchanged|must not change|must not be changed|must not be touched|"
-	        "stays unchanged|is read-only|read-only|is off limits|is out of scope|no se toca");
-}
-
-bool excludes(scope *s, const char *text)
-{
-	return forbids(s, text) ||
-	       leading_word(str_trim(s, text), "out|non-goals|not|no|never|don't|do not|must not|"
-	                                       "constraint|constraints|keep|leave|nunca|sin");
 }

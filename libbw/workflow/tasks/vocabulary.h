@@ -13,11 +13,21 @@ enum part {
 	PART_PROGRESS,
 	PART_NEXT,
 	PART_CHANGES,
-	PART_ASIDE, /* Its boxes are never tasks. */
+	PART_PROBLEM,
+	PART_ASIDE, /* From here on, a label does as well as a heading, and the boxes below are never tasks.
+	             */
+	PART_EXCLUDED,
+	PART_CONSTRAINTS,
+	PART_ACCEPTANCE,
 	PARTS
 };
 
-enum column { COLUMN_OTHER, COLUMN_ID, COLUMN_TEXT, COLUMN_STATUS };
+enum column { COLUMN_OTHER, COLUMN_ID, COLUMN_TEXT, COLUMN_ASIDE, COLUMN_STATUS };
+
+/* What stands beside a task's words, and changes as work goes on. */
+#define ASIDES "route|ruta|commit|commits|risk|riesgo|spec|specs|evidence|evidencia"
+/* The heading that bw writes. */
+#define OUR_SCOPE "Scope and constraints"
 
 /** The length of the longest of the `|`-separated @p words that @p text starts with, as a whole word. */
 size_t leading_word(const char *text, const char *words);
@@ -28,12 +38,5 @@ enum column column_named(scope *s, const char *heading);
 const char *id_take(scope *s, const char **text);
 /** The length of an id without its last number. */
 size_t id_stem(const char *id);
-/** Whether a line of a scope section says what is left out. */
-bool excludes(scope *s, const char *text);
-/** Whether it goes further, and says that its paths may not be changed. */
-bool forbids(scope *s, const char *text);
-/** The same for the words before one path, as in "but not", and for those after it. */
-bool excepts(scope *s, const char *text);
-bool freezes(scope *s, const char *text);
 
 #endif

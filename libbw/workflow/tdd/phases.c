@@ -15,6 +15,7 @@ struct cycle {
 	strs early;             /* Source that changed along with that test. Only a GREEN answers for it. */
 	bool new_test;          /* That RED changed the tests, */
 	const char *before_red; /* from those of this tree. */
+	const json_t *red_run;  /* The run that failed. */
 	json_t *runs, *exemptions;
 	json_t *untested;  /* A set of paths. */
 	const char *start; /* The tree from which `untested` counts. */
@@ -48,6 +49,54 @@ static int classify_changes(struct difference *out, const struct cycle *c, const
 	return code == BW_ENOTFOUND ? 0 : code;
 }
 
+const char *run_counts(scope *s, const json_t *run)
+{
+	strs counts = { 0 };
+
+	for (const char *const *key = LIST("passed", "failed", "skipped"); *key; key++)
+		if (js_int(js_get(run, "tests"), *key))
+			PUSH(s, counts,
+			     str_fmt(s, "%lld %s", (long long)js_int(js_get(run, "tests"), *key), *key));
+	if (js_is(run, "partial"))
+		PUSH(s, counts, "only a part");
+	return strs_join(s, &counts, ", ");
+}
+
+static bool selects_the_same(const json_t *run, const json_t *red)
+{
+	return json_equal(js_get(run, "args"), js_get(red, "args")) &&
+	       js_says(run, "dir", js_str(red, "dir"));
+}
+
+/* A part of the tests answers for a RED if it is the part that failed, or names each test that did. */
+static bool reruns_failures(scope *s, const json_t *run, const json_t *red)
+{
+	const json_t *failures = js_at(red, "tests.failures");
+	strs args = js_strs(s, js_get(run, "args"));
+
+	if (!js_is(run, "partial") || selects_the_same(run, red))
+		return true;
+	EACH_JSON(failure, failures) {
+		const char *name = str_or(js_str(failure, "name"), "\n"), *home = js_str(failure, "file");
+
+		if (!FIND(arg, args,
+		          str_ends(arg, name) || str_ends(name, str_fmt(s, ":%s", arg)) ||
+		                  str_ends(name, str_fmt(s, ".%s", arg)) ||
+		                  (home && !FIND(other, args, str_among(other, "-k -t -m --grep")) &&
+		                   path_inside(home, path_clean(s, arg)))))
+			return false;
+	}
+	return json_array_size(failures);
+}
+
+/* A test that was skipped or deleted has not begun to pass. */
+static bool passes_more(const json_t *run, const json_t *red)
+{
+	return !js_get(run, "tests") || !js_get(red, "tests") ||
+	       (js_is(run, "partial") && !selects_the_same(run, red)) ||
+	       js_int(js_get(run, "tests"), "passed") > js_int(js_get(red, "tests"), "passed");
+}
+
 static void add_phase(const struct cycle *c, const char *phase, const json_t *record)
 {
 	const json_t *run = js_get(record, "data");
@@ -55,8 +104,9 @@ static void add_phase(const struct cycle *c, const char *phase, const json_t *re
 	if (!record || js_says(json_array_get(c->runs, json_array_size(c->runs) - 1), "phase", phase))
 		return;
 	js_add(c->w->s, c->runs,
-	       js_object(c->w->s, "phase:s at:s command:s tree:s", phase, js_str(record, "at"),
-	                 str_or(js_str(run, "rerun"), js_str(run, "command")), js_str(run, "treeAfter")));
+	       js_object(c->w->s, "phase:s at:s command:s tree:s tests:O", phase, js_str(record, "at"),
+	                 str_or(js_str(run, "rerun"), js_str(run, "command")), js_str(run, "treeAfter"),
+	                 js_get(run, "tests")));
 	if (json_array_size(c->runs) > MOST_PHASES)
 		json_array_remove(c->runs, 0);
 }
@@ -65,12 +115,15 @@ static void add_phase(const struct cycle *c, const char *phase, const json_t *re
 static int on_pass(struct cycle *c, const char *tree, const json_t *record)
 {
 	struct difference since, kept = { .tests = true };
+	const json_t *run = js_get(record, "data");
 
+	if (c->red && !reruns_failures(c->w->s, run, c->red_run))
+		return 0;
 	TRY(classify_changes(&since, c, c->tree, tree));
 	/* Taking the failing test away again is no GREEN. */
 	if (c->red && c->new_test && since.tests)
 		TRY(classify_changes(&kept, c, c->before_red, tree));
-	if (c->red && since.source.len && kept.tests) {
+	if (c->red && since.source.len && kept.tests && passes_more(run, c->red_run)) {
 		add_phase(c, "green", record);
 		c->green = true;
 		EACH(path, since.source) {
@@ -106,6 +159,7 @@ static int on_failure(struct cycle *c, const char *tree, const json_t *record)
 		return 0;
 	add_phase(c, "red", record);
 	c->red = true;
+	c->red_run = js_get(record, "data");
 	c->early = since.source;
 	c->new_test = since.tests;
 	c->before_red = c->tree;
@@ -124,9 +178,15 @@ static int on_run(struct cycle *c, const json_t *record)
 
 	/* From 126 on, the runner could not start or was killed. */
 	if (!tree || !held || json_is_false(js_get(run, "attributed")) || !js_get(run, "exitCode") ||
-	    code >= 126)
+	    code >= 126 || js_str(run, "excluded"))
 		return 0;
-	return code ? on_failure(c, tree, record) : on_pass(c, tree, record);
+	if (js_int(js_get(run, "tests"), "failed"))
+		return on_failure(c, tree, record);
+
+	/* These sum up even tests that cannot be loaded, so with no summary the runner itself is at fault. */
+	bool broken = js_is(run, "noSummary") && str_among(js_str(run, "tool"), "pytest unittest");
+
+	return !code ? on_pass(c, tree, record) : broken ? 0 : on_failure(c, tree, record);
 }
 
 /* What is untested, not excused, and still differs in @p tree. */

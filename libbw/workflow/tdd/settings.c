@@ -5,11 +5,11 @@
 
 #include <yaml.h>
 
-#define CONFIG "openspec/config.yaml"
-
 struct yaml {
 	yaml_parser_t parser;
 	yaml_document_t document;
+	const char *path, *slip;
+	size_t line; /* Of the latest text that was looked up. */
 };
 
 static void drop_yaml(void *held)
@@ -20,10 +20,19 @@ static void drop_yaml(void *held)
 	yaml_parser_delete(&yaml->parser);
 }
 
-/* The text at a path of keys, in any letter case, or NULL. */
-static const char *yaml_text(scope *s, yaml_document_t *document, const char *path)
+const char *openspec_config(work *w)
 {
-	yaml_node_t *node = yaml_document_get_root_node(document);
+	return path_exists(path_join(w->s, w->root, "openspec/config.yaml")) ||
+	                       !path_exists(path_join(w->s, w->root, "openspec/config.yml"))
+	               ? "openspec/config.yaml"
+	               : "openspec/config.yml";
+}
+
+/* The text at a path of keys, in any letter case, or NULL. Other tools have keys here too, so only a near
+ * miss is noted. */
+static const char *yaml_text(scope *s, struct yaml *yaml, const char *path)
+{
+	yaml_node_t *node = yaml_document_get_root_node(&yaml->document);
 	strs keys = strs_split(s, path, ".");
 
 	EACH(key, keys) {
@@ -34,13 +43,21 @@ static const char *yaml_text(scope *s, yaml_document_t *document, const char *pa
 			return NULL;
 		for (yaml_node_pair_t *pair = map->data.mapping.pairs.start;
 		     pair < map->data.mapping.pairs.top; pair++) {
-			const yaml_node_t *name = yaml_document_get_node(document, pair->key);
+			const yaml_node_t *name = yaml_document_get_node(&yaml->document, pair->key);
+			const char *word = name->type == YAML_SCALAR_NODE
+			                           ? str_lower(s, (const char *)name->data.scalar.value)
+			                           : "";
 
-			if (name->type == YAML_SCALAR_NODE &&
-			    str_eq(str_lower(s, (const char *)name->data.scalar.value), *key))
-				node = yaml_document_get_node(document, pair->value);
+			if (str_eq(word, *key))
+				node = yaml_document_get_node(&yaml->document, pair->value);
+			else if (strlen(word) + 2 >= strlen(*key) && strlen(word) <= strlen(*key) + 2 &&
+			         text_nearest(word, LIST(*key)))
+				yaml->slip = str_fmt(
+				        s, "line %zu of %s has the unknown key %s; did you mean \"%s\"?",
+				        name->start_mark.line + 1, yaml->path, text_brief(s, word, 40), *key);
 		}
 	}
+	yaml->line = node ? node->start_mark.line + 1 : 0;
 	return node && node->type == YAML_SCALAR_NODE && node->data.scalar.length
 	               ? str_trim(s, (const char *)node->data.scalar.value)
 	               : NULL;
@@ -52,7 +69,7 @@ static int read_openspec(json_t *settings, work *w)
 	struct yaml *yaml = scope_hold(s, sizeof(*yaml), drop_yaml);
 	const char *command = NULL;
 	buf text = { 0 };
-	int code = file_read(&text, s, path_join(s, w->root, CONFIG), 1 << 20);
+	int code = file_read(&text, s, path_join(s, w->root, yaml->path = openspec_config(w)), 1 << 20);
 
 	if (code < 0)
 		return code == BW_ENOTFOUND ? 0 : code;
@@ -60,29 +77,31 @@ static int read_openspec(json_t *settings, work *w)
 		scope_out_of_memory(s);
 	yaml_parser_set_input_string(&yaml->parser, (const unsigned char *)buf_text(&text), text.len);
 	if (!yaml_parser_load(&yaml->parser, &yaml->document))
-		return fail(s, BW_EINVAL, "line %zu of " CONFIG " is not YAML: %s",
-		            yaml->parser.problem_mark.line + 1,
+		return fail(s, BW_EINVAL, "line %zu of %s is not YAML: %s",
+		            yaml->parser.problem_mark.line + 1, yaml->path,
 		            str_or(yaml->parser.problem, "it cannot be read"));
 
 	const yaml_node_t *root = yaml_document_get_root_node(&yaml->document);
 
 	if (root && root->type == YAML_SCALAR_NODE && root->data.scalar.length)
-		return fail(s, BW_EINVAL, CONFIG " holds one text, not lines of `key: value`");
+		return fail(s, BW_EINVAL, "%s holds one text, not lines of `key: value`", yaml->path);
 	for (const char *const *path =
 	             LIST("rules.apply.test_command", "testing.runner.command", "rules.verify.test_command");
 	     *path && !command; path++)
-		command = yaml_text(s, &yaml->document, *path);
+		command = yaml_text(s, yaml, *path);
 
-	const char *strict = str_or(yaml_text(s, &yaml->document, "strict_tdd"),
-	                            yaml_text(s, &yaml->document, "testing.strict_tdd"));
+	const char *strict = yaml_text(s, yaml, "strict_tdd");
+	strs words = strs_split(s, "true false yes no on off enabled disabled", " ");
 
-	js_set(s, settings, "command:S", command);
+	strict = strict ? strict : yaml_text(s, yaml, "testing.strict_tdd");
+	js_set(s, settings, "command:S warning:S config:s", command, yaml->slip, yaml->path);
 	if (!strict)
 		return 0;
 	strict = str_lower(s, strict);
-	if (!str_among(strict, "true yes on enabled false no off disabled"))
-		return fail(s, BW_EINVAL, "strict_tdd in " CONFIG " must be true or false, not %s",
-		            text_brief(s, strict, 40));
+	if (!strs_has(&words, strict))
+		return fail(s, BW_EINVAL, "strict_tdd in line %zu of %s must be true or false, not %s%s",
+		            yaml->line, yaml->path, text_brief(s, strict, 40),
+		            text_nearest(strict, words.at) ? text_suggest(s, strict, &words) : "");
 	js_set(s, settings, "mode:s source:s", str_among(strict, "true yes on enabled") ? "strict" : "off",
 	       "openspec");
 	return 0;
@@ -133,7 +152,8 @@ int tdd_settings(json_t **out, work *w)
 const char *tdd_sentence(scope *s, const json_t *settings)
 {
 	const char *command = js_str(settings, "command"), *warning = js_str(settings, "warning");
-	const char *source = js_says(settings, "source", "openspec") ? CONFIG : "the policy";
+	const char *source =
+	        js_says(settings, "source", "openspec") ? js_str(settings, "config") : "the policy";
 
 	warning = warning ? str_fmt(s, " Note: %s.", warning) : "";
 	if (js_says(settings, "mode", "off"))

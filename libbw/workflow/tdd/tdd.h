@@ -15,4 +15,9 @@ const char *tdd_sentence(scope *s, const json_t *settings);
  */
 int tdd_status(json_t **out, work *w, const char *session, const char *tree, const char *since);
 
+/** Such as "12 passed, 1 skipped", for a run or a pass; "" if its tests were not counted. */
+const char *run_counts(scope *s, const json_t *run);
+/** The path of OpenSpec's configuration, which may not exist. */
+const char *openspec_config(work *w);
+
 #endif
