@@ -100,7 +100,7 @@ static pid_t start_child(struct foreground *child)
 static int wait_for_exit(struct foreground *child, pid_t pid)
 {
 	double began = steady_seconds();
-	int status = W_EXITCODE(EXIT_CANNOT_RUN, 0);
+	int status = EXIT_CANNOT_RUN << 8; /* As waitpid() gives it. musl has no W_EXITCODE(). */
 
 	set_timer(TICK_MICROSECONDS);
 	while (waitpid(pid, &status, 0) < 0 && errno == EINTR) {
