@@ -1,3 +1,5 @@
 #!/bin/sh
-# Meson and make want the archiver as one word.
-exec zig ar "$@"
+# zig as an archiver. Meson asks for thin archives, with a final T, which zig's linker cannot read.
+operation=${1%T}
+shift
+exec zig ar "$operation" "$@"

@@ -5,5 +5,6 @@ built = custom_target('ncurses', output: ['libncursesw.a', 'curses.h'],
   command: [find_program('build.sh'), meson.current_build_dir(),
     host_machine.cpu_family() + '-' + host_machine.system(),
     ' '.join(meson.get_compiler('c').cmd_array()), find_program('ar')])
-meson.override_dependency('ncursesw', declare_dependency(link_with: built[0], sources: built[1],
+# link_with would add a search path for shared libraries, which zig refuses.
+meson.override_dependency('ncursesw', declare_dependency(link_args: built[0].full_path(), sources: built[1],
   include_directories: include_directories('.', is_system: true), compile_args: '-DNCURSES_WIDECHAR'))
