@@ -11,7 +11,6 @@ struct risk {
 	const struct repo *repo;
 	buf notes; /* Of the agent's own work. */
 	struct point point;
-	json_t *known; /* The place of each path in the point. */
 	int64_t bytes;
 };
 

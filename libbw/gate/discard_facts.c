@@ -1,6 +1,5 @@
 /* What a line's destroying commands put at risk, and whether a person must be asked first. */
 #include "base/clock.h"
-#include "base/hash.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "gate/discard.h"
@@ -30,23 +29,18 @@ struct risk *risk_at(struct gate *g, struct tool_call *c, const char *dir)
 	     COPY(g->s, (struct risk){ worktree,
 	                               repo,
 	                               own_work_read(g, worktree),
-	                               { worktree_actor(worktree, &g->who), .root = repo->root },
-	                               js_object(g->s, "") }));
+	                               { worktree_actor(worktree, &g->who), .root = repo->root } }));
 	return LAST(c->risks);
 }
 
 struct point_file *risk_add(scope *s, struct risk *risk, const char *path, int64_t size)
 {
-	const char *key = hash_name(s, LIST(path));
+	struct point_file *known = point_added_file(s, &risk->point, path);
 
-	if (js_get(risk->known, key))
-		return risk->point.files.at[json_integer_value(js_get(risk->known, key))];
-	if (risk->bytes + size > POINT_MOST_BYTES || risk->point.files.len >= POINT_MOST_FILES)
-		return NULL;
+	if (known || risk->bytes + size > POINT_MOST_BYTES || risk->point.files.len >= POINT_MOST_FILES)
+		return known;
 	risk->bytes += size;
-	js_put(s, risk->known, key, js_integer(s, (int64_t)risk->point.files.len));
-	PUSH(s, risk->point.files, COPY(s, (struct point_file){ path }));
-	return LAST(risk->point.files);
+	return point_add_file(s, &risk->point, path);
 }
 
 static bool may_be_persons(const struct survey *v, const struct risk *risk, const char *path,

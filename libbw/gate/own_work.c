@@ -32,6 +32,11 @@ static const char *notes_path(const struct gate *g, const struct worktree *workt
 	return str_fmt(g->s, "%s.own", worktree_marker(g->s, worktree->repo, &g->who));
 }
 
+static bool is_redirected_to(const struct step *step, const struct written *written)
+{
+	return FIND(redirect, step->node->redirects, redirect->word.text == written->path.text);
+}
+
 strs call_named_files(const struct gate *g, const struct tool_call *c)
 {
 	strs files = { 0 };
@@ -43,7 +48,8 @@ strs call_named_files(const struct gate *g, const struct tool_call *c)
 			const char *text = written->path.text;
 
 			if (written->removes || written->path.dynamic || files.len >= MOST_NAMED ||
-			    str_eq(step->program, "git") || str_eq(text, "/dev/null") ||
+			    str_eq(text, "/dev/null") ||
+			    (str_eq(step->program, "git") && !is_redirected_to(step, written)) ||
 			    (!written->dir && *text != '/'))
 				continue;
 			const char *dir = str_or(call_dir(g, written->dir), "/");
@@ -60,10 +66,9 @@ strs call_named_files(const struct gate *g, const struct tool_call *c)
 }
 
 /* These write files, but what they put there may be the person's. */
-static bool moves_content(const struct step *step)
+static bool may_put_back(const struct step *step)
 {
-	return str_eq(step->program, "mv") ||
-	       (step->may_write && (str_eq(step->program, "git") || step->own_command.len));
+	return step->may_write && (str_eq(step->program, "git") || step->own_command.len);
 }
 
 /* The file's own time is on the clock that stamps files. Asking for it first makes Linux stamp it finely. */
@@ -88,9 +93,10 @@ static void append(const struct gate *g, const struct worktree *worktree, struct
 void own_work_note(const struct gate *g, const struct tool_call *c, bool after)
 {
 	if (!g->who.session || g->event.result == BW_RESULT_NOT_RUN ||
-	    FIND(step, c->line.steps, moves_content(step)))
+	    FIND(step, c->line.steps, str_eq(step->program, "mv")))
 		return;
-	bool anywhere = FIND(step, c->line.steps, step->may_write);
+	bool anywhere =
+	        FIND(step, c->line.steps, step->may_write) && !FIND(step, c->line.steps, may_put_back(step));
 	const char *key = anywhere ? str_or(g->event.call, c->text) : "";
 	strs named = after ? call_named_files(g, c) : (strs){ 0 };
 	struct stat st;

@@ -1,5 +1,7 @@
 #include "model/point.h"
 
+#include "base/hash.h"
+
 enum { MOST_RECORDED = 20 };
 
 static const struct layout file_layout =
@@ -24,6 +26,21 @@ const struct layout point_layout =
 const struct layout loss_layout =
         LAYOUT(loss, FIELD_AS(PART, loss, who, "", .of = &actor_layout), FIELD(loss, point, "point"),
                FIELD(loss, command, "command"), FIELD(loss, paths, "paths"), FIELD(loss, count, "count"));
+
+struct point_file *point_add_file(scope *s, struct point *point, const char *path)
+{
+	point->places = point->places ? point->places : js_object(s, "");
+	js_put(s, point->places, hash_name(s, LIST(path)), js_integer(s, (int64_t)point->files.len));
+	PUSH(s, point->files, COPY(s, (struct point_file){ path }));
+	return LAST(point->files);
+}
+
+struct point_file *point_added_file(scope *s, const struct point *point, const char *path)
+{
+	const json_t *place = js_get(point->places, hash_name(s, LIST(path)));
+
+	return place ? point->files.at[json_integer_value(place)] : NULL;
+}
 
 const char *point_ref_name(scope *s, const struct point_ref *ref)
 {

@@ -30,6 +30,7 @@ struct point {
 	bool ended; /* It now holds only what the call did change. */
 	VEC(struct point_file *) files;
 	VEC(struct point_ref *) refs;
+	json_t *places; /* Not stored: where point_add_file() put each path. */
 };
 
 /** The record of a loss, or of an undo. */
@@ -41,6 +42,10 @@ struct loss {
 };
 
 extern const struct layout point_layout, loss_layout;
+
+struct point_file *point_add_file(scope *s, struct point *point, const char *path);
+/** What point_add_file() gave for this path, or NULL. */
+struct point_file *point_added_file(scope *s, const struct point *point, const char *path);
 
 /** Such as "branch topic". */
 const char *point_ref_name(scope *s, const struct point_ref *ref);

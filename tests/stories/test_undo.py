@@ -137,7 +137,7 @@ class Silence(UndoStory):
         repo, agent = self.start()
         repo.program("generate", "echo made > made.txt; sleep 0.02")
         agent.write("src/app.txt", "ok\nan attempt\n")
-        agent.bash("echo scratch > scratch.txt")
+        agent.bash("git checkout -qb topic && git log > scratch.txt")
         agent.bash("sleep 0.02; generate")
         self.assertNoLoss(agent.bash("git checkout . && rm scratch.txt made.txt"))
         self.assertEqual(repo.records("work.lost"), [])
