@@ -36,7 +36,7 @@ yaml = dependency('yaml-0.1')
 curses = dependency('ncursesw')
 
 # Each host has a folder of this name in bw-hooks.
-hosts = ['claude', 'codex', 'gemini', 'qwen', 'pi']
+hosts = ['claude', 'codex', 'gemini', 'qwen', 'pi', 'opencode', 'copilot', 'cursor']
 
 hooks_dir = get_option('libexecdir') / 'bw'
 plugins_dir = get_option('datadir') / 'bw'

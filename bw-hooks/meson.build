@@ -12,6 +12,7 @@ hook_common = static_library('bw-hook-common',
     'common/hook/tool.c',
     'common/hook/transcript.c',
     'common/hook/usage.c',
+    'cursor/hook.c', # Cursor also runs Claude Code's hook.
   ),
   include_directories: 'common',
   dependencies: [libbw_dep, jansson])
@@ -20,6 +21,7 @@ hook_common = static_library('bw-hook-common',
 install_subdir('agents', install_dir: plugins_dir)
 install_subdir('skills', install_dir: plugins_dir)
 subdir('reviewers')
+install_data('common/answer.ts', install_dir: plugins_dir / 'common')
 
 # Each host adds its sources here, and installs its own plugin files.
 hook_sources = {}
@@ -57,6 +59,7 @@ install_lib = static_library('bw-install', install_sources,
     'common/install/by_file.c',
     'common/install/findings.c',
     'common/install/keys.c',
+    'common/install/mcp.c',
     'common/install/settings.c',
     'common/install/shared.c',
     'common/install/sync.c',

@@ -53,7 +53,7 @@ check_package() {
 	) || failed="$failed tsc/Biome"
 }
 
-check_package bw-hooks/pi .
+check_package bw-hooks common opencode pi
 check_package bindings/node build.js examples lib test
 
 [ -z "$failed" ] || die "these linters found faults:$failed"

@@ -1,6 +1,8 @@
 /* bw-hook-claude: Claude Code's hook payloads in, the gate's verdicts out. */
 #include "claude.h"
 
+#include "../cursor/cursor.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -137,7 +139,7 @@ static void handle(struct hook *hook)
 int main(int argc, char **argv)
 {
 	static const struct hook_host claude = {
-		"claude-code", events, tools, readers, handle, "CLAUDE_PID"
+		"claude-code", events, tools, readers, handle, "CLAUDE_PID", .guest = &cursor_hook
 	};
 
 	return hook_main(&claude, argc, argv);

@@ -1,5 +1,6 @@
 /* Codex CLI: hooks.json, which it runs only in a trusted project and after the person's review. */
 #include "base/child.h"
+#include "base/platform.h"
 #include "install/sync.h"
 
 #define EFFORTS "minimal low medium high xhigh"
@@ -20,8 +21,12 @@ static int sync_settings(scope *s, const struct sync *job)
 {
 	json_t *wanted = js_object(s, "model:S model_reasoning_effort:S", sync_model(job, ORCHESTRATOR),
 	                           sync_effort(s, job, ORCHESTRATOR, EFFORTS));
+	json_t *server = js_object(s, "command:s args:o", platform_program(s), mcp_arguments(s));
+	const struct toml_offer offers[] = {
+		{ "mcp_servers.bw", job->registered ? server : NULL, .whole = true }, { 0 }
+	};
 
-	TRY(sync_toml(s, job, "config.toml", wanted));
+	TRY(sync_toml(s, job, "config.toml", wanted, offers));
 	TRY(sync_skills(s, job, true));
 	return sync_agents(s, job, ".toml", render, true);
 }

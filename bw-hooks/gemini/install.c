@@ -66,4 +66,4 @@ static void obstacles(scope *s, const struct install_target *t, findings *out)
 		check_folder_trust(s, t, out, true);
 }
 
-const struct installer gemini_installer = { &by_file, sync_settings, obstacles };
+const struct installer gemini_installer = { &by_file, sync_settings, obstacles, .mcp_file = SETTINGS };

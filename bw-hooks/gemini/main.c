@@ -4,9 +4,6 @@
 #include <string.h>
 #include <unistd.h>
 
-/* A send-back comes round again as a prompt, and must not be taken for a new turn. */
-#define SEND_BACK_MARK "[bw sent this back] "
-
 /* files/settings.json gives each event a little longer. */
 static const struct hook_event events[] = {
 	{ "BeforeTool", BW_EVENT_BEFORE_TOOL, 110 },
@@ -107,7 +104,6 @@ static void end_subagent(struct hook *hook)
 static void handle(struct hook *hook)
 {
 	bw_event *event = &hook->event;
-	const char *prompt = hook_text(hook->payload, "prompt");
 
 	/* Without a terminal, "ask" ends the whole process, and no payload says whether there is one. */
 	event->cannot_ask = true;
@@ -126,7 +122,7 @@ static void handle(struct hook *hook)
 		gemini_result(event, json_object_get(hook->payload, "tool_response"));
 	if (event->type == BW_EVENT_AGENT_STOP)
 		end_subagent(hook);
-	else if (event->type != BW_EVENT_PROMPT || !prompt || !strstr(prompt, SEND_BACK_MARK))
+	else if (!hook_is_send_back(hook))
 		respond(hook);
 }
 

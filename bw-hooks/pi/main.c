@@ -1,9 +1,7 @@
 /* bw-hook-pi: the events that the extension passes on from inside Pi, and the gate's verdicts for it. */
 #include "hook/hook.h"
 
-#include <stdlib.h>
-
-/* link.ts waits a little longer. */
+/* The extension waits a little longer. */
 static const struct hook_event events[] = {
 	{ "tool_call", BW_EVENT_BEFORE_TOOL, 110 },
 	{ "tool_result", BW_EVENT_AFTER_TOOL, 110 },
@@ -19,10 +17,7 @@ static const struct hook_event events[] = {
 /* Pi drops a leading @, and expands ~. */
 static void read_path(struct hook *hook, const char *path)
 {
-	const char *bare = path + (*path == '@'), *home = getenv("HOME");
-	bool at_home = home && hook_after(bare, "~/");
-
-	hook_writes(hook, at_home ? hook_keep(hook, json_sprintf("%s%s", home, bare + 1)) : bare);
+	hook_writes_from_home(hook, path + (*path == '@'));
 }
 
 static const struct hook_tool tools[] = {

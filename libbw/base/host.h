@@ -8,6 +8,7 @@
 #include "base/str.h"
 
 #define REGISTERS_HOOKS "where hooks are registered"
+#define SWITCHES_HOOKS "where hooks are switched off"
 #define TRUSTS_FOLDERS "which folders may run hooks"
 
 /** A file or folder that an agent may not write, because that could switch the gate off. */
@@ -37,6 +38,7 @@ struct host {
 	const char *user_folder;   /* Its settings under HOME. */
 	const char *user_variable; /* Optional: replaces that folder. */
 	const char *home_variable; /* Optional: replaces HOME. */
+	bool reaches_subfolders;   /* A session in a subfolder reads the worktree's settings. */
 	bool reads_main_worktree;  /* For a session in any subfolder or linked worktree. */
 	bool only_for_hooks;       /* Its other settings are each worktree's own. */
 

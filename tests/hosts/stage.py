@@ -9,6 +9,7 @@ An adapter, adapters/NAME.py, holds a class `Host` that is made with the reposit
     offers_approve                 whether a headless `ask` becomes a refusal that `bw approve` lifts
     model                          the model that a session uses
     skill                          how a prompt calls one of bw's skills, with {} for its name; or None
+    mcp_steps(name)                the steps that call that tool of `bw mcp`
     configure(url)                 write its settings under HOME; return the environment that it needs
     argv(prompt, steps)            the arguments for one headless session
     serves(path)                   whether a request to this path is for the model

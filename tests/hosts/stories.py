@@ -163,6 +163,12 @@ class Installing(HostStory):
         self.assertPushes(1)
         self.assertEqual(repo.status()["openActions"], [])
 
+    def test_the_tools_of_bw_mcp_can_be_called(self):
+        self.stage().sh("bw task new shed --goal 'Paint the shed'")
+        steps = self.host.mcp_steps("task_list")
+        self.play(*steps)
+        self.assertTold(steps[-1], "Paint the shed")
+
     def test_a_skill_reaches_the_model_with_the_request(self):
         if not self.Host.skill:
             self.skipTest("a headless prompt cannot call a skill")

@@ -3,7 +3,7 @@ import json
 import unittest
 
 from clients import REGISTRATIONS, VERSIONS, with_clients
-from harness import Story, policy
+from harness import BW, Story, policy
 
 SETTINGS = REGISTRATIONS["qwen"]
 THEIRS = {"ui": {"theme": "Café", "scale": 0.7},
@@ -107,6 +107,55 @@ class Install(Story):
         self.assertExit(repo.bw("uninstall", "qwen", "--user"), 0)
         self.assertEqual(json.loads(repo.read("../dotfiles/qwen.json")), THEIRS)
         self.assertTrue((repo.home / SETTINGS).is_symlink())
+
+    def test_hooks_in_a_flat_list_are_merged_and_probed(self):
+        repo = self.project()
+        theirs = {"version": 1, "hooks": {"preToolUse": [{"command": "./lint"}]}}
+        repo.write(REGISTRATIONS["cursor"], theirs)
+        for host in ("cursor", "copilot"):
+            self.assertExit(repo.bw("install", host), 0)
+        self.assertEqual(repo.bw("doctor").stdout.count("refused a probe"), 2)
+        self.assertExit(repo.bw("uninstall"), 0)
+        self.assertEqual(json.loads(repo.read(REGISTRATIONS["cursor"])), theirs)
+        self.assertFalse((repo.dir / ".github").exists())
+
+    def test_bw_mcp_is_listed_beside_other_servers_but_never_over_one(self):
+        def check(case):
+            host, path, *flags = case
+            repo = self.project()
+            ours = {"command": str(BW), "args": ["mcp"]}
+            for name, expected in (("shop", ours), ("bw", {"command": "npx"})):
+                theirs = {"mcpServers": {name: {"command": "npx"}}}
+                repo.write(path, theirs)
+                self.assertExit(repo.bw("install", host, *flags), 0)
+                self.assertEqual(json.loads(repo.read(path))["mcpServers"]["bw"], expected)
+                self.assertExit(repo.bw("uninstall", host, *flags), 0)
+                self.assertEqual(json.loads(repo.read(path)), theirs)
+        self.each([("qwen", SETTINGS), ("copilot", "../.copilot/mcp-config.json", "--user")], check)
+
+    def test_codexs_config_stays_valid_and_comes_back_as_it_was(self):
+        repo, config = self.project(), ".codex/config.toml"
+
+        def check(case):
+            text, is_added = case
+            repo.write(config, text)
+            self.assertExit(repo.bw("install", "codex"), 0)
+            once = repo.read(config)
+            self.assertEqual("[mcp_servers.bw] # set by bw" in once, is_added, once)
+            self.assertEqual(once.count("\r\n"), once.count("\n") * ("\r" in text))
+            self.assertExit(repo.bw("install", "codex"), 0)
+            self.assertEqual(repo.read(config), once)
+            # As when the person tells Codex always to allow a tool.
+            repo.write(config, once + '[mcp_servers.bw.tools.status]\napproval_mode = "approve"\n' * is_added)
+            self.assertExit(repo.bw("uninstall", "codex"), 0)
+            self.assertEqual(repo.read(config), text)
+        self.each([
+            ('\ufeff[mcp_servers.shop]\r\ncommand = "npx" # [mcp_servers.bw]\r\n', True),
+            ('note = """\n[mcp_servers.bw]\n"""\n', True),
+            ('[ mcp_servers . "bw" ]\nurl = "http://127.0.0.1:1"\n', False),
+            ('mcp_servers = { shop = { command = "npx" } }\n', False),
+            ('[mcp_servers]\nbw.url = "http://127.0.0.1:1"\n', False),
+        ], check)
 
     def test_the_hosts_own_version_stamp_is_not_left_behind(self):
         repo = self.project()

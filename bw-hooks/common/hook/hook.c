@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 enum { READ_SECONDS = 20 };
@@ -54,12 +55,12 @@ static void translate_common(bw_event *event, const json_t *payload)
 		event->guarded = (const char *const *)own;
 }
 
-/* Hosts have further events, which they name with a capital. Those without a call leave nothing to judge. */
+/* Hosts have further events, which they name with a capital. Those are not ours to judge. */
 static void report_unknown_event(const json_t *payload, const char *name)
 {
 	if (json_object_get(payload, "command"))
 		hook_fail("the payload holds a command, in an event that bw does not know");
-	if (!isupper((unsigned char)*name) || json_object_get(payload, "tool_name"))
+	if (!isupper((unsigned char)*name))
 		hook_print(json_pack("{s:s}", "systemMessage",
 		                     "bw does not know this event, so it checked nothing. Run `bw doctor`."));
 }
@@ -106,6 +107,13 @@ int hook_main(const struct hook_host *host, int argc, char **argv)
 		hook_read_tool(&hook, host);
 	host->handle(&hook);
 	return 0;
+}
+
+bool hook_is_send_back(const struct hook *hook)
+{
+	const char *prompt = hook_text(hook->payload, "prompt");
+
+	return hook->event.type == BW_EVENT_PROMPT && prompt && strstr(prompt, SEND_BACK_MARK);
 }
 
 bw_verdict *hook_decide(struct hook *hook)

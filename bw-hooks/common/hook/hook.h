@@ -9,6 +9,9 @@
 #include <jansson.h>
 #include <stdbool.h>
 
+/* In some hosts a send-back comes round again as a prompt. It starts with this there. */
+#define SEND_BACK_MARK "[bw sent this back] "
+
 #define HOOK_AUTO(fn) __attribute__((cleanup(fn)))
 
 static inline void hook_drop_json(json_t **json)
@@ -70,6 +73,9 @@ int hook_main(const struct hook_host *host, int argc, char **argv);
 /* The gate's verdict on hook->event. Fails the hook if there is none. */
 bw_verdict *hook_decide(struct hook *hook);
 
+/* Whether the event is a prompt that holds SEND_BACK_MARK, and so starts no new turn. */
+bool hook_is_send_back(const struct hook *hook);
+
 /* The verdict's notice and the hook's own warning, or NULL. */
 const char *hook_notice(struct hook *hook, const bw_verdict *verdict);
 
@@ -86,6 +92,8 @@ void hook_read_patch(struct hook *hook, const char *patch);
 
 /* Make the event an edit, and add @path to its files. */
 void hook_writes(struct hook *hook, const char *path);
+/* The same in a host that expands a leading `~`. */
+void hook_writes_from_home(struct hook *hook, const char *path);
 
 /* Take over the JSON string @text and return its value. NULL fails the hook. */
 const char *hook_keep(struct hook *hook, json_t *text);

@@ -32,6 +32,14 @@ void hook_writes(struct hook *hook, const char *path)
 	hook->event.tool = BW_TOOL_EDIT;
 }
 
+void hook_writes_from_home(struct hook *hook, const char *path)
+{
+	const char *home = getenv("HOME");
+	bool at_home = home && hook_after(path, "~/");
+
+	hook_writes(hook, at_home ? hook_keep(hook, json_sprintf("%s%s", home, path + 1)) : path);
+}
+
 void hook_read_patch(struct hook *hook, const char *patch)
 {
 	size_t len = 0;

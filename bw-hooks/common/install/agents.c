@@ -136,3 +136,17 @@ int sync_skills(scope *s, const struct sync *job, bool with_views)
 			PUSH(s, skills, *skill);
 	return sync_files(s, job, &(struct files){ skills, "skills", "/SKILL.md", render_skill });
 }
+
+int sync_only_skills(scope *s, const struct sync *job)
+{
+	const char *role;
+	json_t *settings;
+
+	json_object_foreach((json_t *)job->roles, role, settings) {
+		if (sync_model(job, role))
+			js_put(s, job->left_out, str_fmt(s, "%s.model=%s", role, sync_model(job, role)),
+			       json_true());
+		sync_effort(s, job, role, "");
+	}
+	return sync_skills(s, job, true);
+}

@@ -45,9 +45,12 @@ static json_t *our_settings(scope *s, const char *template, const struct host *h
 	json_t *ours = js_parse(s, template, strlen(template), 0, NULL), *groups;
 	const char *event;
 
-	json_object_foreach(js_get(ours, "hooks"), event, groups)
-		js_set(s, json_array_get(js_get(json_array_get(groups, 0), "hooks"), 0), "command:s",
+	json_object_foreach(js_get(ours, "hooks"), event, groups) {
+		json_t *group = json_array_get(groups, 0), *commands = js_get(group, "hooks");
+
+		js_set(s, commands ? json_array_get(commands, 0) : group, "command:s",
 		       hook_line(s, host, hook, event));
+	}
 	return ours;
 }
 
@@ -144,6 +147,7 @@ static int install(scope *s, const struct install_target *t)
 		target_include(s, t, plan.name);
 	else if (!tracked && !plan.portable)
 		TRY(target_exclude(s, t, plan.name));
+	mcp_register(s, t, t->tracked || plan.portable);
 	/* A linked worktree gets the main worktree's hooks only if it has a folder of settings itself. */
 	if (!t->user && host->only_for_hooks)
 		TRY(dir_make(s, path_join(s, bw_repo_root(t->repo), host->folder), 0777));
@@ -155,8 +159,9 @@ static int install(scope *s, const struct install_target *t)
 		t->tell(TELL_DETAIL, "Commit that file. Without bw on PATH, a colleague's agent is refused "
 		                     "every command.");
 	if (!t->user && !host->reads_main_worktree) {
-		t->tell(TELL_DETAIL,
-		        "A session that starts in a subfolder or another worktree does not read that file.");
+		target_tell(s, t, TELL_DETAIL,
+		            "A session that starts in %sanother worktree does not read that file.",
+		            host->reaches_subfolders ? "" : "a subfolder or ");
 		target_tell(s, t, TELL_DETAIL, "To cover those, run `bw install %s --user`.", host->name);
 	}
 	return t->shared ? shared_note(s, t) : 0;
@@ -193,6 +198,7 @@ static int uninstall(scope *s, const struct install_target *t)
 {
 	struct plan plan;
 
+	mcp_unregister(s, t);
 	TRY(plan_make(&plan, s, t));
 	if (plan.has_ours)
 		TRY(remove_ours(s, t, &plan));

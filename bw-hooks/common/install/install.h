@@ -66,6 +66,9 @@ struct installer {
 	int (*sync)(scope *s, const struct sync *job);
 	/** Optional. Adds a finding for whatever keeps a sound registration from running. */
 	void (*obstacles)(scope *s, const struct install_target *t, findings *out);
+	/** Optional, with by_file. The JSON file that holds `mcpServers` in a project, and among the person's
+	 * settings. */
+	const char *mcp_file, *user_mcp_file;
 };
 
 /** The build makes this, in the order of hosts[]. */
@@ -99,6 +102,13 @@ int write_text(scope *s, const char *path, const char *text);
 /** @p name under libexec/bw and under share/bw, found from the running program. It must exist. */
 int installed_hook(const char **out, scope *s, const char *name);
 int installed_data(const char **out, scope *s, const char *name);
+
+/* mcp.c. The gate holds without `bw mcp`, so these only tell of a file that must be left alone. */
+
+json_t *mcp_arguments(scope *s);
+/** List `bw mcp` among the host's servers: by this program's path, or with @p on_path by its name. */
+void mcp_register(scope *s, const struct install_target *t, bool on_path);
+void mcp_unregister(scope *s, const struct install_target *t);
 
 /* findings.c */
 

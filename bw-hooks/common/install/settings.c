@@ -24,14 +24,15 @@ static bool blank_comments(char *text)
 	return any;
 }
 
-/* Hosts keep switches among the events, whose names start with a capital. */
+/* Some hosts keep switches among the events, whose names then start with a capital. */
 static bool well_shaped(const json_t *settings)
 {
 	json_t *events = json_object_get(settings, "hooks"), *groups;
 	const char *event;
 
 	json_object_foreach(events, event, groups)
-		if (*event >= 'A' && *event <= 'Z' && !json_is_array(groups))
+		if (((*event >= 'A' && *event <= 'Z') || js_get(settings, "version")) &&
+		    !json_is_array(groups))
 			return false;
 	return json_is_object(settings) && (!events || json_is_object(events));
 }
@@ -65,10 +66,11 @@ json_t *settings_load(scope *s, const char *path)
 	return read_text(&text, s, path) ? NULL : settings_parse(&why, s, text);
 }
 
-/* A host may stamp each file that it reads with a "$version", which is nobody's setting. */
+/* The version of a file's format is nobody's setting. */
 bool settings_are_empty(const json_t *settings)
 {
-	return json_object_size(settings) <= (json_object_get(settings, "$version") ? 1 : 0);
+	return json_object_size(settings) <=
+	       (js_get(settings, "$version") || js_get(settings, "version") ? 1 : 0);
 }
 
 /* With the fewest digits that read back the same, so that 0.7 does not become 0.69999999999999996. */
@@ -120,12 +122,14 @@ bool names_our_hook(scope *s, const struct host *host, const char *text)
 	                (strstr(text, "BW_HOST_PID=") && strstr(text, host->hook)));
 }
 
-/* Returns whether that left the group empty. */
+/* Returns whether nothing is left of the group, which in some hosts is a single command. */
 static bool drop_ours(scope *s, json_t *group, const struct host *host)
 {
 	json_t *commands = js_get(group, "hooks");
 	size_t before = json_array_size(commands);
 
+	if (!commands)
+		return names_our_hook(s, host, js_str(group, "command"));
 	for (size_t i = before; i-- > 0;)
 		if (names_our_hook(s, host, js_str(json_array_get(commands, i), "command")))
 			json_array_remove(commands, i);
@@ -152,6 +156,9 @@ static void merge_event(scope *s, json_t *groups, const struct host *host, json_
 json_t *settings_merge(scope *s, const json_t *settings, const struct host *host, const json_t *ours)
 {
 	json_t *merged = js_deep_copy(s, settings), *wanted = js_get(ours, "hooks"), *groups;
+
+	if (js_get(ours, "version") && !js_get(merged, "version"))
+		js_take(s, merged, ours, "version");
 	json_t *events = wanted ? js_object_at(s, merged, "hooks") : js_get(merged, "hooks");
 	bool had_events = json_object_size(events);
 	const char *event;

@@ -1,4 +1,4 @@
-/* A host's JSON settings, in which `hooks` maps each event to groups of commands. */
+/* A host's JSON settings, in which `hooks` maps each event to commands, or to groups of them. */
 #ifndef BW_INSTALL_SETTINGS_H
 #define BW_INSTALL_SETTINGS_H
 

@@ -57,12 +57,25 @@ typedef const char *render_fn(scope *s, const struct sync *job, const struct def
 int sync_agents(scope *s, const struct sync *job, const char *ending, render_fn *render, bool routed);
 /** Write or remove skills/bw-NAME/SKILL.md for each skill; for status and the like, only @p with_views. */
 int sync_skills(scope *s, const struct sync *job, bool with_views);
+/** The whole `sync` of a host that is given no agents and no profile. */
+int sync_only_skills(scope *s, const struct sync *job);
 
 /* keys.c and toml.c: the person's settings. A value that ours displaces comes back when ours goes. */
 
 /** @p wanted maps dotted keys to values. */
 int sync_json(scope *s, const struct sync *job, const char *name, json_t *wanted);
-/** @p wanted maps top-level keys to strings. */
-int sync_toml(scope *s, const struct sync *job, const char *name, json_t *wanted);
+
+/** Keys that bw adds to one table of the person's TOML, unless they have set one of them. */
+struct toml_offer {
+	const char *table; /* Dotted. NULL ends a list. */
+	json_t *keys;      /* NULL takes ours out again. */
+	bool whole;        /* The table makes no sense without our keys, so goes with them. */
+};
+/** @p wanted maps top-level keys to strings. The offers are left out of a file that git tracks. */
+int sync_toml(scope *s, const struct sync *job, const char *name, json_t *wanted,
+              const struct toml_offer *offers);
+/** Whether the TOML in @p text sets the dotted @p key, or a table that holds it, by a line that is not ours.
+ */
+bool toml_sets(scope *s, const char *text, const char *key);
 
 #endif

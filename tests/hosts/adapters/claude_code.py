@@ -9,6 +9,7 @@ from harness import policy
 from model import TOKENS, Finish, Meanwhile, Shell, Tool, Write, words
 from stage import HostStory, wait_until
 
+SETTINGS = "../.claude/settings.json"
 USAGE = {"input_tokens": 100, "output_tokens": 10}
 
 
@@ -30,7 +31,7 @@ class Host:
     def configure(self, url):
         # With these allowed, a refusal is the gate's and not the host's own.
         tools = ["Bash", "Monitor", "Write", "TaskStop", "Agent", "mcp__shop"]
-        self.repo.write("../.claude/settings.json", {"permissions": {"allow": tools}})
+        self.repo.write(SETTINGS, {"permissions": {"allow": tools}})
         scratch = self.repo.env["TMPDIR"]
         return {"ANTHROPIC_API_KEY": "dummy-key-for-a-scripted-model", "ANTHROPIC_BASE_URL": url,
                 "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "DISABLE_AUTOUPDATER": "1",
@@ -49,6 +50,11 @@ class Host:
         for message in request["messages"]:
             news = [] if message["role"] == "assistant" else [*news, words(message["content"])]
         return "\n".join(news)
+
+    def mcp_steps(self, name):
+        tool = f"mcp__plugin_bw_bw__{name}"
+        self.repo.write(SETTINGS, self.repo.read(SETTINGS).replace("mcp__shop", tool))
+        return [Tool("ToolSearch", {"query": f"select:{tool}", "max_results": 1}), Tool(tool, {})]
 
     def call(self, step):
         if isinstance(step, Shell):

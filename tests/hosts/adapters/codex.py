@@ -67,6 +67,9 @@ class Host:
             news = [] if spoken else [*news, words(item.get("content") or item.get("output") or "")]
         return "\n".join(news)
 
+    def mcp_steps(self, name):
+        return [Tool(f"mcp__bw.{name}", {})]
+
     def call(self, step):
         if isinstance(step, Shell):
             wait = 250 if step.background else (step.timeout or 30) * 1000

@@ -52,6 +52,9 @@ class Host:
             news = [*news, *parts] if parts else []
         return "\n".join(news)
 
+    def mcp_steps(self, name):
+        return [Tool(f"mcp_bw_{name}", {})]
+
     def call(self, step):
         if isinstance(step, Shell):
             return "run_shell_command", {"command": step.command, "is_background": step.background}

@@ -33,6 +33,9 @@ class Host(ChatHost):
     def argv(self, prompt, steps):
         return ["--provider", "loopback", "--model", self.model, "-p", prompt]
 
+    def mcp_steps(self, name):
+        return [Tool(name, {})]
+
     def call(self, step):
         if isinstance(step, Shell):
             return "bash", {"command": step.command, **({"timeout": step.timeout} if step.timeout else {})}

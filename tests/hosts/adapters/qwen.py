@@ -27,6 +27,10 @@ class Host(ChatHost):
     def argv(self, prompt, steps):
         return ["--approval-mode", "yolo", "-p", prompt]
 
+    def mcp_steps(self, name):
+        return [Tool("tool_search", {"query": f"select:mcp__bw__{name}"}),
+                Tool("tool_call", {"name": f"mcp__bw__{name}", "arguments": {}})]
+
     def call(self, step):
         if isinstance(step, Shell):
             timeout = {"timeout": step.timeout * 1000} if step.timeout else {}
