@@ -70,8 +70,21 @@ static int exec_with_agent_args(const struct call *call, const char *const *word
 	return complain(EXIT_NO, "cannot run %s: %s", words[0], strerror(errno));
 }
 
+/* Some hosts take the prelude only from the person who starts them. Adds the options that go with that. */
+static void opt_in(scope *s, const struct host *host, strs *command)
+{
+	json_t *variables = prelude_variables(s, false), *value;
+	const char *name;
+
+	if (!installer_of(host)->opt_in)
+		return;
+	json_object_foreach(variables, name, value)
+		setenv(name, json_string_value(value), 1);
+	strs_add_all(s, command, installer_of(host)->opt_in);
+}
+
 /* The agent stays in this pane, and so keeps this shell's environment. */
-static int split_pane(const struct call *call, const char *self, const char *program)
+static int split_pane(const struct call *call, const char *self, const struct host *host, const char *program)
 {
 	scope *s = call->s;
 	/* With no -c, which would expand a # in the path, the pane starts in our working directory. */
@@ -85,8 +98,13 @@ static int split_pane(const struct call *call, const char *self, const char *pro
 		                "tmux could not open the workspace: %s\n"
 		                "It takes tmux 3.1 or later, and room for a second pane.",
 		                code ? s->message : child_complaint(s, &tmux));
-	return exec_with_agent_args(call, LIST("/bin/sh", "-c", agent_script, str_trim(s, tmux.out.at),
-	                                       option(call, "hold") ? "yes" : "", program));
+	strs command = { 0 };
+
+	strs_add_all(s, &command,
+	             LIST("/bin/sh", "-c", agent_script, str_trim(s, tmux.out.at),
+	                  option(call, "hold") ? "yes" : "", program));
+	opt_in(s, host, &command);
+	return exec_with_agent_args(call, command.at);
 }
 
 int run_shell(const struct call *call)
@@ -113,7 +131,7 @@ int run_shell(const struct call *call)
 	if (!is_terminal(stdout) || !isatty(STDIN_FILENO))
 		return complain(EXIT_NO, "`bw shell` needs a terminal.");
 	if (*str_or(getenv("TMUX"), ""))
-		return split_pane(call, self, program);
+		return split_pane(call, self, host, program);
 	return exec_with_agent_args(
 	        call, LIST("tmux", "-u", "new-session", "--", self, "shell", "--hold", host->name));
 }

@@ -86,6 +86,19 @@ static void examine_calls(scope *s, const struct install_target *t, const char *
 		      host->title, clock_format(s, latest));
 }
 
+static void examine_watching(scope *s, const struct install_target *t, findings *out)
+{
+	const struct installer *installer = installer_of(t->host);
+	const char *fix = installer->watching ? installer->watching(s, t) : NULL;
+
+	if (installer->watching && !fix)
+		found(s, out, FINE, t->host->name, NULL, "Checks are watched, so they count in any form.");
+	else
+		found(s, out, fix ? WARNING : FINE, t->host->name, fix,
+		      "Checks are only read, so one behind a pipe does not count.%s",
+		      fix ? "" : " The host offers no way to watch them.");
+}
+
 void examine_hosts(scope *s, bw_repo *repo, findings *out)
 {
 	registered_hosts all = { 0 };
@@ -105,6 +118,8 @@ void examine_hosts(scope *s, bw_repo *repo, findings *out)
 			found(s, out, WARNING, host->name, "If you use it, add it to PATH.",
 			      "`%s` is not on PATH, so its version and its switches were not examined.",
 			      host->program);
+		if (registered)
+			examine_watching(s, t, out);
 		if (registered && repo)
 			examine_calls(s, t, present, out);
 		if (registered)

@@ -274,4 +274,5 @@ static int sync_settings(scope *s, const struct sync *job)
 
 static const struct registration by_plugin = { install, uninstall, exists, examine };
 
-const struct installer claude_installer = { &by_plugin, sync_settings, obstacles };
+const struct installer claude_installer = { &by_plugin, sync_settings, obstacles,
+	                                    .watching = always_watched };

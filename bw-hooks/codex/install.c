@@ -4,6 +4,8 @@
 #include "install/sync.h"
 
 #define EFFORTS "minimal low medium high xhigh"
+#define CONFIG "config.toml"
+#define VARIABLES "shell_environment_policy.set"
 #define REVIEW "Start `codex` here, trust the project, and approve bw's hooks when it asks or in /hooks."
 
 enum { SERVER_TIMEOUT_MS = 20000 };
@@ -17,16 +19,28 @@ static const char *render(scope *s, const struct sync *job, const struct definit
 	               quoted_line(s, "developer_instructions = ", agent->prompt));
 }
 
+/* The project's settings would override the person's own. */
+static bool sets_startup_file(scope *s, const struct install_target *t)
+{
+	const char *text;
+
+	read_text(&text, s, user_path(s, t->host, CONFIG));
+	return toml_sets(s, text, VARIABLES ".BASH_ENV") || toml_sets(s, text, VARIABLES ".ZDOTDIR");
+}
+
 static int sync_settings(scope *s, const struct sync *job)
 {
 	json_t *wanted = js_object(s, "model:S model_reasoning_effort:S", sync_model(job, ORCHESTRATOR),
 	                           sync_effort(s, job, ORCHESTRATOR, EFFORTS));
 	json_t *server = js_object(s, "command:s args:o", platform_program(s), mcp_arguments(s));
 	const struct toml_offer offers[] = {
-		{ "mcp_servers.bw", job->registered ? server : NULL, .whole = true }, { 0 }
+		{ "mcp_servers.bw", job->registered ? server : NULL, .whole = true },
+		{ VARIABLES,
+		  job->registered && !sets_startup_file(s, job->target) ? prelude_variables(s, true) : NULL },
+		{ 0 }
 	};
 
-	TRY(sync_toml(s, job, "config.toml", wanted, offers));
+	TRY(sync_toml(s, job, CONFIG, wanted, offers));
 	TRY(sync_skills(s, job, true));
 	return sync_agents(s, job, ".toml", render, true);
 }
@@ -82,4 +96,22 @@ static void obstacles(scope *s, const struct install_target *t, findings *out)
 		      idle, ours);
 }
 
-const struct installer codex_installer = { &by_file, sync_settings, obstacles };
+/* As the hook decides it: by the nearest file that names the variable. */
+static const char *watching(scope *s, const struct install_target *t)
+{
+	const char *text = "", *prelude = js_str(prelude_variables(s, false), "BASH_ENV");
+
+	if (t->repo)
+		read_text(&text, s, str_fmt(s, "%s/%s/" CONFIG, bw_repo_root(t->repo), t->host->folder));
+	if (!strstr(text, "BASH_ENV"))
+		read_text(&text, s, user_path(s, t->host, CONFIG));
+	if (prelude && strstr(text, js_dump(s, js_text(s, prelude))))
+		return NULL;
+	return str_fmt(s,
+	               "Run `bw install codex`, with --user if git tracks its " CONFIG
+	               ". If you set BASH_ENV in that file, "
+	               "rename it to BW_BASH_ENV and set BASH_ENV to %s.",
+	               str_or(prelude, "bw's prelude"));
+}
+
+const struct installer codex_installer = { &by_file, sync_settings, obstacles, .watching = watching };

@@ -1,7 +1,8 @@
 /* bw-hook-codex: Codex CLI's hook payloads in, the gate's verdicts out. */
-#include "hook/hook.h"
+#include "codex.h"
 
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -93,6 +94,7 @@ static void read_result(struct hook *hook)
 		hook_exited(event, json_is_true(json_object_get(response, "isError")) ? 1 : 0);
 		return;
 	}
+	event->output = json_string_value(response);
 	event->result = recall(&event->exit_code, event->call, event->transcript, NULL);
 	if (event->result != BW_RESULT_EXITED)
 		hook_ended(event, "Codex kept no exit code, as with --ephemeral");
@@ -109,17 +111,35 @@ static void describe_agent(struct hook *hook, const char *transcript)
 	hook_read_usage(hook, transcript, &total);
 }
 
+/* It reads its settings once, so this is asked only as a session starts. */
+static void find_prelude(struct hook *hook)
+{
+	const char *own = getenv("BASH_ENV");
+	struct codex_startup startup = codex_startup(hook);
+
+	if (!startup.is_set)
+		return;
+	hook->event.prelude = hook_is_prelude(startup.file);
+	if (hook->event.prelude && own && *own && !hook_is_prelude(own) &&
+	    !(startup.chained && strcmp(startup.chained, own) == 0))
+		hook->warning = "bw's prelude takes the place of your BASH_ENV in Codex. Run `bw install "
+		                "codex` again from this shell, and both will be read.";
+}
+
 /* Hooks run outside the sandbox, but the agent's own `bw check` does not, and .git is read-only there. */
 static void greet(struct hook *hook)
 {
 	static const char hint[] = "If the sandbox keeps `bw check` from writing to .git, run the check's "
 	                           "own command: that counts too.";
+
+	find_prelude(hook);
+
 	bw_verdict *verdict = hook_decide(hook);
 	const char *context = bw_verdict_context(verdict);
 
 	if (context && strstr(context, "`bw check`"))
 		context = hook_keep(hook, json_sprintf("%s\n%s", context, hint));
-	hook_tell(hook, context, bw_verdict_notice(verdict));
+	hook_tell(hook, context, hook_notice(hook, verdict));
 	bw_verdict_free(verdict);
 }
 

@@ -25,5 +25,16 @@ static void obstacles(scope *s, const struct install_target *t, findings *out)
 		      "say so.");
 }
 
-const struct installer copilot_installer = { &by_file, sync_only_skills, obstacles, .mcp_file = "mcp.json",
-	                                     .user_mcp_file = "mcp-config.json" };
+static const char *watching(scope *s, const struct install_target *t)
+{
+	return json_is_true(setting_in_force(NULL, s, t, "", "bashEnv")) ? watched_if_exported(s, t)
+	                                                                 : how_to_opt_in(s, t);
+}
+
+const struct installer copilot_installer = { &by_file,
+	                                     sync_only_skills,
+	                                     obstacles,
+	                                     .mcp_file = "mcp.json",
+	                                     .user_mcp_file = "mcp-config.json",
+	                                     .watching = watching,
+	                                     .opt_in = LIST("--bash-env=on") };

@@ -47,16 +47,23 @@ static const char *const readers[] = { "view",
 	                               "fetch_copilot_cli_documentation",
 	                               NULL };
 
-/* Only some payloads name the transcript. */
-static const char *transcript_of(struct hook *hook, const char *session)
+static const char *user_file(struct hook *hook, const char *name)
 {
 	const char *moved = getenv("COPILOT_HOME"), *home = getenv("HOME");
 	bool is_moved = moved && *moved;
 
-	if (!session || (!is_moved && !home))
+	if (!is_moved && !home)
 		return NULL;
-	return hook_keep(hook, json_sprintf("%s%s/session-state/%s/events.jsonl", is_moved ? moved : home,
-	                                    is_moved ? "" : "/.copilot", session));
+	return hook_keep(hook,
+	                 json_sprintf("%s%s/%s", is_moved ? moved : home, is_moved ? "" : "/.copilot", name));
+}
+
+/* Without that setting, the host takes BASH_ENV away from its shell. */
+static bool honours_bash_env(struct hook *hook)
+{
+	HOOK_AUTO(hook_drop_json) json_t *settings = hook_load(user_file(hook, "settings.json"));
+
+	return json_is_true(json_object_get(settings, "bashEnv"));
 }
 
 static void respell(struct hook *hook)
@@ -129,7 +136,13 @@ static void handle(struct hook *hook)
 	    (event->agent && (event->type == BW_EVENT_STOP || event->type == BW_EVENT_PROMPT)))
 		return;
 	event->session_dir = event->cwd;
-	event->transcript = transcript_of(hook, event->session);
+	event->prelude = event->prelude && honours_bash_env(hook);
+	/* Only some payloads name the transcript. */
+	if (event->session)
+		event->transcript = user_file(
+		        hook, hook_keep(hook, json_sprintf("session-state/%s/events.jsonl", event->session)));
+	if (event->tool == BW_TOOL_OTHER && event->tool_name)
+		hook_name_mcp_tool(hook, strrchr(event->tool_name, '-'));
 	event->recall = copilot_recall;
 	event->background =
 	        hook_is(hook->input, "mode", "async") || json_is_true(hook_at(hook->input, "detach"));

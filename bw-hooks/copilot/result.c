@@ -20,6 +20,7 @@ const char *copilot_shell_result(bw_event *event, const json_t *text)
 	           *id;
 	int code;
 
+	event->output = start;
 	while (line != start && line[-1] != '\n')
 		line--;
 	if ((id = hook_after(line, "<shellId: ")) &&

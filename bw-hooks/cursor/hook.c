@@ -44,6 +44,8 @@ static void read_result(struct hook *hook)
 	const json_t *code = json_object_get(output, "exitCode");
 	bool failed = strcmp(hook->name, "postToolUseFailure") == 0;
 
+	if (json_is_string(json_object_get(output, "stdout")))
+		hook->event.output = hook_keep(hook, json_incref(json_object_get(output, "stdout")));
 	if (hook_is(hook->payload, "failure_type", "permission_denied"))
 		hook->event.result = BW_RESULT_NOT_RUN;
 	else if (hook->event.tool != BW_TOOL_SHELL)
@@ -74,6 +76,8 @@ static void handle(struct hook *hook)
 
 	/* Before a tool, it takes "ask" and runs the call all the same. */
 	event->cannot_ask = true;
+	/* Its manual does not say which shell runs a command, or with what environment. */
+	event->prelude = false;
 	event->session_dir = json_string_value(hook_at(hook->payload, "workspace_roots.0"));
 	if (event->type == BW_EVENT_AFTER_TOOL)
 		read_result(hook);

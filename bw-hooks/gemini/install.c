@@ -66,4 +66,9 @@ static void obstacles(scope *s, const struct install_target *t, findings *out)
 		check_folder_trust(s, t, out, true);
 }
 
-const struct installer gemini_installer = { &by_file, sync_settings, obstacles, .mcp_file = SETTINGS };
+const struct installer gemini_installer = { &by_file,
+	                                    sync_settings,
+	                                    obstacles,
+	                                    .mcp_file = SETTINGS,
+	                                    .watching = watched_if_exported,
+	                                    .opt_in = NO_OPTIONS };

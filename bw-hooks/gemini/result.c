@@ -73,6 +73,8 @@ static void shell_result(bw_event *event, const json_t *response)
 	if (!start || json_object_get(response, "error"))
 		return;
 
+	event->output = start;
+
 	const char *end = text + json_string_length(content);
 	size_t shown = json_string_length(display);
 

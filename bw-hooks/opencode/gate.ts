@@ -1,6 +1,8 @@
 // OpenCode's sessions and calls, as the hook is told of them. Both of its plugin APIs end up here.
 import { execFile } from "node:child_process";
 import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { type Answer, answerOf, type Finished, type Paths, TIMEOUT_MS } from "../common/answer.ts";
 
 /** What the gate needs from either API. */
@@ -30,6 +32,8 @@ export interface End {
 	output?: unknown;
 }
 
+type Environment = Record<string, string | undefined>;
+
 function joined(...texts: (string | undefined)[]): string | undefined {
 	return texts.filter(Boolean).join("\n") || undefined;
 }
@@ -50,25 +54,46 @@ async function runHook(hook: string, event: string, payload: object): Promise<An
 export class Gate {
 	private readonly sessions = new Map<string, Session>();
 	private readonly calls = new Map<string, Call>();
+	/** The host says which shell it uses only as it starts one. Until then, this is its likely choice. */
+	private shell = process.env.SHELL ?? "bash";
 
 	constructor(
 		private readonly client: Client,
 		private readonly paths: Paths,
 	) {}
 
+	/** The variable that makes the shell source the prelude, and its value. */
+	private startup(): [string, string] | undefined {
+		const [name, file] = this.shell.endsWith("zsh") ? ["ZDOTDIR", "zsh"] : ["BASH_ENV", "prelude.sh"];
+		const path = join(this.paths.share, "..", file);
+		return /(ba|z)sh$/.test(this.shell) && existsSync(path) ? [name, path] : undefined;
+	}
+
+	/** The person's own startup file moves aside, to where the prelude finds it. */
+	addPrelude(env: Environment, shell = this.shell): void {
+		this.shell = shell;
+		const [name, path] = this.startup() ?? [];
+		if (!name) return;
+		const own = env[name] ?? process.env[name];
+		if (own && own !== path) env[`BW_${name}`] = own;
+		env[name] = path;
+	}
+
 	async session(id: string): Promise<Session> {
 		const known = this.sessions.get(id);
 		if (known) return known;
 		const { parentID, agent } = await this.client.describe(id);
 		const parent = parentID && (await this.session(parentID)).identity;
-		const session = { identity: parent ? { ...parent, agent_id: id, agent_type: agent } : { session_id: id } };
+		const session = {
+			identity: parent ? { ...parent, agent_id: id, agent_type: agent } : { session_id: id },
+		};
 		this.sessions.set(id, session);
 		return session;
 	}
 
 	private async send(id: string, event: string, fields: object = {}): Promise<Answer> {
 		const { identity, model } = await this.session(id);
-		const payload = { ...identity, cwd: this.client.directory, model, ...fields };
+		const payload = { ...identity, cwd: this.client.directory, model, prelude: !!this.startup(), ...fields };
 		const answer = await runHook(this.paths.hook, event, payload);
 		if (answer.notice) await this.client.warn(identity.session_id, answer.notice).catch(console.error);
 		return answer;

@@ -10,4 +10,5 @@ static void obstacles(scope *s, const struct install_target *t, findings *out)
 		      "Before version 2, `opencode run` ends before the agent can be sent back.");
 }
 
-const struct installer opencode_installer = { &by_file, sync_only_skills, obstacles };
+const struct installer opencode_installer = { &by_file, sync_only_skills, obstacles,
+	                                      .watching = always_watched };

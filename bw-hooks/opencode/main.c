@@ -2,6 +2,8 @@
  * it. */
 #include "hook/hook.h"
 
+#include <string.h>
+
 /* The plugin waits a little longer. */
 static const struct hook_event events[] = {
 	{ "before_tool", BW_EVENT_BEFORE_TOOL, 110 },
@@ -59,6 +61,10 @@ static void handle(struct hook *hook)
 	/* Its own prompt offers "always", and `--auto` answers it with nobody there. */
 	event->cannot_ask = true;
 	event->session_dir = hook_text(hook->payload, "cwd");
+	event->prelude = json_is_true(json_object_get(hook->payload, "prelude"));
+	event->output = json_string_value(json_object_get(hook->payload, "output"));
+	if (event->tool == BW_TOOL_OTHER && event->tool_name)
+		hook_name_mcp_tool(hook, strchr(event->tool_name, '_'));
 	event->hand_off = hook_text(hook->payload, "hand_off");
 	event->tokens = json_integer_value(json_object_get(hook->payload, "tokens"));
 	if (event->type == BW_EVENT_AFTER_TOOL)

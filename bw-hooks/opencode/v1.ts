@@ -52,14 +52,21 @@ export function server(input: Input, paths: Paths): object {
 
 	async function onIdle(id: string): Promise<void> {
 		const text = interrupted.has(id) ? undefined : await gate.idle(id);
-		if (text) await client.session.promptAsync({ path: { id }, body: { parts: [{ type: "text", text, synthetic: true }] } });
+		if (text)
+			await client.session.promptAsync({
+				path: { id },
+				body: { parts: [{ type: "text", text, synthetic: true }] },
+			});
 	}
 
 	return {
 		async config(config: { mcp?: Record<string, object> }) {
 			config.mcp = { bw: { type: "local", command: [paths.bw, "mcp"] }, ...config.mcp };
 		},
-		async "chat.message"({ sessionID, model }: { sessionID: string; model?: { modelID: string } }, { parts }: { parts: Part[] }) {
+		async "chat.message"(
+			{ sessionID, model }: { sessionID: string; model?: { modelID: string } },
+			{ parts }: { parts: Part[] },
+		) {
 			const typed = parts.findLast((part) => part.type === "text" && !part.synthetic);
 			interrupted.delete(sessionID);
 			if (!typed) return;
@@ -68,7 +75,9 @@ export function server(input: Input, paths: Paths): object {
 			// The copy takes the ids of the message and the session along, and needs one of its own.
 			if (text) parts.push({ ...typed, id: `${typed.id}bw`, text, synthetic: true });
 		},
-		"tool.execute.before": (call: ToolCall, { args }: { args: unknown }) => gate.before(call.sessionID, call.callID, call.tool, args),
+		"shell.env": async (_call: unknown, { env }: { env: Record<string, string> }) => gate.addPrelude(env),
+		"tool.execute.before": (call: ToolCall, { args }: { args: unknown }) =>
+			gate.before(call.sessionID, call.callID, call.tool, args),
 		async "tool.execute.after"(call: ToolCall, result: { output?: string; metadata?: { exit?: number } }) {
 			const end = { state: "completed", exit_code: result.metadata?.exit, output: result.output } as const;
 			const text = await gate.after(call.sessionID, call.callID, end);

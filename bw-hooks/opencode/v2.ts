@@ -41,6 +41,7 @@ export interface Context {
 	location: { directory: string };
 	event: { subscribe(): AsyncIterable<Event> };
 	mcp: { transform(edit: (servers: Map<string, object>) => void): Promise<unknown> };
+	shell: Hooks<{ "create.before": { shell: string; env: Record<string, string | undefined> } }>;
 	tool: Hooks<{ "execute.before": ToolCall; "execute.after": ToolCall & { result?: Result } }>;
 	session: Hooks<{
 		prompt: InSession & { prompt: { text: string } };
@@ -48,7 +49,9 @@ export interface Context {
 		"experimental.idle": InSession & { background: InSession[] };
 	}> & {
 		get(which: InSession): Promise<{ parentID?: string; agent?: string; tokens: Tokens }>;
-		synthetic(message: InSession & { text: string; description?: string; resume?: boolean }): Promise<unknown>;
+		synthetic(
+			message: InSession & { text: string; description?: string; resume?: boolean },
+		): Promise<unknown>;
 	};
 }
 
@@ -62,10 +65,16 @@ async function watchTools({ tool }: Context, gate: Gate): Promise<void> {
 	await tool.hook("execute.before", (call) => gate.before(call.sessionID, call.id, call.tool, call.input));
 	await tool.hook("execute.after", async ({ sessionID, id, result }) => {
 		const end = endOf(result);
-		const text = await gate.after(sessionID, id, end, end.state === "running" ? result?.output?.shellID : undefined);
+		const text = await gate.after(
+			sessionID,
+			id,
+			end,
+			end.state === "running" ? result?.output?.shellID : undefined,
+		);
 		if (!text || !result) return;
 		const { content = [] } = result;
-		result.content = typeof content === "string" ? `${content}\n${text}` : [...content, { type: "text", text }];
+		result.content =
+			typeof content === "string" ? `${content}\n${text}` : [...content, { type: "text", text }];
 	});
 }
 
@@ -76,7 +85,11 @@ async function watchEnds({ event }: Context, gate: Gate): Promise<void> {
 
 		if (type === "session.tool.failed") await gate.after(data.sessionID, data.id, { state: "failed" });
 		if (type === "session.inbox.enqueued" && metadata?.source === "shell" && metadata.shellID)
-			await gate.after(data.sessionID, metadata.shellID, { state: "completed", exit_code: metadata.exit, output: text });
+			await gate.after(data.sessionID, metadata.shellID, {
+				state: "completed",
+				exit_code: metadata.exit,
+				output: text,
+			});
 	}
 }
 
@@ -107,6 +120,7 @@ export async function setup(context: Context, paths: Paths): Promise<() => Promi
 
 	await watchTools(context, gate);
 	await watchTurns(context, gate);
+	await context.shell.hook("create.before", ({ env, shell }) => gate.addPrelude(env, shell));
 	watchEnds(context, gate).catch(console.error);
 	await context.mcp.transform((servers) => {
 		if (!servers.get("bw")) servers.set("bw", { type: "local", command: [paths.bw, "mcp"] });

@@ -2,9 +2,9 @@
 import { randomUUID } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { type ExtensionAPI, type ExtensionContext, parseFrontmatter } from "./pi.ts";
 import { type Progress, runChild } from "./child.ts";
 import { type Identity, type Paths, run, sender } from "./link.ts";
+import { type ExtensionAPI, type ExtensionContext, parseFrontmatter } from "./pi.ts";
 import { toolResult } from "./tools.ts";
 
 interface Agent {

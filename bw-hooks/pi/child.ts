@@ -2,8 +2,8 @@
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { AgentSessionEvent, ExtensionAPI } from "./pi.ts";
 import { effortOf, type Identity, type Paths, type Send } from "./link.ts";
+import type { AgentSessionEvent, ExtensionAPI } from "./pi.ts";
 
 interface Assignment {
 	identity: Identity;

@@ -1,9 +1,10 @@
 // bw inside Pi. The extension only carries events to bw and acts on its answers; it decides nothing.
-import type { ExtensionAPI, ExtensionContext } from "./pi.ts";
+
 import { offerAgents } from "./agents.ts";
 import { announce, assignment } from "./child.ts";
 import { watchTools, watchTurns } from "./gate.ts";
 import { type Paths, sender, warn } from "./link.ts";
+import type { ExtensionAPI, ExtensionContext } from "./pi.ts";
 import { offerTools } from "./tools.ts";
 import { offerViews, showStatus } from "./views.ts";
 
@@ -15,8 +16,8 @@ const gated = shared.bwSessions;
 async function lead(pi: ExtensionAPI, ctx: ExtensionContext, paths: Paths, source: string): Promise<void> {
 	const send = sender(paths.hook);
 
-	watchTools(pi, ctx, send);
-	watchTurns(pi, send, send(ctx, "session_start", { source }).context);
+	const prelude = watchTools(pi, ctx, paths, send);
+	watchTurns(pi, send, send(ctx, "session_start", { source, prelude }).context);
 
 	// The gate holds even if the rest cannot be loaded.
 	const extras = [offerAgents, offerTools, offerViews, showStatus];
@@ -39,7 +40,7 @@ export function load(pi: ExtensionAPI, paths: Paths): void {
 
 		if (!assignment) return lead(pi, ctx, paths, start.reason);
 		const send = sender(paths.hook, assignment.identity);
-		watchTools(pi, ctx, send);
+		watchTools(pi, ctx, paths, send);
 		announce(pi, send);
 	});
 }

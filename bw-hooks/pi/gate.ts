@@ -1,5 +1,8 @@
 // Carries Pi's tool calls and turns to the gate, and acts on its answers.
 import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { effortOf, type Paths, type Send, warn } from "./link.ts";
 import {
 	type BashOperations,
 	createBashToolDefinition,
@@ -9,7 +12,6 @@ import {
 	SettingsManager,
 	type ToolCallEventResult,
 } from "./pi.ts";
-import { effortOf, type Send, warn } from "./link.ts";
 
 /** A call that the gate has admitted, as the hook is told of it. */
 interface Call {
@@ -21,16 +23,32 @@ interface Call {
 	context?: string | undefined;
 }
 
-/** Pi's own bash tool, made to tell the exit code. Its result does not tell a signal from a pass. */
-function observeBash(pi: ExtensionAPI, ctx: ExtensionContext, calls: Map<string, Call>): void {
+/** The line that sources the prelude, if it is there and the shell can read it. */
+function preludeLine({ share }: Paths, shell = "bash"): string | undefined {
+	const path = join(share, "../prelude.sh");
+	const word = `'${path.replaceAll("'", "'\\''")}'`;
+	return /(ba|z)sh$/.test(shell) && existsSync(path) ? `[ ! -r ${word} ] || . ${word}` : undefined;
+}
+
+/**
+ * Pi's own bash tool, made to source the prelude and to tell the exit code: its result does not tell a signal
+ * from a pass. Returns whether the prelude is in force.
+ */
+function observeBash(
+	pi: ExtensionAPI,
+	ctx: ExtensionContext,
+	paths: Paths,
+	calls: Map<string, Call>,
+): boolean {
 	if (pi.getAllTools().some((tool) => tool.name === "bash" && tool.sourceInfo.source !== "builtin")) {
 		warn(ctx, "Another extension replaces bash, so bw sees no exit codes. Run checks with `bw check`.");
-		return;
+		return false;
 	}
-	if (!pi.getActiveTools().includes("bash")) return;
+	if (!pi.getActiveTools().includes("bash")) return false;
 	const settings = SettingsManager.create(ctx.cwd);
 	const local = createLocalBashOperations({ shellPath: settings.getShellPath() });
-	const commandPrefix = settings.getShellCommandPrefix();
+	const prelude = preludeLine(paths, settings.getShellPath());
+	const commandPrefix = [settings.getShellCommandPrefix(), prelude].filter(Boolean).join("\n");
 
 	pi.registerTool({
 		...createBashToolDefinition(ctx.cwd),
@@ -45,16 +63,18 @@ function observeBash(pi: ExtensionAPI, ctx: ExtensionContext, calls: Map<string,
 			return bash.execute(id, input, signal, onUpdate, now);
 		},
 	});
+	return prelude !== undefined;
 }
 
-export function watchTools(pi: ExtensionAPI, start: ExtensionContext, send: Send): void {
+/** Returns whether the shell has the prelude. */
+export function watchTools(pi: ExtensionAPI, start: ExtensionContext, paths: Paths, send: Send): boolean {
 	const calls = new Map<string, Call>();
-	observeBash(pi, start, calls);
+	const prelude = observeBash(pi, start, paths, calls);
 
 	pi.on("tool_call", async (event, ctx): Promise<ToolCallEventResult | undefined> => {
 		// Some models use one id over and over, and the gate would take those for one call.
 		const call = { tool_name: event.toolName, tool_input: event.input, tool_use_id: randomUUID() };
-		const { reason, ask, context } = send(ctx, "tool_call", call);
+		const { reason, ask, context } = send(ctx, "tool_call", { ...call, prelude });
 		if (reason && !ask) return { block: true, reason };
 		calls.set(event.toolCallId, { ...call, context });
 		if (!reason || (await ctx.ui.confirm("bw: allow this?", reason))) return undefined;
@@ -65,7 +85,9 @@ export function watchTools(pi: ExtensionAPI, start: ExtensionContext, send: Send
 		const call = calls.get(event.toolCallId);
 		if (!call) return undefined;
 		calls.delete(event.toolCallId);
-		const { context } = send(ctx, "tool_result", { ...call, is_error: event.isError });
+		const texts = event.toolName === "bash" ? event.content : [];
+		const output = texts.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n");
+		const { context } = send(ctx, "tool_result", { ...call, is_error: event.isError, output });
 		const text = [call.context, context].filter(Boolean).join("\n");
 		return text ? { content: [...event.content, { type: "text", text }] } : undefined;
 	});
@@ -76,6 +98,7 @@ export function watchTools(pi: ExtensionAPI, start: ExtensionContext, send: Send
 		calls.delete(event.toolCallId);
 		if (call) send(ctx, "tool_result", { ...call, refused: true });
 	});
+	return prelude;
 }
 
 export function watchTurns(pi: ExtensionAPI, send: Send, greeting: string | undefined): void {

@@ -39,4 +39,4 @@ static void obstacles(scope *s, const struct install_target *t, findings *out)
 		      "Pi does not trust this project, so it skips bw's extension. `pi -p` does not say so.");
 }
 
-const struct installer pi_installer = { &by_file, sync_settings, obstacles };
+const struct installer pi_installer = { &by_file, sync_settings, obstacles, .watching = always_watched };

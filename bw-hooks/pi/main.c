@@ -35,6 +35,7 @@ static void read_result(bw_event *event, const json_t *payload)
 	const json_t *code = json_object_get(payload, "exit_code"),
 	             *error = json_object_get(payload, "is_error");
 
+	event->output = json_string_value(json_object_get(payload, "output"));
 	if (json_is_true(json_object_get(payload, "refused")))
 		event->result = BW_RESULT_NOT_RUN;
 	else if (event->tool != BW_TOOL_SHELL)
@@ -59,6 +60,7 @@ static void read_agent(bw_event *event, const json_t *payload)
 static void handle(struct hook *hook)
 {
 	hook->event.cannot_ask = !json_is_true(json_object_get(hook->payload, "has_ui"));
+	hook->event.prelude |= json_is_true(json_object_get(hook->payload, "prelude"));
 	if (hook->event.type == BW_EVENT_AFTER_TOOL)
 		read_result(&hook->event, hook->payload);
 	if (hook->event.type == BW_EVENT_STOP)

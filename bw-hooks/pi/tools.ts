@@ -1,11 +1,7 @@
 // The tools of `bw mcp`. An older Pi has no MCP client, so each request starts the server for itself.
-import {
-	type AgentToolResult,
-	DEFAULT_MAX_BYTES,
-	type ExtensionAPI,
-	type ExtensionContext,
-} from "./pi.ts";
+
 import { type Paths, run } from "./link.ts";
+import { type AgentToolResult, DEFAULT_MAX_BYTES, type ExtensionAPI, type ExtensionContext } from "./pi.ts";
 
 interface Listed {
 	tools: { name: string; description: string; inputSchema: object }[];

@@ -1,6 +1,7 @@
 // What the person sees of bw in Pi. None of it calls the model.
-import type { ExtensionAPI, ExtensionContext } from "./pi.ts";
+
 import { type Paths, run } from "./link.ts";
+import type { ExtensionAPI, ExtensionContext } from "./pi.ts";
 
 /** Files also change outside the session, and the line must not go on calling a check fresh. */
 const REFRESH_MS = 5000;

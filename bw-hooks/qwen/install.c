@@ -23,4 +23,9 @@ static void obstacles(scope *s, const struct install_target *t, findings *out)
 	check_folder_trust(s, t, out, false);
 }
 
-const struct installer qwen_installer = { &by_file, sync_settings, obstacles, .mcp_file = "settings.json" };
+const struct installer qwen_installer = { &by_file,
+	                                  sync_settings,
+	                                  obstacles,
+	                                  .mcp_file = "settings.json",
+	                                  .watching = watched_if_exported,
+	                                  .opt_in = NO_OPTIONS };

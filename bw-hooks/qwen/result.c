@@ -39,6 +39,7 @@ static void shell_result(bw_event *event, const json_t *content, bool failure)
 	bool whole = hook_after(signal, "(none)\nProcess Group PGID: ") ||
 	             hook_after(signal, "0\nProcess Group PGID: ");
 
+	event->output = text ? hook_after(strstr(text, "\nOutput: "), "\nOutput: ") : NULL;
 	if (!failure && (event->background || qwen_background(text)))
 		event->result = BW_RESULT_RUNNING;
 	/* "Command timed out" and "Command was cancelled" are followed by nothing but output. */

@@ -4,3 +4,4 @@ hook_sources += {'watch': files('recorder.c')}
 watcher = executable('bw-watch', 'main.c', 'program.c', 'relay.c', include_directories: private_include,
   install: true, install_dir: hooks_dir)
 install_data('prelude.sh', install_dir: plugins_dir)
+install_data('zshenv', rename: '.zshenv', install_dir: plugins_dir / 'zsh')

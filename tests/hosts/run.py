@@ -84,7 +84,7 @@ def main():
 
     loader = unittest.TestLoader()
     loader.testNamePatterns = [f"*{word}*" for word in arguments.words or [""]]
-    stories = loader.loadTestsFromNames(["stories", "workspace", adapter.__name__])
+    stories = loader.loadTestsFromNames(["stories", "watched", "workspace", adapter.__name__])
     result = unittest.TextTestRunner(sys.stdout, verbosity=2).run(stories)
     failed = len({getattr(test, "test_case", test).id() for test, _ in result.failures + result.errors})
     passed = result.testsRun - failed - len(result.skipped)

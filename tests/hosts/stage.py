@@ -7,6 +7,7 @@ An adapter, adapters/NAME.py, holds a class `Host` that is made with the reposit
     registration                   the file in the repository that `bw install` writes
     reaches_subfolders             whether a session that starts in a subfolder reads that file
     offers_approve                 whether a headless `ask` becomes a refusal that `bw approve` lifts
+    watching                       "given" if `bw install` gives its shell the prelude, or "opt-in"
     model                          the model that a session uses
     skill                          how a prompt calls one of bw's skills, with {} for its name; or None
     mcp_steps(name)                the steps that call that tool of `bw mcp`
@@ -19,6 +20,7 @@ An adapter, adapters/NAME.py, holds a class `Host` that is made with the reposit
 It may also hold HostStory classes, for what only that host does.
 """
 import os
+import re
 import shlex
 import shutil
 import signal
@@ -68,6 +70,16 @@ class HostStory(Story):
         if install:
             self.install()
         return repo
+
+    def opt_in(self):
+        """Does what `bw doctor` tells the person to do for watched checks, if anything."""
+        if self.host.watching == "given":
+            return
+        fixes = "\n".join(finding["fix"] or "" for finding in self.scene.json("doctor")["findings"])
+        words = shlex.split(re.search(r"`bw shell [\w-]+`, or as `(.*)`", fixes)[1])
+        at, argv = words.index(self.host.program), self.host.argv
+        self.scene.env.update(word.split("=", 1) for word in words[:at])
+        self.host.argv = lambda *arguments: [*words[at + 1:], *argv(*arguments)]
 
     def install(self, *flags, bw=BW, **options):
         done = self.scene.run([bw, "install", self.host.name, *flags], **options)

@@ -16,15 +16,16 @@ class Evidence(HostStory):
         self.assertLetGo(late)
         self.assertFresh(repo)
         self.assertRecorded("turn.ended", host=self.host.name, model=self.host.model)
-        # The last reply may not be in the transcript yet.
-        self.assertIn(repo.records("turn.ended")[-1]["data"]["tokens"], (4 * TOKENS, 5 * TOKENS))
+        # The last reply may not be in the transcript yet, and a host may count the one that gave it a title.
+        self.assertIn(repo.records("turn.ended")[-1]["data"]["tokens"], (4 * TOKENS, 5 * TOKENS, 6 * TOKENS))
 
     def test_advice_and_another_sessions_message_arrive_after_a_tool(self):
         def send():
             (session,) = repo.json("session", "list")["sessions"]
             self.assertExit(repo.bw("session", "send", session, "The schema is ready."), 0)
         repo = self.stage()
-        passing, failing = Shell("./check.sh | tail"), Shell("./check.sh; exit 3")
+        # The prelude cannot watch what `command` starts.
+        passing, failing = Shell("command ./check.sh | tail"), Shell("command ./check.sh; exit 3")
         self.play(Meanwhile(send), passing, failing)
         self.assertTold(passing, "does not count", "set -o pipefail", "The schema is ready.")
         self.assertTold(failing, "does not count")

@@ -42,6 +42,7 @@ class Doctor(Story):
         repo.program("npm", "echo 10.9.0")
         repo.write("../.gemini/trustedFolders.json", {str(repo.dir): "TRUST_FOLDER"})
         repo.write(PI_TRUST, {str(repo.home): True})
+        repo.env["BASH_ENV"] = str(BW.parent.parent / "share/bw/prelude.sh")
         self.assertExit(repo.bw("install"), 0)
         for host, event in (("gemini", "SessionStart"), ("qwen", "SessionStart"), ("pi", "session_start")):
             start = {"hook_event_name": event, "session_id": host, "cwd": str(repo.dir)}
@@ -124,6 +125,7 @@ class Doctor(Story):
             ("pi", "0.9.0", lambda repo: repo.program("pi", "echo 0.9.0 >&2")),
             ("pi", "tested up to", lambda repo: repo.program("pi", "echo 100.0.0")),
             ("pi", "not known to run", lambda repo: shutil.rmtree(repo.dir / STATE)),
+            ("qwen", "only read", lambda repo: repo.env.update(BASH_ENV="")),
             ("pi", "not in it", lambda repo: repo.bw("uninstall", "pi")),
             ("gemini", "trust", lambda repo: repo.write("../.gemini/trustedFolders.json", {})),
         ])

@@ -198,9 +198,11 @@ class Carrying(Profiles):
         for save in (str, lambda text: "\ufeff" + text.replace("\n", "\r\n")):
             repo.write(CODEX, save(theirs))
             self.do(repo, "use a")
-            self.assertEqual(repo.read(CODEX), save(expected))
+            self.assertEqual(re.sub(r"\r?\n.* # set by bw install", "", repo.read(CODEX)), save(expected))
             self.do(repo, "use default")
+            self.assertExit(repo.bw("uninstall", "codex"), 0)
             self.assertEqual(repo.read(CODEX), save(theirs))
+            self.assertExit(repo.bw("install", "codex"), 0)
 
     def test_a_file_that_is_not_ours_to_change_is_named_and_the_rest_goes_on(self):
         def link(repo):

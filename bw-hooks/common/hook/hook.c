@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 enum { READ_SECONDS = 20 };
 
@@ -24,12 +25,21 @@ static bool choose(struct hook *hook, const struct hook_host *host, const char *
 	return false;
 }
 
+bool hook_is_prelude(const char *path)
+{
+	size_t len = path ? strlen(path) : 0, ending = strlen(BW_WATCH_PRELUDE);
+
+	return len > ending && strcmp(path + len - ending, BW_WATCH_PRELUDE) == 0 && access(path, R_OK) == 0;
+}
+
 static void translate_common(bw_event *event, const json_t *payload)
 {
 	const json_t *sent_back = json_object_get(payload, "stop_hook_active");
 
 	if (json_is_boolean(sent_back))
 		event->turn = json_is_true(sent_back) ? BW_TURN_SENT_BACK : BW_TURN_FIRST;
+	/* A host hands its environment down to its hooks and its shell alike. */
+	event->prelude = hook_is_prelude(getenv("BASH_ENV"));
 	event->session = hook_text(payload, "session_id");
 	event->agent = hook_text(payload, "agent_id");
 	event->agent_type = hook_text(payload, "agent_type");

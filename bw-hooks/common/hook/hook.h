@@ -8,6 +8,7 @@
 #include <bw/bw.h>
 #include <jansson.h>
 #include <stdbool.h>
+#include <stdio.h>
 
 /* In some hosts a send-back comes round again as a prompt. It starts with this there. */
 #define SEND_BACK_MARK "[bw sent this back] "
@@ -73,6 +74,9 @@ int hook_main(const struct hook_host *host, int argc, char **argv);
 /* The gate's verdict on hook->event. Fails the hook if there is none. */
 bw_verdict *hook_decide(struct hook *hook);
 
+/* Whether @path, which may be NULL, is the prelude of this or another copy of bw. */
+bool hook_is_prelude(const char *path);
+
 /* Whether the event is a prompt that holds SEND_BACK_MARK, and so starts no new turn. */
 bool hook_is_send_back(const struct hook *hook);
 
@@ -86,6 +90,9 @@ void hook_respond(struct hook *hook);
 
 /* Describe the payload's tool call in the event. Fails the hook if a listed tool lacks its argument. */
 void hook_read_tool(struct hook *hook, const struct hook_host *host);
+
+/* For a host that joins an MCP server's name to its tool's at @joint: spell that as mcp__SERVER__TOOL. */
+void hook_name_mcp_tool(struct hook *hook, const char *joint);
 
 /* Make the event an edit of the files in @patch, which is in the format of `apply_patch`. */
 void hook_read_patch(struct hook *hook, const char *patch);
@@ -170,6 +177,9 @@ void hook_answer(struct hook *hook, const bw_verdict *verdict);
  */
 void hook_scan(const char *path, const char *needle, void (*visit)(const json_t *record, void *arg),
                void *arg);
+
+/* Open a regular file to read it, or give NULL. */
+FILE *hook_open(const char *path);
 
 /* The JSON in a regular file, or NULL. */
 json_t *hook_load(const char *path);

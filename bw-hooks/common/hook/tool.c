@@ -145,6 +145,15 @@ void hook_read_tool(struct hook *hook, const struct hook_host *host)
 		hook_fail("the payload has no usable file path");
 }
 
+void hook_name_mcp_tool(struct hook *hook, const char *joint)
+{
+	const char *name = hook->event.tool_name;
+
+	if (joint)
+		hook->event.tool_name =
+		        hook_keep(hook, json_sprintf("mcp__%.*s__%s", (int)(joint - name), name, joint + 1));
+}
+
 void hook_exited(bw_event *event, int code)
 {
 	event->result = BW_RESULT_EXITED;

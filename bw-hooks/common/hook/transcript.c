@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 /* A pipe or a device in a transcript's place would never end. */
-static FILE *open_regular(const char *path)
+FILE *hook_open(const char *path)
 {
 	int fd = path ? open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
 	struct stat info;
@@ -25,7 +25,7 @@ static FILE *open_regular(const char *path)
 void hook_scan(const char *path, const char *needle, void (*visit)(const json_t *record, void *arg),
                void *arg)
 {
-	FILE *file = open_regular(path);
+	FILE *file = hook_open(path);
 	char buffer[64 << 10], *line = NULL;
 	size_t room = 0, needle_len = strlen(needle);
 	json_error_t why;
@@ -46,7 +46,7 @@ void hook_scan(const char *path, const char *needle, void (*visit)(const json_t 
 
 json_t *hook_load(const char *path)
 {
-	FILE *file = open_regular(path);
+	FILE *file = hook_open(path);
 
 	if (!file)
 		return NULL;

@@ -69,6 +69,12 @@ struct installer {
 	/** Optional, with by_file. The JSON file that holds `mcpServers` in a project, and among the person's
 	 * settings. */
 	const char *mcp_file, *user_mcp_file;
+	/** Gives NULL if its shell has the prelude, or else how to get it. Left out if the host offers no
+	 * way. */
+	const char *(*watching)(scope *s, const struct install_target *t);
+	/** Where only the person can export BASH_ENV: the options that must go with that, if any. Else NULL.
+	 */
+	const char *const *opt_in;
 };
 
 /** The build makes this, in the order of hosts[]. */
@@ -109,6 +115,16 @@ json_t *mcp_arguments(scope *s);
 /** List `bw mcp` among the host's servers: by this program's path, or with @p on_path by its name. */
 void mcp_register(scope *s, const struct install_target *t, bool on_path);
 void mcp_unregister(scope *s, const struct install_target *t);
+
+/* prelude.c */
+
+/** The variables that make bash, and zsh too, source the prelude as well as the person's own startup file. */
+json_t *prelude_variables(scope *s, bool for_zsh);
+/** These three suit an installer's `watching`. The last two need its `opt_in`. */
+const char *always_watched(scope *s, const struct install_target *t);
+const char *watched_if_exported(scope *s, const struct install_target *t);
+const char *how_to_opt_in(scope *s, const struct install_target *t);
+#define NO_OPTIONS ((const char *const[]){ NULL })
 
 /* findings.c */
 

@@ -170,14 +170,8 @@ static const char *offered_lines(scope *s, json_t *keys, const char *end)
 	return buf_text(&lines);
 }
 
-static void add_lines(scope *s, buf *text, const char *lines, const char *end)
+static const char *with_offer(scope *s, const char *old, const struct toml_offer *offer, const char *end)
 {
-	buf_fmt(s, text, "%s%s", *lines && text->len && LAST(*text) != '\n' ? end : "", lines);
-}
-
-static const char *with_offer(scope *s, const char *old, const struct toml_offer *offer)
-{
-	const char *end = strstr(old, "\r\n") ? "\r\n" : "\n";
 	const char *lines = has_room(s, old, offer) ? offered_lines(s, offer->keys, end) : "";
 	statements all = statements_of(s, old);
 	bool made_by_us = false, has_theirs = false, placed = !*lines;
@@ -197,13 +191,25 @@ static const char *with_offer(scope *s, const char *old, const struct toml_offer
 		if (!inside || !each->is_ours || (each->is_header && (*lines || has_theirs)))
 			buf_str(s, &text, each->text);
 		if (inside && each->is_header) {
-			add_lines(s, &text, lines, end);
+			buf_str(s, &text, lines);
 			placed = true;
 		}
 	}
 	if (!placed)
-		add_lines(s, &text, str_fmt(s, "[%s]" OFFERED "%s%s", offer->table, end, lines), end);
+		buf_fmt(s, &text, "[%s]" OFFERED "%s%s", offer->table, end, lines);
 	return buf_text(&text);
+}
+
+/* A last line that has no end stays so. */
+static const char *with_offers(scope *s, const char *old, const struct toml_offer *offers)
+{
+	const char *end = strstr(old, "\r\n") ? "\r\n" : "\n",
+	           *lacking = !*old || str_ends(old, "\n") ? "" : end;
+	const char *text = str_fmt(s, "%s%s", old, lacking);
+
+	for (; offers->table; offers++)
+		text = with_offer(s, text, offers, end);
+	return str_ends(text, lacking) ? str_part(s, text, strlen(text) - strlen(lacking)) : text;
 }
 
 int sync_toml(scope *s, const struct sync *job, const char *name, json_t *wanted,
@@ -214,10 +220,8 @@ int sync_toml(scope *s, const struct sync *job, const char *name, json_t *wanted
 
 	if (sync_read(&old, s, target_path(s, job->target, name)))
 		return any ? sync_refuse(s, job, name, s->message) : 0;
-	const char *text = with_ours(s, old, wanted), *offered = text;
+	const char *text = with_ours(s, old, wanted), *offered = with_offers(s, text, offers);
 
-	for (; offers->table; offers++)
-		offered = with_offer(s, offered, offers);
 	if (!str_eq(offered, text) && !target_tracks(s, job->target, name))
 		text = offered;
 	any |= strstr(text, OFFERED) != NULL;

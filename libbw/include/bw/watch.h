@@ -11,6 +11,8 @@ BW_BEGIN_DECLS
 
 /** How the folder ends that holds the watcher's links, which the prelude puts first on PATH. */
 #define BW_WATCH_LINKS "bw/watch/bin"
+/** How the path of the prelude ends, in any prefix. */
+#define BW_WATCH_PRELUDE "/bw/prelude.sh"
 
 typedef struct bw_watch bw_watch;
 

@@ -23,6 +23,7 @@ class Host:
     reaches_subfolders = True
     offers_approve = False
     skill = "/bw:{}"
+    watching = "given"
     model = "claude-opus-5-5"
 
     def __init__(self, repo):

@@ -42,6 +42,7 @@ class Host:
     reaches_subfolders = True
     offers_approve = True
     skill = "$bw-{}"
+    watching = "given"
     model = "gpt-5.5"
 
     def __init__(self, repo):

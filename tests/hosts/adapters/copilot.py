@@ -14,6 +14,7 @@ class Host(ChatHost):
     reaches_subfolders = True
     offers_approve = False
     skill = None
+    watching = "opt-in"
     model = "scripted"
 
     def configure(self, url):

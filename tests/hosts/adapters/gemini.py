@@ -17,6 +17,7 @@ class Host:
     reaches_subfolders = False
     offers_approve = True
     skill = None
+    watching = "opt-in"
     model = "gemini-2.5-pro"
 
     def __init__(self, repo):

@@ -14,6 +14,7 @@ class Host(ChatHost):
     reaches_subfolders = True
     offers_approve = True
     skill = None
+    watching = "given"
     model = "scripted"
 
     def configure(self, url):

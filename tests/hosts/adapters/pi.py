@@ -20,6 +20,7 @@ class Host(ChatHost):
     reaches_subfolders = False
     offers_approve = True
     skill = "/skill:bw-{}"
+    watching = "given"
     model = "scripted"
 
     def configure(self, url):

@@ -13,6 +13,7 @@ class Host(ChatHost):
     reaches_subfolders = False
     offers_approve = False
     skill = "/bw-{}"
+    watching = "opt-in"
     model = "scripted"
 
     def configure(self, url):
