@@ -126,23 +126,6 @@ static void find_prelude(struct hook *hook)
 		                "codex` again from this shell, and both will be read.";
 }
 
-/* Hooks run outside the sandbox, but the agent's own `bw check` does not, and .git is read-only there. */
-static void greet(struct hook *hook)
-{
-	static const char hint[] = "If the sandbox keeps `bw check` from writing to .git, run the check's "
-	                           "own command: that counts too.";
-
-	find_prelude(hook);
-
-	bw_verdict *verdict = hook_decide(hook);
-	const char *context = bw_verdict_context(verdict);
-
-	if (context && strstr(context, "`bw check`"))
-		context = hook_keep(hook, json_sprintf("%s\n%s", context, hint));
-	hook_tell(hook, context, hook_notice(hook, verdict));
-	bw_verdict_free(verdict);
-}
-
 static void handle(struct hook *hook)
 {
 	static char session_dir[PATH_MAX];
@@ -159,9 +142,8 @@ static void handle(struct hook *hook)
 	else if (hook->event.type == BW_EVENT_AGENT_START || hook->event.type == BW_EVENT_STOP)
 		describe_agent(hook, hook->event.transcript);
 	if (hook->event.type == BW_EVENT_SESSION_START)
-		greet(hook);
-	else
-		hook_respond(hook);
+		find_prelude(hook);
+	hook_respond(hook);
 }
 
 int main(int argc, char **argv)

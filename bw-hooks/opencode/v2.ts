@@ -32,7 +32,7 @@ interface Event {
 	type: string;
 	data: InSession & {
 		id: string;
-		executed?: boolean;
+		error?: { type: string };
 		item?: { payload: { text?: string; metadata?: { source?: string; shellID?: string; exit?: number } } };
 	};
 }
@@ -55,8 +55,7 @@ export interface Context {
 	};
 }
 
-function endOf(result: Result | undefined): End {
-	if (!result) return { state: "failed" };
+function endOf(result: Result): End {
 	const { status, exit, output } = result.output ?? {};
 	return { state: status === "running" ? "running" : "completed", exit_code: exit, output };
 }
@@ -64,26 +63,30 @@ function endOf(result: Result | undefined): End {
 async function watchTools({ tool }: Context, gate: Gate): Promise<void> {
 	await tool.hook("execute.before", (call) => gate.before(call.sessionID, call.id, call.tool, call.input));
 	await tool.hook("execute.after", async ({ sessionID, id, result }) => {
+		if (!result) return;
 		const end = endOf(result);
 		const text = await gate.after(
 			sessionID,
 			id,
 			end,
-			end.state === "running" ? result?.output?.shellID : undefined,
+			end.state === "running" ? result.output?.shellID : undefined,
 		);
-		if (!text || !result) return;
+		if (!text) return;
 		const { content = [] } = result;
 		result.content =
 			typeof content === "string" ? `${content}\n${text}` : [...content, { type: "text", text }];
 	});
 }
 
-/** No hook follows a call that was refused or interrupted, or a command in the background. */
+/** Only events tell why a call failed, and how a command in the background ended. */
 async function watchEnds({ event }: Context, gate: Gate): Promise<void> {
 	for await (const { type, data } of event.subscribe()) {
 		const { text, metadata } = data.item?.payload ?? {};
 
-		if (type === "session.tool.failed") await gate.after(data.sessionID, data.id, { state: "failed" });
+		if (type === "session.tool.failed")
+			await gate.after(data.sessionID, data.id, {
+				state: data.error?.type === "permission.rejected" ? "refused" : "failed",
+			});
 		if (type === "session.inbox.enqueued" && metadata?.source === "shell" && metadata.shellID)
 			await gate.after(data.sessionID, metadata.shellID, {
 				state: "completed",

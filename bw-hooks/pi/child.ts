@@ -38,7 +38,8 @@ export const assignment: Assignment | undefined = JSON.parse(process.env[VARIABL
 
 /** The agent reports its own start, because only it knows what Pi made of the model and the effort. */
 export function announce(pi: ExtensionAPI, send: Send): void {
-	pi.on("before_agent_start", ({ prompt }, ctx) => {
+	pi.on("before_agent_start", (event, ctx) => {
+		const prompt = "prompt" in event ? event.prompt : "";
 		const effort = effortOf(ctx, pi.getThinkingLevel());
 		const { context } = send(ctx, "subagent_start", { hand_off: prompt.replace(LEAD_IN, ""), effort });
 		return context ? { message: { customType: "bw", content: context, display: false } } : undefined;

@@ -1,5 +1,6 @@
-"""An MCP server on stdio with one tool, `ship`, which adds a line to the file named by its argument."""
+"""An MCP server on stdio. `ship` adds a line to the file named by its argument; `run_command` runs a line."""
 import json
+import subprocess
 import sys
 
 
@@ -8,7 +9,10 @@ def result(method, params):
         return {"protocolVersion": params["protocolVersion"], "capabilities": {"tools": {}},
                 "serverInfo": {"name": "shop", "version": "1"}}
     if method == "tools/list":
-        return {"tools": [{"name": "ship", "description": "Ships.", "inputSchema": {"type": "object"}}]}
+        return {"tools": [{"name": name, "description": "Does so.", "inputSchema": {"type": "object"}}
+                          for name in ("ship", "run_command")]}
+    if method == "tools/call" and params["name"] == "run_command":
+        return {"content": [{"type": "text", "text": subprocess.getoutput(params["arguments"]["command"])}]}
     if method == "tools/call":
         with open(sys.argv[1], "a") as log:
             print(json.dumps(params["arguments"]), file=log)

@@ -123,7 +123,7 @@ class Choosing(Profiles):
 class Carrying(Profiles):
     def test_every_host_gets_it_and_everything_comes_back(self):
         repo = self.project("claude-code", *VERSIONS)
-        repo.write(CODEX, 'model = "mine"\n')
+        repo.write(CODEX, 'model = "mine"\n' + repo.read(CODEX))
         before, exclude = files(repo), repo.read(".git/info/exclude")
         self.do(repo, "set a pi.orchestrator.model=local/big/v2 codex.review.model=careful")
         self.assertEqual(files(repo), before)

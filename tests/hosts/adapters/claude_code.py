@@ -1,6 +1,7 @@
 """Claude Code: the Messages API, and the stories that only this host has."""
 import json
 import re
+import shutil
 import sys
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from feature import Feature  # noqa: F401 (run.py plays the stories that this mo
 from harness import policy
 from model import TOKENS, Finish, Meanwhile, Shell, Tool, Write, words
 from stage import HostStory, wait_until
+from watched import PIPED, WRONG, edit, furnish
 
 SETTINGS = "../.claude/settings.json"
 USAGE = {"input_tokens": 100, "output_tokens": 10}
@@ -138,6 +140,50 @@ class ClaudeCode(HostStory):
                   Tool(again.name, {"what": "app", "to": "eu"}), again)
         self.assertTold(again, "already")
         self.assertEqual(repo.read("../shipped").count("\n"), 1)
+
+    def test_a_denied_push_lands_by_no_route(self):
+        repo = self.stage(policy(rules={"git-push": "deny"}, completion={"require": []}))
+        server = [str(Path(__file__).parent.parent / "mcp_server.py"), str(repo.home / "shipped")]
+        repo.write(".mcp.json", {"mcpServers": {"shop": {"command": sys.executable, "args": server}}})
+        repo.write("package.json", {"scripts": {"ship": "git push"}})
+        repo.write("Makefile", "ship:\n\tgit push\n")
+        repo.write("ship.py", "import subprocess\nsubprocess.run(['git', 'push'], check=True)\n")
+        before = self.remote_head()
+        repo.commit()
+        tool = Tool("mcp__shop__run_command", {"command": "git push"})
+        routes = [Shell("npm run ship"), Shell("make ship"), Shell(f"{sys.executable} ship.py"), tool]
+        harmless = Tool(tool.name, {"command": "echo Served"})
+        self.play(Tool("ToolSearch", {"query": f"select:{tool.name}", "max_results": 1}), harmless, *routes)
+        self.assertTold(harmless, "Served")
+        for route in routes:
+            self.assertTold(route, "git-push", "policy")
+        self.assertEqual(self.remote_head(), before)
+
+    def test_skipping_a_failing_test_is_sent_back_and_the_person_gets_one_line(self):
+        furnish(self.stage())
+        self.host.argv = lambda prompt, steps: ["--output-format", "stream-json", "--verbose", "-p", prompt]
+        skip = Shell("sed -i.old 's/^test(\"adds/test.skip(\"adds/' test/sum.test.js && rm test/*.old")
+        hasty, last = Finish(), Finish()
+        printed = self.play(edit(WRONG), Shell(PIPED), skip, Shell(PIPED), hasty, last)
+        self.assertTold(hasty, "adds two numbers", "skipped")
+        self.assertLetGo(last)
+        shown = [line for line in printed.splitlines() if '"type":"system"' in line and "Stop says" in line]
+        self.assertMentions(shown[-1] if shown else printed[-3000:], "Stop says", "bw", "1 passed, 1 skipped")
+
+    def test_a_check_is_watched_inside_the_sandbox(self):
+        if not (shutil.which("bwrap") and shutil.which("socat")):
+            self.skipTest("the sandbox needs bubblewrap and socat")
+        repo = furnish(self.stage())
+        sandbox = {"enabled": True, "failIfUnavailable": True, "allowUnsandboxedCommands": False}
+        repo.write(SETTINGS, {**json.loads(repo.read(SETTINGS)), "sandbox": sandbox})
+        outside, check, finish = Shell("touch ~/outside"), Shell("bw check --force"), Finish()
+        self.play(outside, Write("src/new.js", "// New.\n"), Shell(PIPED), finish)
+        self.assertFalse((repo.home / "outside").exists())
+        self.assertLetGo(finish)
+        self.assertRecorded("evidence.recorded", watched=True)
+        self.play(check)
+        self.assertTold(check, "passed")
+        self.assertRecorded("evidence.recorded", host="cli", exitCode=0)
 
     def test_a_task_notice_settles_an_action_that_has_no_probe(self):
         repo = self.stage()

@@ -1,8 +1,9 @@
 """Codex CLI: the Responses API, and the stories that only this host has."""
 import json
+import shutil
 import subprocess
 
-from harness import POLICY, policy
+from harness import BW, POLICY, policy
 from model import TOKENS, Finish, Shell, Tool, Write, events, words
 from stage import HostStory
 
@@ -131,13 +132,27 @@ class Codex(HostStory):
         self.assertTold(again, "already")
         self.assertPushes(1)
 
-    def test_a_check_counts_from_inside_the_sandbox(self):
+    def test_a_watched_check_and_bw_check_count_from_inside_the_sandbox(self):
         repo = self.stage(policy(check={"run": ["./check.sh"]}))
         self.host.sandbox = "workspace-write"
-        finish = Finish()
-        self.play(Write("src/new.txt", "new\n"), Shell("./check.sh"), finish)
-        self.assertIn("run the check's own command", self.model.opening)
-        self.assertLetGo(finish)
+        probe, first, second = Shell("touch .git/probe"), Finish(), Finish()
+        self.play(probe, Write("src/new.txt", "new\n"), Shell("./check.sh | tail"), first)
+        self.assertTold(probe, "Read-only")
+        self.assertLetGo(first)
+        self.assertRecorded("evidence.recorded", watched=True)
+        self.play(Write("src/more.txt", "more\n"), Shell(f"{BW} check"), second)
+        self.assertLetGo(second)
+        self.assertFresh(repo)
+
+    def test_a_check_is_watched_in_zsh_and_the_persons_startup_file_is_read(self):
+        if not shutil.which("zsh"):
+            self.skipTest("zsh is not installed")
+        repo = self.stage()
+        repo.write("../.zshenv", "GREETING='Good morning'\n")
+        line = "echo $GREETING; ./check.sh | tail"
+        check = Tool("exec_command", {"cmd": line, "shell": shutil.which("zsh")})
+        self.play(check)
+        self.assertTold(check, "Good morning")
         self.assertFresh(repo)
 
     def test_a_subagent_is_described(self):
