@@ -28,6 +28,18 @@ static bool sets_startup_file(scope *s, const struct install_target *t)
 	return toml_sets(s, text, VARIABLES ".BASH_ENV") || toml_sets(s, text, VARIABLES ".ZDOTDIR");
 }
 
+static json_t *shell_variables(scope *s)
+{
+	json_t *variables = prelude_variables(s, true);
+
+	/*
+	 * The sandbox keeps bash from seeing that its input is no socket. A bash that is also the first of
+	 * its kind then takes itself for a remote shell, and reads ~/.bashrc in place of BASH_ENV.
+	 */
+	js_set(s, variables, "SHLVL:s", "2");
+	return variables;
+}
+
 static int sync_settings(scope *s, const struct sync *job)
 {
 	json_t *wanted = js_object(s, "model:S model_reasoning_effort:S", sync_model(job, ORCHESTRATOR),
@@ -36,7 +48,7 @@ static int sync_settings(scope *s, const struct sync *job)
 	const struct toml_offer offers[] = {
 		{ "mcp_servers.bw", job->registered ? server : NULL, .whole = true },
 		{ VARIABLES,
-		  job->registered && !sets_startup_file(s, job->target) ? prelude_variables(s, true) : NULL },
+		  job->registered && !sets_startup_file(s, job->target) ? shell_variables(s) : NULL },
 		{ 0 }
 	};
 

@@ -6,16 +6,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
-/* Not recv(), which a sandbox without a network may forbid. */
 static bool receive(void *into, size_t len)
 {
-	ssize_t got = 0;
-
-	for (char *at = into; len && (got = read(STDIN_FILENO, at, len)) > 0; at += got)
-		len -= (size_t)got;
-	return !len;
+	return !len || recv(STDIN_FILENO, into, len, MSG_WAITALL) == (ssize_t)len;
 }
 
 int main(int argc, char **argv)
