@@ -1,5 +1,6 @@
 #include "checking.h"
 
+#include "check_log.h"
 #include "output.h"
 
 #include <signal.h>
@@ -14,7 +15,14 @@ int checking_run(struct checking *checking, bw_run *run, bw_error **err)
 	/* Many runners catch Ctrl-C and exit 0 with most of their tests not run. */
 	if (child->interrupt || child->signal == SIGINT || child->start_error)
 		checking->exit_code = -1;
-	return bw_run_end(&checking->status, run, checking->exit_code, err);
+	/* The summary is read from the log, and a mask might spoil it. */
+	if (child->log)
+		check_log_save(child->log, bw_run_log_path(run), false);
+	int code = bw_run_end(&checking->status, run, checking->exit_code, err);
+
+	if (child->log)
+		check_log_save(child->log, bw_run_log_path(run), true);
+	return code;
 }
 
 const char *checking_summary(const struct checking *checking)
@@ -26,6 +34,8 @@ const char *checking_summary(const struct checking *checking)
 	if (checking->exit_code < 0)
 		return str_fmt(command_scope, "was interrupted after %.1fs, which proves nothing",
 		               child->seconds);
+	if (child->timed_out)
+		return str_fmt(command_scope, "was ended at its time limit of %.0fs", child->limit);
 	if (child->signal)
 		return str_fmt(command_scope, "was killed by signal %d after %.1fs", child->signal,
 		               child->seconds);

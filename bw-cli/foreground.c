@@ -2,7 +2,9 @@
 
 #include "base/clock.h"
 #include "base/platform.h"
+#include "base/process.h"
 #include "command.h"
+#include "output.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,7 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { TICK_MICROSECONDS = 100000 };
+enum { TICK_MICROSECONDS = 100000, GRACE_SECONDS = 3 };
 
 static const int watched[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGALRM };
 static volatile sig_atomic_t interrupt, to_forward;
@@ -84,10 +86,12 @@ static pid_t start_child(struct foreground *child)
 		return -1;
 	}
 	fflush(NULL);
-	pid_t pid = fork();
+	pid_t parent = getpid(), pid = fork();
 
-	if (pid == 0)
+	if (pid == 0) {
+		process_end_with(parent, SIGTERM);
 		exec_child(child, report[1]);
+	}
 	if (pid < 0)
 		child->start_error = errno;
 	close(report[1]);
@@ -97,23 +101,60 @@ static pid_t start_child(struct foreground *child)
 	return pid;
 }
 
-static int wait_for_exit(struct foreground *child, pid_t pid)
+/*
+ * Signals the child and all that it started, and says whether there was any. They get no process group of
+ * their own, or they would lose the terminal, and outlive a host that kills ours.
+ */
+static bool signal_family(const strs *others, int number)
 {
-	double began = steady_seconds();
+	uint64_t mark = scope_mark(command_scope);
+	strs family = platform_descendants(command_scope, getpid(), others);
+
+	EACH_OF(pid, family)
+		kill((pid_t)strtol(pid, NULL, 10), number);
+	scope_rewind(command_scope, mark);
+	return family.len;
+}
+
+static void end_family(const strs *others)
+{
+	double last_moment = steady_seconds() + GRACE_SECONDS;
+
+	for (int number = SIGTERM; signal_family(others, number) && steady_seconds() < last_moment;
+	     number = 0)
+		pause();
+	signal_family(others, SIGKILL);
+}
+
+static int wait_for_exit(struct foreground *child, pid_t pid, const strs *others)
+{
+	double began = steady_seconds(), asked = 0;
 	int status = EXIT_CANNOT_RUN << 8; /* As waitpid() gives it. musl has no W_EXITCODE(). */
 
-	set_timer(TICK_MICROSECONDS);
-	while (waitpid(pid, &status, 0) < 0 && errno == EINTR) {
-		child->seconds = steady_seconds() - began;
-		if (to_forward)
-			kill(pid, to_forward);
+	/* Orphans are ours to collect too. */
+	for (pid_t ended; (ended = wait(&status)) != pid && (ended > 0 || errno == EINTR);) {
+		int number = to_forward;
+
 		to_forward = 0;
-		if (child->tick)
+		child->seconds = steady_seconds() - began;
+		if (child->limit && child->seconds > child->limit && !child->timed_out) {
+			child->timed_out = true;
+			number = SIGTERM;
+		}
+		/* After Ctrl-C, the person decides how long to wait. */
+		if (number && number != SIGINT && !asked)
+			asked = steady_seconds();
+		if (asked && steady_seconds() > asked + GRACE_SECONDS)
+			number = SIGKILL;
+		if (number && !signal_family(others, number))
+			kill(pid, number);
+		if (child->tick && ended < 0)
 			child->tick(child->tick_arg);
 	}
-	set_timer(0);
 	child->seconds = steady_seconds() - began;
 	child->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+	if (child->timed_out)
+		return EXIT_TIMED_OUT;
 	return child->signal ? EXIT_SIGNAL + child->signal : WEXITSTATUS(status);
 }
 
@@ -122,11 +163,19 @@ int foreground_run(struct foreground *child)
 	struct sigaction before[COUNT(watched)];
 	int code = EXIT_CANNOT_RUN;
 
+	/* Such as a daemon of an earlier check, or the `tee` that a shell has put behind us. */
+	strs others = platform_descendants(command_scope, getpid(), &(strs){ 0 });
+
+	platform_adopt_orphans();
 	watch_signals(before);
 	pid_t pid = start_child(child);
 
+	set_timer(TICK_MICROSECONDS);
 	if (pid > 0)
-		code = wait_for_exit(child, pid);
+		code = wait_for_exit(child, pid, &others);
+	if (interrupt || child->timed_out)
+		end_family(&others);
+	set_timer(0);
 	restore_signals(before);
 	child->interrupt = interrupt;
 	if (child->start_error)

@@ -1,5 +1,6 @@
 cli_sources = files(
   'args.c',
+  'check_log.c',
   'checking.c',
   'document.c',
   'foreground.c',

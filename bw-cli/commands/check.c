@@ -1,22 +1,19 @@
-#include "base/text.h"
+#include "check_log.h"
 #include "checking.h"
 #include "command.h"
 #include "terminal.h"
 #include "views/evidence.h"
 #include "views/parts.h"
 
-#include <ctype.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-enum { TAIL_OF_A_PASS = 3, TAIL_OF_A_FAILURE = 20, TAIL_BYTES = 4096, INDENT = 4 };
+enum { TAIL_OF_A_PASS = 3, TAIL_OF_A_FAILURE = 20, INDENT = 4 };
 
 struct check_round {
 	const struct call *call;
 	json_t *evidence; /* Judged anew after each run, since a check may change files. */
 	json_t *runs;
+	json_t *policy;
 	strs shown_fresh; /* Kinds. */
 	const char *kind;
 	struct checking checking;
@@ -40,54 +37,12 @@ static json_t *result_at(const struct check_round *round, size_t index)
 	return json_array_get(member(round->evidence, "results"), index);
 }
 
-/* Drop colour codes, and lines that a carriage return overwrote. Returns the new length. */
-static size_t drop_terminal_codes(char *text, size_t len)
-{
-	size_t kept = 0, line = 0;
-	bool overwrite = false;
-
-	for (size_t i = 0; i < len; i++) {
-		if (text[i] == '\033' && i + 1 < len && text[i + 1] == '[') {
-			for (i += 2; i < len && text[i] >= ' ' && text[i] < '@';)
-				i++;
-			continue;
-		}
-		if (overwrite && text[i] != '\n' && text[i] != '\r')
-			kept = line;
-		overwrite = text[i] == '\r';
-		if (!overwrite)
-			text[kept++] = text[i];
-		if (text[i] == '\n')
-			line = kept;
-	}
-	return kept;
-}
-
-/* The last @lines lines of a log, as a terminal would have left them. The log may still be written. */
-static const char *log_tail(FILE *log, int lines)
-{
-	char text[TAIL_BYTES];
-	struct stat st;
-	off_t from = !fstat(fileno(log), &st) && st.st_size > TAIL_BYTES ? st.st_size - TAIL_BYTES : 0;
-	ssize_t got = pread(fileno(log), text, sizeof(text), from);
-	size_t end = drop_terminal_codes(text, got > 0 ? (size_t)got : 0);
-
-	while (end && isspace((unsigned char)text[end - 1]))
-		end--;
-	size_t start = end;
-
-	while (start && (text[start - 1] != '\n' || --lines > 0))
-		start--;
-	return text_printable(command_scope, text + start, end - start, true);
-}
-
-static void show_progress(void *arg)
+static void show_progress(const struct check_round *round)
 {
 	static const char *const frames[] = { "⠋", "⠙", "⠹", "⠸", "⠼", "⠴", "⠦", "⠧", "⠇", "⠏" };
-	const struct check_round *round = arg;
 	const struct foreground *child = &round->checking.child;
 	uint64_t mark = scope_mark(command_scope);
-	char *latest = str_copy(command_scope, log_tail(child->log, 1));
+	char *latest = str_copy(command_scope, check_log_tail(child->log, 1));
 
 	for (char *tab = latest; (tab = strchr(tab, '\t'));)
 		*tab = ' ';
@@ -96,19 +51,28 @@ static void show_progress(void *arg)
 	scope_rewind(command_scope, mark);
 }
 
+static void on_tick(void *arg)
+{
+	const struct check_round *round = arg;
+
+	check_log_trim(round->checking.child.log);
+	if (is_terminal(stderr))
+		show_progress(round);
+}
+
 static void put_kind(const struct check_round *round, enum style style)
 {
 	put_mark(style);
 	put(STRONG, "%-*s  ", kind_width(member(round->evidence, "results")), round->kind);
 }
 
-static void report_run(struct check_round *round, const bw_run *run)
+static void report_run(struct check_round *round, const bw_run *run, const char *counts)
 {
 	const struct checking *checking = &round->checking;
 	enum style style = !checking->exit_code && checking->status == BW_EVIDENCE_FRESH ? GOOD : BAD;
 	const char *summary = checking_summary(checking);
 	const char *tail =
-	        log_tail(checking->child.log, checking->exit_code ? TAIL_OF_A_FAILURE : TAIL_OF_A_PASS);
+	        check_log_tail(checking->child.log, checking->exit_code ? TAIL_OF_A_FAILURE : TAIL_OF_A_PASS);
 
 	if (round->call->json) {
 		scope *s = round->call->s;
@@ -124,30 +88,52 @@ static void report_run(struct check_round *round, const bw_run *run)
 	}
 	put_kind(round, style);
 	put(style, "%s", summary);
+	if (counts)
+		put(PLAIN, "  (%s)", counts);
 	say(PLAIN, "  %s", bw_run_command(run));
 	say_output(style == GOOD ? FAINT : PLAIN, INDENT, tail);
 	if (*tail)
 		say(FAINT, "%*sFull log: %s", INDENT, "", bw_run_log_path(run));
 }
 
-static int run_logged(struct check_round *round, bw_run *run)
+static double time_limit(const struct check_round *round)
 {
-	int fd = open(bw_run_log_path(run), O_RDWR | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0600);
-	FILE *log = fd < 0 ? NULL : fdopen(fd, "a+");
+	EACH_JSON(check, member(round->policy, "checks"))
+		if (text_is(check, "kind", round->kind))
+			return json_number_value(member(check, "timeout"));
+	return 0;
+}
+
+/* A run that proves nothing leaves an earlier one deciding, whose counts are not its own. */
+static const char *own_counts(const struct check_round *round, const json_t *before, size_t index)
+{
+	const json_t *after = result_at(round, index);
+
+	return member(after, "counts") && !json_equal(member(before, "evidence"), member(after, "evidence"))
+	               ? text_at(after, "counts")
+	               : NULL;
+}
+
+static int run_logged(struct check_round *round, bw_run *run, size_t index)
+{
+	const json_t *before = result_at(round, index);
+	FILE *log = check_log_open(bw_run_log_path(run));
 	bw_error *err = NULL;
 
 	if (!log)
 		return complain(EXIT_NO, "cannot write %s: %s", bw_run_log_path(run), strerror(errno));
 	/* With nothing on stdin, a runner neither waits for an answer nor goes into its watch mode. */
 	round->checking = (struct checking){
-		.child = { .log = log, .tick = is_terminal(stderr) ? show_progress : NULL, .tick_arg = round }
+		.child = { .log = log, .tick = on_tick, .tick_arg = round, .limit = time_limit(round) }
 	};
 	int unrecorded = checking_run(&round->checking, run, &err);
 
 	progress_done();
-	report_run(round, run);
+	int code = unrecorded ? EXIT_OK : judge_evidence(round);
+
+	report_run(round, run, own_counts(round, before, index));
 	fclose(log);
-	return unrecorded ? fail_with(err) : EXIT_OK;
+	return unrecorded ? fail_with(err) : code;
 }
 
 /* Run the check at @index if it needs to and can. Returns an exit code only when the round must end. */
@@ -164,10 +150,10 @@ static int refresh_check(struct check_round *round, size_t index)
 	if (runs) {
 		if (bw_run_begin(&run, round->call->repo, round->kind, NULL, NULL, &err))
 			return fail_with(err);
-		int code = run_logged(round, run);
+		int code = run_logged(round, run, index);
 
 		bw_run_free(run);
-		if (code || (code = judge_evidence(round)))
+		if (code)
 			return code;
 	}
 	const json_t *after = result_at(round, index);
@@ -220,6 +206,14 @@ static bool has_next_check(const struct check_round *round, size_t index)
 int run_check(const struct call *call)
 {
 	struct check_round round = { .call = call, .runs = js_array(call->s) };
+	bw_policy *policy;
+	bw_error *err = NULL;
+
+	if (bw_policy_open(&policy, call->repo, &err))
+		return fail_with(err);
+	round.policy = parse_answer(bw_policy_json(policy));
+	bw_policy_free(policy);
+
 	int code = judge_evidence(&round);
 
 	for (size_t i = 0; !code && has_next_check(&round, i); i++)

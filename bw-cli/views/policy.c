@@ -32,6 +32,8 @@ static void draw_check(const json_t *check, int width)
 		put(TYPED, "  %s", text_at(check, "run"));
 	if (member(check, "cwd") && !text_is(check, "cwd", "."))
 		put(PLAIN, "  in %s", text_at(check, "cwd"));
+	if (member(check, "timeout"))
+		put(PLAIN, "  within %llds", (long long)json_integer_value(member(check, "timeout")));
 	end_line();
 	say_commands(true_at(check, "exact")     ? "counts only"
 	             : true_at(check, "builtin") ? "counts the usual runners, and"

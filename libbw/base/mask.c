@@ -96,6 +96,7 @@ struct masker {
 	unsigned commands;   /* and for each whose verb followed. */
 	bool request;        /* A program that takes headers was seen. */
 	bool one_word;       /* The text is a single word, so spaces end nothing. */
+	bool output;         /* The text is what a program printed. */
 	bool no_login;       /* The present command is one of not_logins. */
 	bool feeds;          /* The text holds one of input_takers. */
 	const char *unpiped; /* No pipe stands before this place. */
@@ -263,6 +264,19 @@ static bool starts_field(const struct masker *m, size_t closing)
 	       (closing || colon[1] == ' ' || m->quote || m->request);
 }
 
+/* In output, most words before a colon are errors, files and verdicts. Only `x-api-key` is a field's name. */
+static bool secret_field(const struct masker *m, const char *name, size_t len)
+{
+	size_t last = len - 1;
+
+	if (!m->output)
+		return secret_name(name, len);
+	while (last && isalpha((unsigned char)name[last - 1]) &&
+	       !(isupper((unsigned char)name[last]) && islower((unsigned char)name[last - 1])))
+		last--;
+	return secret_part(name + last, len - last) && !str_among_n(name, len, "PASS Pass pass");
+}
+
 static void read_name(struct masker *m)
 {
 	const char *name = m->at;
@@ -297,7 +311,7 @@ static void read_name(struct masker *m)
 	} else if (m->feeds && gap && str_among_n(name, len, "echo printf")) {
 		copy(m, gap);
 		hide_piped(m);
-	} else if (starts_field(m, closing) && secret_name(name, len)) {
+	} else if (starts_field(m, closing) && secret_field(m, name, len)) {
 		/* In JSON that no shell quote encloses, the name's own quote closes here. */
 		if (closing == 1 && *m->at == m->quote)
 			m->quote = '\0';
@@ -341,6 +355,11 @@ static const char *mask(struct masker *m, const char *text)
 const char *mask_text(scope *s, const char *text)
 {
 	return text ? mask(&(struct masker){ .s = s }, text) : NULL;
+}
+
+const char *mask_output(scope *s, const char *line)
+{
+	return mask(&(struct masker){ .s = s, .output = true }, line);
 }
 
 strs mask_words(scope *s, const char *const *words)

@@ -8,6 +8,8 @@
  * Masking twice changes nothing more. NULL stays NULL.
  */
 const char *mask_text(scope *s, const char *text);
+/** The same for a line that a program printed, in which `KeyError: x` and `PASS: x` hold no secret. */
+const char *mask_output(scope *s, const char *line);
 /** Whether masking took something out of @p text, which may be NULL. */
 bool is_masked(const char *text);
 /** The words of one command, each masked in the light of the word before it. */

@@ -28,6 +28,15 @@ int platform_sync(int fd)
 	return fcntl(fd, F_FULLFSYNC) == 0 ? 0 : fsync(fd);
 }
 
+void platform_punch_hole(int fd, off_t start, off_t len)
+{
+	fcntl(fd, F_PUNCHHOLE, &(fpunchhole_t){ .fp_offset = start, .fp_length = len });
+}
+
+void platform_adopt_orphans(void)
+{
+}
+
 int platform_pipe(int ends[2])
 {
 	if (pipe(ends) < 0)
@@ -102,6 +111,7 @@ static buf command_line(scope *s, const char *pid)
 }
 
 #else
+#include <sys/prctl.h>
 
 enum { PROGRAM_FIELDS = 2 };
 
@@ -113,6 +123,16 @@ char **platform_environment(void)
 int platform_sync(int fd)
 {
 	return fdatasync(fd);
+}
+
+void platform_punch_hole(int fd, off_t start, off_t len)
+{
+	fallocate(fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, start, len);
+}
+
+void platform_adopt_orphans(void)
+{
+	prctl(PR_SET_CHILD_SUBREAPER, 1);
 }
 
 int platform_pipe(int ends[2])
@@ -195,6 +215,25 @@ strs platform_ancestors(scope *s, long pid)
 	for (; pid > 1 && pids.len < MOST_ANCESTORS; pid = platform_parent(s, pid))
 		PUSH(s, pids, str_fmt(s, "%ld", pid));
 	return pids;
+}
+
+strs platform_descendants(scope *s, long pid, const strs *spared)
+{
+	strs pids = all_pids(s), found = { 0 };
+	long *parents = scope_alloc(s, (pids.len + 1) * sizeof(*parents));
+
+	for (size_t i = 0; i < pids.len; i++) {
+		uint64_t mark = scope_mark(s);
+
+		if (str_is_number(pids.at[i]) && !strs_has(spared, pids.at[i]))
+			parents[i] = platform_parent(s, strtol(pids.at[i], NULL, 10));
+		scope_rewind(s, mark);
+	}
+	for (size_t next = 0; pid; pid = next < found.len ? strtol(found.at[next++], NULL, 10) : 0)
+		for (size_t i = 0; i < pids.len; i++)
+			if (parents[i] == pid)
+				strs_add_once(s, &found, pids.at[i]);
+	return found;
 }
 
 const char *platform_process_name(scope *s, long pid)

@@ -31,6 +31,8 @@ char **platform_environment(void);
 const char *platform_program(scope *s);
 /** Put a file's data on the medium itself. */
 int platform_sync(int fd);
+/** Give a part of a file back to the disk, if its file system can. Both numbers are multiples of 64 KiB. */
+void platform_punch_hole(int fd, off_t start, off_t len);
 /** A pipe that children do not inherit. */
 int platform_pipe(int ends[2]);
 
@@ -40,6 +42,11 @@ const char *platform_process_stamp(scope *s, long pid);
 long platform_parent(scope *s, long pid);
 /** The pids, as text, from @p pid up through its parents. */
 strs platform_ancestors(scope *s, long pid);
+/** The pids, as text, of the running children of @p pid and theirs, less the families of those in @p spared.
+ */
+strs platform_descendants(scope *s, long pid, const strs *spared);
+/** Become the parent of any descendant whose own parent ends. macOS has no such thing. */
+void platform_adopt_orphans(void);
 /** The base name of the program that a process runs, or NULL. */
 const char *platform_process_name(scope *s, long pid);
 /** Whether the process with this pid and stamp is known to be gone. */

@@ -69,7 +69,8 @@ static int read_checks(scope *s, struct policy *policy, const json_t *entries)
 			                      str_or(js_str(entry, "cwd"), "."),
 			                      js_strs(s, js_get(entry, "scope")),
 			                      .whole = js_is(entry, "whole"),
-			                      json_is_false(js_get(entry, "summary")) };
+			                      json_is_false(js_get(entry, "summary")),
+			                      js_int(entry, "timeout") };
 		const struct policy_check *first = policy_check(policy, check.kind);
 
 		if (!check.argv.len && !js_get(entry, "run"))

@@ -25,6 +25,7 @@ struct policy_check {
 	const char *run_text; /* The same as a person would type it. */
 	bool whole;           /* Only a run that selects no less than `run` counts. */
 	bool no_summary;      /* The exit code alone decides. */
+	int64_t timeout;      /* Seconds that `bw check` gives it; 0 for no limit. */
 };
 
 /** One entry of actions.custom. */

@@ -23,12 +23,14 @@ static json_t *check_report(scope *s, const struct policy *policy, const char *k
 	EACH(check, policy->checks)
 		if (str_eq(check->kind, kind))
 			add_patterns(s, argv, &check->argv);
-	return js_object(s,
-	                 "kind:s required:b builtin:b exact:b whole:b summary:b run:s cwd:s scope:o argv:o",
-	                 kind, strs_has(&policy->require, kind),
-	                 str_among(kind, BUILTIN_CHECKS) && !main->exact, main->exact, main->whole,
-	                 !main->no_summary, main->run_text, main->exact || main->whole ? main->cwd : NULL,
-	                 main->scope.len ? js_list(s, &main->scope) : NULL, argv);
+	return js_object(
+	        s,
+	        "kind:s required:b builtin:b exact:b whole:b summary:b run:s cwd:s scope:o argv:o timeout:O",
+	        kind, strs_has(&policy->require, kind), str_among(kind, BUILTIN_CHECKS) && !main->exact,
+	        main->exact, main->whole, !main->no_summary, main->run_text,
+	        main->exact || main->whole ? main->cwd : NULL,
+	        main->scope.len ? js_list(s, &main->scope) : NULL, argv,
+	        main->timeout ? js_integer(s, main->timeout) : NULL);
 }
 
 static json_t *with_rule(scope *s, json_t *report, struct policy_rule rule)

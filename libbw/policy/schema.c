@@ -10,7 +10,7 @@
 struct shape;
 typedef int reader(json_t **out, scope *s, const struct shape *shape, json_t *given, const char *where);
 static reader an_object, a_map, a_list, a_kind, a_path, a_folder, a_word, a_flag, a_choice, a_date, a_rule,
-        a_command, a_version, anything;
+        a_command, a_duration, a_version, anything;
 
 enum { NULLABLE = 1, REQUIRED = 2, NOT_EMPTY = 4 };
 
@@ -41,6 +41,7 @@ static const struct shape check_members[] = {
 	{ "exact", a_flag },
 	{ "whole", a_flag },
 	{ "summary", a_flag },
+	{ "timeout", a_duration },
 	{ "cwd", a_folder },
 	{ "scope", a_list, NOT_EMPTY, &path },
 	{ 0 },
@@ -236,6 +237,15 @@ static int a_flag(json_t **out, scope *s, const struct shape *shape, json_t *giv
 	(void)shape;
 	*out = given;
 	return json_is_boolean(given) ? 0 : wrong(s, where, "true or false, without quotes", given);
+}
+
+static int a_duration(json_t **out, scope *s, const struct shape *shape, json_t *given, const char *where)
+{
+	(void)shape;
+	*out = given;
+	return json_integer_value(given) > 0
+	               ? 0
+	               : wrong(s, where, "a whole number of seconds, at least 1", given);
 }
 
 static int a_choice(json_t **out, scope *s, const struct shape *shape, json_t *given, const char *where)

@@ -143,8 +143,8 @@ class Check(CheckStory):
         self.assertEqual(self.exit_codes(repo), [None])
         self.assertNotFresh(repo)
 
-    def test_a_signal_to_bw_alone_reaches_the_check(self):
-        repo = self.requiring(test=PATIENT)
+    def test_a_signal_to_bw_alone_reaches_the_check_and_all_that_it_started(self):
+        repo = self.requiring(test=f"sleep 50 & echo $! >~/pids; (sleep 50 & echo $! >>~/pids); {PATIENT}")
         with subprocess.Popen([BW, "check"], cwd=repo.dir, env=repo.env, stdout=subprocess.PIPE) as process:
             deadline = time.monotonic() + PATIENCE
             while not (repo.home / "started").exists() and time.monotonic() < deadline:
@@ -152,6 +152,43 @@ class Check(CheckStory):
             process.terminate()
             self.assertEqual(process.wait(PATIENCE), -signal.SIGTERM)
         self.assertEqual(self.exit_codes(repo), [None])
+        self.assertAllEnded(repo)
+
+    def test_a_long_log_keeps_its_start_and_its_end_and_never_fills_the_disk(self):
+        repo = self.requiring(test="echo first; yes filler | head -c 39999995; "
+                                   "until [ $(du -Lk /dev/fd/2 | cut -f1) -lt 8000 ]; do sleep 0.05; done; "
+                                   "echo '===== 1 failed, 2 passed in 0.01s ====='")
+        done = repo.bw("check")
+        self.assertExit(done, 2, "(1 failed, 2 passed)")
+        log = Path(done.stdout.split("Full log: ")[1].splitlines()[0]).read_text()
+        self.assertLess(len(log), 3.01 * 2 ** 20)
+        self.assertRegex(log, r"(?s)\Afirst\nfiller\n.*left out 368\d+ bytes here]\n\nfiller\n.*0.01s =====\n\Z")
+
+    def test_secrets_are_masked_and_what_only_looks_like_one_is_not(self):
+        secrets = ["it's \033[1mghp_%s", "https://me:%s@example.invalid/", "> Authorization: Bearer %s",
+                   "\0API_KEY=%s", '{"accessToken": "%s"}', "x-api-key: %s"]
+        plain = "KeyError: 'name'\n--- PASS: TestAdd (0.00s)\nsrc/auth.c: In function 'f'\n"
+        repo = self.requiring(test="cat ~/output; exit 1")
+        repo.write("../output", "".join(line % ("s3cret" * 6) + "\n" for line in secrets) + plain)
+        run = repo.json("check")["runs"][0]
+        for text in (run["tail"] + "\n", Path(run["log"]).read_text()):
+            self.assertEqual((text.count("s3cret"), text.count("***")), (0, len(secrets)), text)
+            self.assertIn(plain, text)
+
+    def assertAllEnded(self, repo):
+        for pid in repo.read("../pids").split():
+            self.assertIn(repo.run(["ps", "-o", "stat=", pid]).stdout.strip()[:1], ("", "Z"))
+
+    def test_past_its_time_limit_a_check_has_failed_whatever_it_says_or_ignores(self):
+        stubborn = f"(trap '' TERM; sleep 50 & echo $! >~/pids); {PATIENT}"
+        repo = self.repo(policy({"run": stubborn, "timeout": 1}))
+        self.assertExit(repo.bw("policy"), 0, "within 1s")
+        self.assertExit(repo.bw("check"), 2, "time limit of 1s")
+        self.assertEqual(self.exit_codes(repo), [124])
+        self.assertAllEnded(repo)
+        for wrong in (0, "60", 1.5):
+            repo.write(POLICY, policy({"timeout": wrong}))
+            self.assertExit(repo.bw("policy"), 2, "timeout must be a whole number of seconds")
 
     def test_through_a_pipe_there_is_no_progress(self):
         done = self.requiring(test="sleep 0.3").bw("check", env={"TERM": "xterm"})

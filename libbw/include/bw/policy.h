@@ -44,7 +44,8 @@ BW_API bw_decision bw_policy_decision(const bw_policy *policy, const char *kind)
  * "rule" or "default"; `decision` is what holds now and `written` what the file says.
  *
  *     { source, error, vanished, digest, require: [KIND], ignore: [PATH], protect: [PATH], caveats,
- *       checks: [{ kind, required, builtin, exact, whole, summary, run, cwd, scope, argv: [[WORD]] }],
+ *       checks: [{ kind, required, builtin, exact, whole, summary, run, cwd, scope, argv: [[WORD]],
+ *                  timeout }],
  *       actions: [{ kind, custom, minor, origin, decision, written, expiresAt, expired, argv, tools,
  *                   require }],
  *       opaque: { decision, written, expiresAt, expired },
