@@ -13,25 +13,37 @@ __bw_run() {
 
 # __bw_wrap WATCHER NAME...: the hook before a call leaves a file with such a line for the call's programs.
 __bw_wrap() {
-	local __bw_name
+	# `set -x` shows the line's own commands, and none of ours.
+	local __bw_name __bw_quiet='local - && set +x'
+	[ -z "${ZSH_VERSION-}" ] || __bw_quiet='setopt local_options no_xtrace'
 	__bw_watcher=$1
 	for __bw_name in "${@:2}"; do
 		# A function would change the answer to these, and would replace a person's own lazy loader.
 		case ${BASH_EXECUTION_STRING-}${ZSH_EXECUTION_STRING-} in
-		*"command -v $__bw_name"* | *"which $__bw_name"* | *"type $__bw_name"*) continue ;;
+		*"command -"[vV]" $__bw_name"* | *"which $__bw_name"* | *"type $__bw_name"*) continue ;;
+		*"which -"?" $__bw_name"* | *"type -"?" $__bw_name"* | *"whence $__bw_name"*) continue ;;
 		esac
+		# With `|| return`, an ERR trap fires once, in the line itself.
 		typeset -f "$__bw_name" >/dev/null 2>&1 ||
-			eval "function $__bw_name { __bw_run $__bw_name \"\$@\"; }"
+			eval "function $__bw_name {
+				{ $__bw_quiet || :; } 2>/dev/null; __bw_run $__bw_name \"\$@\" || return; }"
 	done
 }
 
 __bw_start() {
-	local __bw_dir=${XDG_STATE_HOME:-${HOME-}/.local/state}/bw/watch __bw_file
-	[ -z "${ZSH_VERSION-}" ] || setopt local_options no_nomatch
+	local __bw_dir=${XDG_STATE_HOME:-${HOME-}/.local/state}/bw/watch __bw_file __bw_restore=
+	# A pattern that matches nothing must not end the line.
+	if [ -n "${ZSH_VERSION-}" ]; then
+		setopt local_options no_nomatch no_csh_null_glob
+	elif shopt -q failglob; then
+		shopt -u failglob
+		__bw_restore=failglob
+	fi
 	for __bw_file in "$__bw_dir"/calls/*.sh; do
 		# shellcheck source=/dev/null
 		[ ! -r "$__bw_file" ] || . "$__bw_file" 2>/dev/null || :
 	done
+	[ -z "$__bw_restore" ] || shopt -s "$__bw_restore"
 	case $PATH in
 	"$__bw_dir/bin":*) ;;
 	*) [ ! -d "$__bw_dir/bin" ] || PATH=$__bw_dir/bin:$PATH ;;
@@ -44,6 +56,6 @@ __bw_start() {
 
 # Only for a command line, not for a script that BASH_ENV reaches. In POSIX mode a function named ./check.sh
 # would end the whole line.
-if [ -n "${BASH_EXECUTION_STRING-}${ZSH_EXECUTION_STRING-}" ] && ! shopt -qo posix 2>/dev/null; then
+if [ -n "${ZSH_EXECUTION_STRING-}" ] || { [ -n "${BASH_EXECUTION_STRING-}" ] && ! shopt -qo posix; }; then
 	__bw_start
 fi

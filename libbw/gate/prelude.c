@@ -7,6 +7,8 @@
 
 /* The shell runs these itself, or passes functions by for the word after them. */
 #define NOT_PROGRAMS "command builtin exec source . eval trap"
+/* What these start must outlive its shell, and a watched command does not. */
+#define DETACHERS "nohup setsid"
 #define KEYWORDS "time noglob nocorrect"
 #define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./+-"
 
@@ -28,7 +30,8 @@ const char *prelude_name_for(scope *s, const struct step *step)
 
 	while (words.len && (str_among(words.at->text, KEYWORDS) || *words.at->text == '-'))
 		words = words_from(words, 1);
-	if (!words.len || words.at->dynamic || words.at->glob || str_among(words.at->text, NOT_PROGRAMS))
+	if (!words.len || words.at->dynamic || words.at->glob || str_among(words.at->text, NOT_PROGRAMS) ||
+	    str_among(path_base(words.at->text), DETACHERS))
 		return NULL;
 	const char *name = words.at->home ? path_expand_home(s, words.at->text) : words.at->text;
 

@@ -1,6 +1,7 @@
 """Checks that run through the watcher: what it learns, and that it changes nothing."""
 import os
 import random
+import shlex
 import shutil
 import signal
 import subprocess
@@ -99,7 +100,7 @@ class WhatItLearns(Story):
 
 class DoesNoHarm(Story):
     def same(self, repo, agent, line):
-        plain = repo.run([agent.shell, "-c", line])
+        plain = repo.run([agent.shell, "-c", f"eval {shlex.quote(line)}"])
         agent.bash(line, yes=True)
         self.assertEqual((line, agent.done.returncode, agent.done.stdout, agent.done.stderr),
                          (line, plain.returncode, plain.stdout, plain.stderr))
@@ -116,6 +117,9 @@ class DoesNoHarm(Story):
                          "DURING='echo a; echo b >&2' ./check.sh >../log 2>&1; cat ../log", "./check.sh >&- 2>&-",
                          "DURING='head -c 9000000 /dev/zero' ./check.sh | wc -c", "plain/check.sh",
                          "command -v ./check.sh; ./check.sh", "set -eu; ./check.sh; echo next",
+                         "set -x; ./check.sh; echo traced", "set -e; DURING='exit 3' ./check.sh; echo not reached",
+                         "set -E; trap 'echo trapped' ERR; DURING='exit 3' ./check.sh; echo next",
+                         "type -a ./check.sh; ./check.sh",
                          "command -v no-such-pytest || echo absent; nose2 2>/dev/null; echo $?"):
                 self.same(repo, agent, line)
         self.each(SHELLS, compare)
@@ -133,6 +137,17 @@ class DoesNoHarm(Story):
         agent.bash("DURING='echo $$ >~/up; exec sleep 50' ./check.sh & pid=$(cat ~/up); kill $!; "
                    "while kill -0 $pid 2>/dev/null && ! ps -o stat= $pid | grep -q Z; do sleep 0.05; done; echo gone")
         self.assertEqual(agent.done.stdout, "gone\n")
+
+    def test_nohup_still_keeps_a_hangup_from_the_check(self):
+        repo, agent = self.watched()
+        repo.sh("mkfifo ~/up")
+        agent.bash("DURING='echo >~/up; sleep 0.3; echo lived' nohup ./check.sh & read x <~/up; kill -HUP $!; wait")
+        self.assertEqual(agent.done.stdout, "lived\n")
+
+    def test_a_shell_that_is_strict_about_patterns(self):
+        repo, agent = self.watched()
+        done = repo.run(["bash", "-O", "failglob", *agent.shell_argv("shopt failglob")[1:]])
+        self.assertEqual((done.stdout.split(), done.stderr), (["failglob", "on"], ""))
 
     def test_an_interrupt_ends_both_and_proves_nothing(self):
         repo, agent = self.watched()
