@@ -38,8 +38,29 @@ static bool all_among(strs some, strs others)
 	return !FIND(word, some, !strs_has(&others, word));
 }
 
-static bool selects_as_much(scope *s, const struct project_view *project, const char *dir, struct extent ours,
-                            struct extent wanted)
+/* Their bare words are names of tests or targets, even if a folder is called the same. */
+#define TAKE_NO_PATHS "cargo make gmake ninja meson"
+
+/* Without --workspace, cargo takes the package that it is started in. Where there is none, it takes all. */
+static bool is_bare_workspace(scope *s, const struct project_view *project, const char *dir)
+{
+	const char *text = project->files->read(s, path_join(s, dir, "Cargo.toml"), project->files->arg);
+
+	return text && !strstr(text, "[package]") && !strstr(text, "default-members");
+}
+
+static struct extent extent_of(scope *s, const struct project_view *project, const struct step *step,
+                               const struct check *check)
+{
+	struct extent extent = runner_extent(s, check->tool, check->args, words_texts(s, step->variables));
+
+	if (str_eq(check->tool, "cargo") && check->dir && is_bare_workspace(s, project, check->dir))
+		strs_add_once(s, &extent.widening, "--workspace");
+	return extent;
+}
+
+static bool selects_as_much(scope *s, const struct project_view *project, const struct check *check,
+                            struct extent ours, struct extent wanted)
 {
 	if (!all_among(wanted.widening, ours.widening))
 		return false;
@@ -48,7 +69,8 @@ static bool selects_as_much(scope *s, const struct project_view *project, const 
 	                  FIND(word, wanted.narrowing, *word != '-' && !strs_has(&ours.narrowing, word));
 
 	return (all_among(ours.narrowing, wanted.narrowing) && !leaves_out) ||
-	       (project->hold_all_tests && project->hold_all_tests(s, dir, ours.narrowing));
+	       (project->hold_all_tests && !str_among(check->tool, TAKE_NO_PATHS) &&
+	        project->hold_all_tests(s, check->dir, ours.narrowing));
 }
 
 /* A program that the catalogue does not know is compared by its words. */
@@ -70,10 +92,18 @@ static const char *program_file(scope *s, const struct step *step)
 	                                            : step->place.dir;
 }
 
+/* In a build folder, `make` is `cmake --build`, and `ninja test` is `meson test`. */
+static bool same_program(const struct step *step, const struct step *wanted)
+{
+	return str_eq(step->program, wanted->program) ||
+	       (wanted->checks.len && str_among(wanted->program, "cmake ctest meson") &&
+	        str_among(step->program, "make gmake ninja"));
+}
+
 static bool command_covers(scope *s, const struct project_view *project, const struct step *step,
                            const struct step *wanted)
 {
-	if (!str_eq(step->program, wanted->program) || !step->words.len || !step->place.dir)
+	if (!same_program(step, wanted) || !step->words.len || !step->place.dir)
 		return false;
 	/* A script mostly checks the project that it lies in, wherever it is started. */
 	if (!wanted->checks.len)
@@ -83,22 +113,40 @@ static bool command_covers(scope *s, const struct project_view *project, const s
 
 	EACH(ours, step->checks)
 		if (str_eq(ours->kind, theirs->kind) && str_eq(ours->dir, theirs->dir))
-			return selects_as_much(
-			        s, project, ours->dir,
-			        runner_extent(s, ours->tool, ours->args, words_texts(s, step->variables)),
-			        runner_extent(s, theirs->tool, theirs->args,
-			                      words_texts(s, wanted->variables)));
+			return selects_as_much(s, project, ours, extent_of(s, project, step, ours),
+			                       extent_of(s, project, wanted, theirs));
 	return false;
+}
+
+/* What a script file makes of its arguments, or a recipe of a variable, is not in the text that we read. */
+static bool selects_unseen(scope *s, const struct step *step)
+{
+	bool make = str_among(step->program, "make gmake");
+
+	if (!step->words.len || !(make || step->by_shell || strchr(step->words.at->text, '/')))
+		return false;
+	strs args = words_texts(s, words_from(step->words, 1));
+	strs narrowing = runner_extent(s, step->program, args, (strs){ 0 }).narrowing;
+
+	return FIND(word, narrowing, !make || (*word != '-' && strchr(word, '=')));
+}
+
+static bool is_below_unseen(scope *s, const struct step *step)
+{
+	return step->parent && (selects_unseen(s, step->parent) || is_below_unseen(s, step->parent));
 }
 
 /* The commands that do the work: those of the scripts that it starts, or else the step itself. */
 static steps leaves_of(scope *s, const struct project_view *project, struct step *step)
 {
-	struct line started = line_started_by(s, policy_default(s), step, step->place.dir, project->files);
+	struct line started = selects_unseen(s, step) ? (struct line){ 0 }
+	                                              : line_started_by(s, policy_default(s), step,
+	                                                                step->place.dir, project->files);
 	steps leaves = { 0 };
 
 	EACH_OF(leaf, started.steps)
-		if (!leaf->starts_scripts && (leaf->checks.len || leaf->may_write))
+		if ((leaf->starts_scripts ? selects_unseen(s, leaf) : leaf->checks.len || leaf->may_write) &&
+		    !is_below_unseen(s, leaf))
 			PUSH(s, leaves, as_catalogued(s, leaf, "/"));
 	if (!leaves.len)
 		PUSH(s, leaves, step);

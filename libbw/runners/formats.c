@@ -228,6 +228,7 @@ static const struct line_format ctest[] = {
 	{ "%i%% tests passed, %f tests failed out of %t", SUMMARY | WRAPS },
 	{ "%i%% tests passed out of %t", SUMMARY | WRAPS },
 	{ "No tests were found!!!", SUMMARY },
+	{ "No test configuration file found!", SUMMARY },
 	{ "~*Test #%i: %{*%} .* Passed %i sec", NAMES_PASS },
 	{ "The following tests did not run:", FOLLOWS, .opens = "not run" },
 	{ "The following tests FAILED:", FOLLOWS | IS_OURS | SAYS_FAILED | WRAPS, .opens = "failed" },

@@ -78,6 +78,38 @@ class WholeOrPart(Story):
             agent.bash(line)
             self.assertEqual((line, repo.evidence()["status"]), (line, status))
 
+    def judge(self, repo, agent, **lines_by_status):
+        for status, lines in lines_by_status.items():
+            for line in lines:
+                repo.write("docs/guide.md", line)
+                agent.bash(line, yes=True)
+                self.assertEqual((line, repo.evidence()["status"]), (line, status))
+
+    def test_an_argument_or_variable_for_a_script_may_select(self):
+        files = {"all.sh": "#!/bin/sh\n[ $# = 0 ] || exit 0\npytest\n",
+                 "Makefile": "test:\n\t./all.sh $(ONLY)\n", "package.json": {"scripts": {"test": "./all.sh"}}}
+        for run, whole, parts in (("make test", ["make -j2 test V=1"], ["make test ONLY=one", "make test TESTS=one"]),
+                                  ("npm test", ["pytest"], ["npm test one"])):
+            repo, agent = suite.start(self, check={"run": run, "whole": True}, files=files)
+            repo.program("npm", 'shift; ./all.sh "$@"')
+            self.judge(repo, agent, fresh=whole, unattributed=parts)
+
+    def test_a_build_folders_own_make_stands_for_cmake_and_ctest(self):
+        run = "cmake --build build && ctest --test-dir build"
+        repo, agent = suite.start(self, check={"run": run, "whole": True}, files={"build/Makefile": "all test:\n"})
+        repo.program("ctest", "[ -e Makefile ] || echo 'No test configuration file found!'")
+        self.judge(repo, agent, fresh=["cd build && make -j2 && ctest", "make -C build && make -C build test"],
+                   unattributed=["make -C build test"])
+        self.assertMentions(agent.bash("ctest").context, "ran no tests")
+
+    def test_cargo_needs_no_option_where_the_root_is_no_package(self):
+        files = {"Cargo.toml": "[workspace]\n"}
+        repo, agent = suite.start(self, check={"run": "cargo test --workspace", "whole": True}, files=files)
+        repo.program("cargo", "")
+        self.judge(repo, agent, fresh=["cargo test"], unattributed=["cargo test -p a", "cargo test tests"])
+        repo.write("Cargo.toml", "[package]\n[workspace]\n")
+        self.judge(repo, agent, fresh=["cargo test --all"], unattributed=["cargo test"])
+
     def test_without_whole_a_part_counts_but_bw_check_still_runs(self):
         repo, agent = suite.start(self, check={"run": "pytest"})
         agent.bash("pytest -k add")
