@@ -2,6 +2,7 @@
 import json
 import re
 
+from harness import POLICY, policy
 from model import TOKENS, Finish, Meanwhile, Model, Shell, Tool, Write
 from stage import HostStory
 
@@ -85,6 +86,31 @@ class Workspace(HostStory):
         self.play(*self.delegate("implement", Write("src/new.txt", "new\n"), outside))
         self.assertTold(outside, "scope: src")
         self.assertEqual(repo.sh("git status --short src docs"), "?? src/new.txt")
+
+    @only("claude-code")
+    def test_a_spec_change_goes_from_proposal_to_archive_through_the_focused_agents(self):
+        repo = self.stage()
+        repo.write(POLICY, policy({"run": "./check.sh"}))
+        repo.commit()
+        folder = "openspec/changes/greet"
+        # tests/openspec runs the real one.
+        repo.program("openspec", f"mv {folder}/specs/* openspec/specs && mkdir openspec/changes/archive && "
+                                 f"mv {folder} openspec/changes/archive/2026-01-01-greet")
+        proposed, finish, archive = Finish("Do you agree?"), Finish(), Shell("bw sdd archive")
+        self.play(Shell("bw sdd new greet"),
+                  Shell(f"sed -i s/TO-WRITE/Greeting/ {folder}/*.md {folder}/specs/*/spec.md"), proposed)
+        self.assertLetGo(proposed)
+        self.play(Shell("bw task scope --add src"),
+                  *self.delegate("implement", Shell("bw task resume"), Write("src/hello.txt", "hello\n")),
+                  *self.delegate("verify", Shell("bw check")),
+                  Shell("bw task done 1.1"), Shell("bw sdd verify"), archive, finish)
+        self.assertMentions(self.model.opening, "apply phase", "bw task scope --add")
+        self.assertTold(archive, "greet is archived")
+        self.assertLetGo(finish)
+        self.assertNotRegex(str(self.model.heard), "While subagent|can change nothing")
+        self.assertEqual(repo.records("tool.refused") + repo.records("completion.blocked"), [])
+        self.assertEqual(repo.read("src/hello.txt"), "hello\n")
+        self.assertFresh(repo)
 
     @only("claude-code", "gemini", "qwen")
     def test_a_hidden_edit_is_reported_to_the_parent(self):

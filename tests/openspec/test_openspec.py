@@ -19,6 +19,7 @@ class RealOpenSpec(SpecStory):
         self.fill()
         self.assertExit(repo.bw("task", "change", CHANGE, "--why", "twice is kinder", "--add", "Greet again"),
                         0)
+        self.assertExit(repo.bw("task", "scope", "--add", "src"), 0)
         self.implement()
         self.assertExit(self.sdd("verify"), 0)
         self.assertExit(self.openspec("validate", CHANGE, "--strict"), 0)
@@ -26,6 +27,7 @@ class RealOpenSpec(SpecStory):
         self.assertEqual((listed["completedTasks"], listed["totalTasks"]), (2, 2))
 
         self.assertExit(self.sdd("archive"), 0, "is archived")
+        self.assertFresh(repo)
         state = repo.json("sdd", "status", CHANGE)
         self.assertIsNone(state["next"])
         self.assertIn("Result: PASS", repo.read(state["path"] + "/verify-report.md"))

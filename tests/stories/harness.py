@@ -255,7 +255,7 @@ class Agent:
                             **{**self.options, "env": env})
         return Answer.parse(event, done)
 
-    def tool(self, name, **tool_input):
+    def tool(self, name, /, **tool_input):
         """Announces a call. Unless it is denied, it is in flight until succeed() or fail()."""
         self.call = {"tool_name": name, "tool_input": tool_input, "tool_use_id": f"toolu_{uuid.uuid4().hex}"}
         return self.event("PreToolUse", **self.call)

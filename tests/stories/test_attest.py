@@ -1,10 +1,12 @@
 """Keys, attestations, and verifying them where there is no ledger."""
 import base64
 import json
+import re
 import shutil
 import unittest
 from pathlib import Path
 
+import suite
 from harness import POLICY, Agent, Story, policy
 from reviews import reviewed
 
@@ -167,3 +169,78 @@ class Verifying(Signer):
         self.assertExit(self.verify(keys="missing"), 2, "missing")
         self.assertExit(self.here.bw("attest", "verify"), 1, "--keys")
         self.assertExit(self.here.bw("attest", "verfy", "HEAD"), 1, "verify")
+
+
+class Travelling(Signer):
+    def clone(self):
+        """Attests the files, and verifies that in a second clone."""
+        self.here.commit()
+        self.assertExit(self.here.bw("attest"), 0)
+        self.here.write("../keys", f"{self.here.json('key', 'show')['public']} the author\n")
+        self.here.sh("git clone -q . ../other && git -C ../other fetch -q origin refs/notes/bw:refs/notes/bw")
+        self.assertExit(self.verify(cwd="../other"), 0, "Signed by the author")
+
+    def tasks(self):
+        return self.here.json("task", "show", cwd="../other")["tasks"]
+
+    def test_proved_tasks_show_with_their_signer_but_the_gate_wants_its_own_run(self):
+        repo = self.here
+        self.agent.bash("./check.sh")
+        repo.sh("bw task new a --goal A --add One --add Two --add Three && bw task done T1 && "
+                "bw task done T2 --manual seen")
+        repo.write("odd/tasks/a.md", repo.read("odd/tasks/a.md").replace("[ ]", "[x]"))
+        self.clone()
+        self.assertEqual([(task["proof"], task.get("signer")) for task in self.tasks()],
+                         [("attested", "the author"), ("manual", "the author"), ("none", None)])
+        self.assertExit(repo.bw("status", cwd="../other"), 0, "Attested by the author", "evidence.trust")
+        self.assertExit(repo.bw("statusline", cwd="../other"), 0, "attested")
+        self.assertNotFresh(repo, "missing", cwd="../other")
+
+        repo.write("../other/src/app.txt", "ok, edited\n")
+        self.assertEqual((self.tasks()[0]["proof"], repo.status(cwd="../other")["attestation"]), ("stale", None))
+        repo.sh("git -C ../other checkout -q src")
+        repo.write("../keys", base64.b64encode(bytes(32)) + b"\n")
+        self.assertExit(self.verify(cwd="../other"), 2)
+        self.assertEqual([task["proof"] for task in self.tasks()], ["none"] * 3)
+
+    def test_a_key_that_the_policy_trusts_makes_the_check_fresh_unless_it_failed_here(self):
+        repo = self.here
+        repo.write(POLICY, policy({"run": "./check.sh", "whole": True}, evidence={"trust": [self.public]}))
+        self.agent.bash("./check.sh")
+        self.clone()
+        self.assertFresh(repo, cwd="../other")
+        repo.bw("run", "--kind", "test", "./check.sh", cwd="../other", env={"DURING": "exit 1"})
+        self.assertExit(self.verify(cwd="../other"), 0)
+        self.assertNotFresh(repo, "failed", cwd="../other")
+
+    def test_counts_and_caveats_reach_the_tick_the_document_and_the_other_clone(self):
+        self.here, agent = suite.start(self, app=suite.BROKEN, prelude=False)
+        repo = self.here
+        repo.write(POLICY, {**json.loads(repo.read(POLICY)), "evidence": {
+            **json.loads(repo.read(POLICY))["evidence"], "trust": [repo.json("key", "new")["public"]]}})
+        agent.bash("pytest")
+        agent.write("tests/test_m.py", "@skip " + suite.MUL)
+        agent.bash("pytest")
+        repo.sh("bw task new a --goal A --add One && bw task done T1")
+        self.assertRegex(repo.read("odd/tasks/a.md"), r"\(2 passed, 1 skipped\) passed .*Serious caveat: .*mul")
+        self.clone()
+        self.assertExit(self.verify(cwd="../other"), 0, "Serious caveat", "test_mul")
+        self.assertTrue(self.tasks()[0]["caveats"][0]["serious"])
+        self.assertNotFresh(repo, cwd="../other")
+
+    def test_the_receipt_and_the_attestation_print_one_id(self):
+        repo = self.here
+        repo.sh("bw task new a --goal A && echo more >> docs/guide.md")
+        reviewed(repo)
+        repo.commit()
+        self.agent.bash("./check.sh")
+        printed = repo.bw("review", "show").stdout + repo.bw("attest").stdout + self.verify().stdout
+        self.assertEqual(re.findall(r"tree (\w+)", printed), [repo.status()["tree"][:8]] * 3)
+
+    def test_either_base64_alphabet(self):
+        envelope = self.attest()["envelope"]
+        for field in (envelope["signatures"][0], envelope):
+            key = "sig" if "sig" in field else "payload"
+            field[key] = base64.urlsafe_b64encode(base64.b64decode(field[key])).decode().rstrip("=")
+        self.here.sh("git notes --ref bw add -f -F -", stdin=json.dumps(envelope))
+        self.assertExit(self.verify(), 0)

@@ -35,6 +35,34 @@ class Wire(Story):
         self.assertEqual([each["result"]["protocolVersion"] for each in answers],
                          ["2024-11-05", "2025-11-25"])
 
+    def test_the_revision_with_no_handshake(self):
+        def modern(method, version="2026-07-28", capabilities=True, **params):
+            meta = {"io.modelcontextprotocol/protocolVersion": version,
+                    "io.modelcontextprotocol/clientCapabilities": {} if capabilities else None}
+            return request(method, {"_meta": meta, **params})
+        *answers, unknown, lacking, ping = self.exchange(
+            self.scratch(), modern("server/discover"), modern("tools/list"),
+            modern("tools/call", name="orchestrator_list"), modern("tools/list", "2999-01-01"),
+            modern("tools/list", capabilities=False), modern("ping"))
+        found, listed, called = (answer["result"] for answer in answers)
+        self.assertEqual((found["supportedVersions"][0], found["capabilities"]), ("2026-07-28", {"tools": {}}))
+        for result in (found, listed, called):
+            self.assertEqual(result["resultType"], "complete")
+            self.assertEqual(result["_meta"]["io.modelcontextprotocol/serverInfo"]["name"], "bw")
+            self.assertEqual({"ttlMs", "cacheScope"} <= result.keys(), result is not called)
+        self.assertEqual([each["error"]["code"] for each in (unknown, lacking, ping)], [-32022, -32602, -32601])
+        self.assertEqual(unknown["error"]["data"],
+                         {"supported": found["supportedVersions"], "requested": "2999-01-01"})
+
+    def test_a_whole_task_document(self):
+        *_, shown = self.exchange(
+            self.repo(), call("task_new", {"name": "a", "goal": "Light", "problem": "Dark", "scope": ["docs"],
+                                           "constraints": ["No gas"], "acceptance": ["Lit"], "add": ["Wire"]}),
+            call("task_scope", {"set": ["src"], "exclude": ["src/old"]}), call("task_show"))
+        document = shown["result"]["structuredContent"]
+        self.assertEqual([document[key] for key in ("problem", "scope", "excluded", "constraints", "acceptance")],
+                         ["Dark", ["src"], ["src/old"], ["No gas"], ["Lit"]])
+
     def test_arguments_that_do_not_fit_are_refused_in_words(self):
         repo = self.repo()
         cases = [({"name": "a"}, '"goal"'), ({"name": "a\0b", "goal": "g"}, "NUL"), ([], "object"),

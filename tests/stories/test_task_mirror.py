@@ -48,6 +48,8 @@ class Mirror(Story):
             self.here.sh(line)
             self.add()
             self.assertEqual(self.memories()[-1]["project"], name)
+        self.add(ENGRAM_PROJECT="chosen")
+        self.assertEqual(self.memories()[-1]["project"], "chosen")
 
     def test_an_edit_by_hand_is_pending_until_it_is_synced(self):
         self.here.program("engram", STAND_IN)

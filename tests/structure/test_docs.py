@@ -65,8 +65,14 @@ class Manual(Story):
         project.write("Makefile", "test:\n\tgrep -q hello greeting.txt\n")
         project.write("greeting.txt", "hello\n")
         project.sh("git add -A && git commit -qm start")
+        self.assertRunsAsShown(project, "getting-started.md")
+
+    def test_the_walkthrough_runs_as_shown(self):
+        self.assertRunsAsShown(self.own(Scratch()), "walkthrough.md")
+
+    def assertRunsAsShown(self, project, page):
         steps = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)",
-                           "".join(blocks(ROOT / "docs/getting-started.md", "console")), re.M)
+                           "".join(blocks(ROOT / "docs" / page, "console")), re.M)
         self.assertGreater(len(steps), 5)
         for line, shown in steps:
             done = project.run(["bash", "-c", line])
