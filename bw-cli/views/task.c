@@ -112,6 +112,7 @@ void view_task_document(const json_t *doc)
 		end_line();
 	if (number_at(doc, "taskCount") > (long long)json_array_size(member(doc, "tasks")))
 		say(FAINT, "Only the first %zu tasks are listed.", json_array_size(member(doc, "tasks")));
+	draw_lines("Warning", member(doc, "warnings"));
 	draw_lines("Evidence", member(doc, "evidence"));
 	draw_standing(doc);
 	if (text_is(doc, "mirror", "pending"))

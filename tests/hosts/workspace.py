@@ -108,7 +108,7 @@ class Workspace(HostStory):
         self.assertTold(archive, "greet is archived")
         self.assertLetGo(finish)
         self.assertNotRegex(str(self.model.heard), "While subagent|can change nothing")
-        self.assertEqual(repo.records("tool.refused") + repo.records("completion.blocked"), [])
+        self.assertEqual(repo.records("tool.gated") + repo.records("completion.blocked"), [])
         self.assertEqual(repo.read("src/hello.txt"), "hello\n")
         self.assertFresh(repo)
 

@@ -197,7 +197,8 @@ class Travelling(Signer):
         self.assertNotFresh(repo, "missing", cwd="../other")
 
         repo.write("../other/src/app.txt", "ok, edited\n")
-        self.assertEqual((self.tasks()[0]["proof"], repo.status(cwd="../other")["attestation"]), ("stale", None))
+        self.assertEqual((self.tasks()[0]["proof"], repo.status(cwd="../other")["attestation"]),
+                         ("stale", None))
         repo.sh("git -C ../other checkout -q src")
         repo.write("../keys", base64.b64encode(bytes(32)) + b"\n")
         self.assertExit(self.verify(cwd="../other"), 2)
@@ -222,7 +223,8 @@ class Travelling(Signer):
         agent.write("tests/test_m.py", "@skip " + suite.MUL)
         agent.bash("pytest")
         repo.sh("bw task new a --goal A --add One && bw task done T1")
-        self.assertRegex(repo.read("odd/tasks/a.md"), r"\(2 passed, 1 skipped\) passed .*Serious caveat: .*mul")
+        self.assertRegex(repo.read("odd/tasks/a.md"),
+                         r"\(2 passed, 1 skipped\) passed .*Serious caveat: .*mul")
         self.clone()
         self.assertExit(self.verify(cwd="../other"), 0, "Serious caveat", "test_mul")
         self.assertTrue(self.tasks()[0]["caveats"][0]["serious"])

@@ -175,8 +175,10 @@ class Authors(Story):
         time.sleep(TICK)
         agent.bash("./check.sh && echo a > a.txt")
         self.assertEqual(column(repo, "unclear"),
-                         {"a.txt": None, "both.txt": "it last changed while no call of the session was running"})
-        self.assertEqual([file["path"] for file in repo.json("changes")["others"]], ["docs/guide.md", "person.txt"])
+                         {"a.txt": None,
+                          "both.txt": "it last changed while no call of the session was running"})
+        self.assertEqual([file["path"] for file in repo.json("changes")["others"]],
+                         ["docs/guide.md", "person.txt"])
         self.assertExit(repo.bw("changes"), 0, "2 files", "while no call of this session was running")
 
     def test_a_call_lasts_while_it_runs_in_the_background_and_a_refused_one_ends_with_the_turn(self):

@@ -45,22 +45,26 @@ class Wire(Story):
             modern("tools/call", name="orchestrator_list"), modern("tools/list", "2999-01-01"),
             modern("tools/list", capabilities=False), modern("ping"))
         found, listed, called = (answer["result"] for answer in answers)
-        self.assertEqual((found["supportedVersions"][0], found["capabilities"]), ("2026-07-28", {"tools": {}}))
+        self.assertEqual((found["supportedVersions"][0], found["capabilities"]),
+                         ("2026-07-28", {"tools": {}}))
         for result in (found, listed, called):
             self.assertEqual(result["resultType"], "complete")
             self.assertEqual(result["_meta"]["io.modelcontextprotocol/serverInfo"]["name"], "bw")
             self.assertEqual({"ttlMs", "cacheScope"} <= result.keys(), result is not called)
-        self.assertEqual([each["error"]["code"] for each in (unknown, lacking, ping)], [-32022, -32602, -32601])
+        self.assertEqual([each["error"]["code"] for each in (unknown, lacking, ping)],
+                         [-32022, -32602, -32601])
         self.assertEqual(unknown["error"]["data"],
                          {"supported": found["supportedVersions"], "requested": "2999-01-01"})
 
     def test_a_whole_task_document(self):
         *_, shown = self.exchange(
             self.repo(), call("task_new", {"name": "a", "goal": "Light", "problem": "Dark", "scope": ["docs"],
-                                           "constraints": ["No gas"], "acceptance": ["Lit"], "add": ["Wire"]}),
+                                           "constraints": ["No gas"], "acceptance": ["Lit"],
+                                           "add": ["Wire"]}),
             call("task_scope", {"set": ["src"], "exclude": ["src/old"]}), call("task_show"))
         document = shown["result"]["structuredContent"]
-        self.assertEqual([document[key] for key in ("problem", "scope", "excluded", "constraints", "acceptance")],
+        self.assertEqual([document[key] for key in ("problem", "scope", "excluded", "constraints",
+                                                    "acceptance")],
                          ["Dark", ["src"], ["src/old"], ["No gas"], ["Lit"]])
 
     def test_arguments_that_do_not_fit_are_refused_in_words(self):

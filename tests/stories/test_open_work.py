@@ -16,11 +16,13 @@ IMPLEMENT = {"agent_id": "child", "agent_type": "bw:implement"}
 class OpenWork(Story):
     def test_a_spec_change_is_listed_resumed_and_delegated_like_a_document(self):
         repo, agent = self.start()
-        repo.sh("bw task new old --goal Old --scope docs --add One && touch -t 202001010000 odd/tasks/old.md && "
+        repo.sh("bw task new old --goal Old --scope docs --add One && "
+                "touch -t 202001010000 odd/tasks/old.md && "
                 "bw sdd new greet")
         self.assertEqual([each["name"] for each in repo.json("sdd", "list")["documents"]], ["greet"])
         self.assertExit(repo.bw("task", "list"), 0, "old", "proposal phase  (active)")
-        self.assertMentions(Agent(repo).greeting.context, "changes/greet", "proposal.md", "bw task scope --add")
+        self.assertMentions(Agent(repo).greeting.context, "changes/greet", "proposal.md",
+                            "bw task scope --add")
         self.assertExit(repo.bw("statusline"), 0, "greet 0/1 proposal")
         self.assertEqual(repo.json("sdd", "status")["change"], "greet")
 
@@ -36,7 +38,8 @@ class OpenWork(Story):
 
     def test_resume_chooses_the_active_one_and_only_the_parent_may(self):
         repo, agent = self.start()
-        repo.sh("bw task new a --goal A --scope src --add One && bw task new b --goal B --scope docs --add One && "
+        repo.sh("bw task new a --goal A --scope src --add One && "
+                "bw task new b --goal B --scope docs --add One && "
                 "bw task resume a && bw task add b Two")
         self.assertEqual(repo.json("task", "show")["name"], "a")
         self.assertExit(repo.bw("task", "add", "b"), 2, "is a task document")
@@ -50,16 +53,17 @@ class OpenWork(Story):
 
     def test_the_scope_is_set_added_to_and_taken_from(self):
         repo = self.repo()
-        repo.write("odd/tasks/a.md", "## Scope\n- `a`, `b`\n- `c`\n- Mind the `d`\n\n## Tasks\n- [ ] T1 One\n")
+        repo.write("odd/tasks/a.md",
+                   "## Scope\n- `a`, `b`\n- `c`\n- Mind the `d`\n\n## Tasks\n- [ ] T1 One\n")
         for options, lists in (("--remove a --exclude c", [["b"], ["c"]]), ("--add c", [["b", "c"], []]),
                                ("--set x --set y/*.c", [["x", "y/*.c"], []])):
             document = repo.json("task", "scope", *options.split())
             self.assertEqual([document["scope"], document["excluded"]], lists)
         self.assertExit(repo.bw("task", "scope", "--remove", "d"), 2, "does not list d")
         self.assertExit(repo.bw("task", "change", "--why=x", "--constraint=Node.js"), 2, "as a sentence")
-        repo.sh("bw task change --why x --exclude x/old --problem Dark --constraint 'No gas' --acceptance Lit")
-        self.assertExit(repo.bw("task", "show"), 0, "Excluded   x/old", "Problem    Dark", "Mind the `d`", "No gas",
-                        "Acceptance Lit")
+        repo.sh("bw task change --why x --exclude x/old --problem Dim --constraint 'No gas' --acceptance Lit")
+        self.assertExit(repo.bw("task", "show"), 0, "Excluded   x/old", "Problem    Dim", "Mind the `d`",
+                        "No gas", "Acceptance Lit")
 
     def test_an_implement_agent_that_edits_its_document_by_script_is_reported(self):
         repo, agent = self.start()
@@ -162,25 +166,34 @@ class FilesThatPeopleWrite(Story):
         path = "../.config/bw/profiles.json"
         repo.write(path, '{"profiles": {"a": {\n"Persona": "Mentor",\n"routng": false,\n"roles": {\n'
                          '"map": {"effort": "hgh"},\n"verfy": {}}}}}')
-        self.assertExit(repo.bw("profile", "show", "a"), 0, "mentor", 'line 3: unknown key "routng"; did you mean "routing"',
+        self.assertExit(repo.bw("profile", "show", "a"), 0, "mentor",
+                        'line 3: unknown key "routng"; did you mean "routing"',
                         'line 5: effort cannot be "hgh"; did you mean "high"', 'line 6: unknown key "verfy"')
         self.assertIn("hgh", Agent(repo).greeting.notice)
         self.assertExit(repo.bw("profile", "use", "a"), 0, "Chosen: a", "No host has the gate")
-        for text, words in (('{\n"profiles": {},\n}', "line 3.*remove the comma"), ("{\n// mine\n}", "line 2.*no comments")):
+        for text, words in (('{\n"profiles": {},\n}', "line 3.*remove the comma"),
+                            ("{\n// mine\n}", "line 2.*no comments")):
             repo.write(path, text)
             self.assertRegex(repo.bw("profile", "list").stderr, words)
 
     def test_openspecs_configuration_under_either_name(self):
         repo = self.repo()
         for text, mode, words in (("strict_tdd: true", "strict", "config.yml"),
-                                  ("strict-tdd: true", "off", 'line 2 of openspec/config.yml has the unknown key'),
-                                  ("strict_tdd: flase", "off", 'line 2 of openspec/config.yml must be true or false')):
+                                  ("strict-tdd: true", "off", 'did you mean "strict_tdd"'),
+                                  ("strict_tdd: flase", "off", "line 2 of openspec/config.yml")):
             repo.write("openspec/config.yml", f"schema: spec-driven\n{text}\n")
             self.assertExit(repo.bw("tdd", "status"), 0, f"TDD is {mode}", words)
 
+    def test_task_documents(self):
+        repo = self.repo()
+        repo.write("odd/tasks/a.md", "## Scpoe\n- `src`\n## Tasks\n- T1 One | status: dnoe\n")
+        self.assertExit(repo.bw("task", "show"), 0, 'line 1: the heading "Scpoe"', 'mean "scope"',
+                        'line 4: the status "dnoe"', 'mean "done"')
+
     def test_findings(self):
         repo = self.repo()
-        for text, words in (('[{"severity": "critcal"}]', 'did you mean "critical"'), ("[{},\n]", "remove the comma")):
+        for text, words in (('[{"severity": "critcal"}]', 'did you mean "critical"'),
+                            ("[{},\n]", "remove the comma")):
             self.assertExit(repo.bw("review", "lens", "risk", stdin=text), 2, words)
 
 

@@ -71,7 +71,8 @@ class Reading(Documents):
         cases = [
             ("## Scope\n- `src/`\n- lib/**/*.c\n- `a.c`, `b/__init__.py`\n- docs\n",
              ["src", "lib/**/*.c", "a.c", "b/__init__.py", "docs"], []),
-            ("## Scope\n- Run `make dev` on `main`\n- `make dev`\n- The `Header` component\n- Frontend\n", [], []),
+            ("## Scope\n- Run `make dev` on `main`\n- `make dev`\n- The `Header` component\n- Frontend\n", [],
+             []),
             ("## Scope\nNo content changes in `lib/data.ts`.\n", [], []),
             ("## Scope\n- No content changes in `lib/data.ts`\n- `src`\n", ["src"], []),
             ("## Scope\n- `src`, but not `src/old`\n- `lib`\n  - leave it alone\n", [], []),
@@ -96,7 +97,7 @@ class Reading(Documents):
 
     def test_a_table_never_takes_its_words_from_specs_or_routes(self):
         self.here.write(PATH, "## Tasks\n| ID | Specs | Route | Status | Evidence |\n|-|-|-|-|-|\n"
-                              "| T1 Wire it | S1 | inline | done | seen |\n| T2 | S2 | inline | pending | |\n")
+                              "| T1 Wire it | S1 | inline | done | ok |\n| T2 | S2 | inline | pending | |\n")
         self.assertEqual(summary(self.task("add", "Dim it")), ["x T1 Wire it", "- T2 ", "- T3 Dim it"])
 
     def test_colour_codes_from_a_terminal_hide_no_task(self):
@@ -106,7 +107,7 @@ class Reading(Documents):
     def test_a_long_document_reads_like_a_short_one(self):
         for start, row in (("", "- [ ] T{0} Step {0}\n  - [x] a step of it\n"),
                            ("| ID | Task | Status |\n|-|-|-|\n", "| T{0} | Step {0} | pending |\n"),
-                           ("", "### T{0}: Step {0}\n```\n- [ ] T0 code\n\n## Log\n```\n- Status: pending\n")):
+                           ("", "### T{0}: Step {0}\n```\n- [ ] T0 x\n\n## Log\n```\n- Status: pending\n")):
             with self.subTest(row):
                 self.here.write(PATH, listed(start + "".join(row.format(n) for n in range(1, 3001))))
                 self.assertEqual(summary(self.task("show")), [f"- T{n} Step {n}" for n in range(1, 3001)])

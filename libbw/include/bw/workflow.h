@@ -20,7 +20,7 @@ BW_BEGIN_DECLS
  * the document:
  *
  *     { name, path, title, objective, problem, scope: [PATH], excluded: [PATH], constraints: [TEXT],
- *       acceptance: [TEXT], evidence: [TEXT], nextStep, phase, complete, mirror, mirrorDetail,
+ *       acceptance: [TEXT], evidence: [TEXT], nextStep, phase, complete, mirror, mirrorDetail, warnings,
  *       taskCount, doneCount, tasks: [{ id, text, done, proof, note, line, signer, phases, caveats }] }
  *
  * `proof` is "fresh" while the checks that proved the task hold for the files as they are, "attested" while

@@ -2,7 +2,7 @@
 
 #include <ctype.h>
 
-enum { DEEPEST = 8 };
+enum { DEEPEST = 8, POOL = 4096 };
 
 static size_t innermost_heading(const struct listing *l)
 {
@@ -22,14 +22,21 @@ bool listing_in_task(const struct listing *l)
 	return heading_above(l) && heading_above(l)->id && !isdigit((unsigned char)*heading_above(l)->id);
 }
 
+const char *listing_keep(struct listing *l, const char *text)
+{
+	size_t size = strlen(text) + 1;
+
+	if (l->pool.len + size > l->pool.cap)
+		l->pool = (buf){ scope_alloc(l->lasting, size + POOL), 0, size + POOL };
+	l->pool.len += size;
+	return memcpy(l->pool.at + l->pool.len - size, text, size);
+}
+
 static void add_possible_task(struct listing *l, struct task *task)
 {
-	/* One allocation for both, since there may be a great many. */
-	char *both = str_fmt(l->lasting, "%s%c%s", task->text, '\0', str_or(task->id, ""));
-
 	task->parent = heading_above(l) && heading_above(l)->part == task->part ? innermost_heading(l) : 0;
-	task->id = task->id ? both + strlen(both) + 1 : NULL;
-	task->text = both;
+	task->id = task->id ? listing_keep(l, task->id) : NULL;
+	task->text = listing_keep(l, task->text);
 	PUSH(l->lasting, l->found, *task);
 }
 

@@ -33,6 +33,7 @@ struct listing {
 	bool all_boxes;              /* Every box is a task, as OpenSpec counts them. */
 	tasks found;                 /* All that reads like a task. */
 	size_t open[HEADING_LEVELS]; /* For each level, one more than the index of its open heading. */
+	buf pool;                    /* Where the texts of the next tasks go. */
 };
 
 /** The headings of this level and below end before @p line. */
@@ -40,6 +41,8 @@ void listing_close(struct listing *l, int level, size_t line);
 /** A heading that names no part of the document. */
 void listing_heading(struct listing *l, cmark_node *heading, enum part part);
 void listing_block(struct listing *l, cmark_node *block, enum part part);
+/** A copy that lasts. There may be so many that an allocation for each would double the memory. */
+const char *listing_keep(struct listing *l, const char *text);
 /** Whether we are below a heading that has an id. */
 bool listing_in_task(const struct listing *l);
 

@@ -127,7 +127,7 @@ tasks listing_choose(struct listing *l)
 		task->numbered = !task->id;
 		chosen.cap += task->kept;
 		if (task->kept && !task->id)
-			task->id = str_fmt(l->lasting, "%zu", chosen.cap);
+			task->id = listing_keep(l, str_fmt(s, "%zu", chosen.cap));
 		if (!task->mark.status && index_get(&v, v.progress, task->id))
 			task->mark = index_get(&v, v.progress, task->id)->mark;
 		task->mark.status = task->mark.status ? task->mark.status : OPEN;

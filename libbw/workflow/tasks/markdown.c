@@ -223,9 +223,12 @@ const char *markdown_plain(scope *s, cmark_node *node)
 		         type == CMARK_NODE_PARAGRAPH)
 			buf_char(s, &text, ' ');
 	}
-	strs words = strs_split(s, buf_text(&text), " \t");
+	size_t len = 0;
 
-	return strs_join(s, &words, " ");
+	EACH(c, text)
+		if (!isblank((unsigned char)*c) || (len && c[1] && !isblank((unsigned char)c[1])))
+			text.at[len++] = isblank((unsigned char)*c) ? ' ' : *c;
+	return str_part(s, buf_text(&text), len);
 }
 
 const char *markdown_plain_line(scope *s, const struct markdown *md, size_t line)

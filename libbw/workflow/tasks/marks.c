@@ -1,5 +1,6 @@
 #include "workflow/tasks/marks.h"
 
+#include "base/text.h"
 #include "workflow/tasks/vocabulary.h"
 
 #include <ctype.h>
@@ -238,6 +239,18 @@ const char *without_marks(scope *s, const char *text, const struct mark *mark)
 		buf_add(s, &kept, text + from, field->to - from);
 	}
 	return str_trim(s, buf_text(&kept));
+}
+
+const char *mark_doubt(scope *s, const char *text, const struct mark *mark)
+{
+	if (mark->style != ENGLISH || mark->status != OPEN || mark->at.to <= mark->at.from ||
+	    status_at(text, mark->at.from, mark->at.to).status)
+		return NULL;
+	const char *word = str_lower(s, str_part(s, text + mark->at.from, mark->at.to - mark->at.from));
+	strs usual = strs_split(s, "done pending dropped completed", " ");
+
+	return str_fmt(s, "the status \"%s\" is unknown, so the task is open%s", text_brief(s, word, 40),
+	               text_suggest(s, word, &usual));
 }
 
 const char *mark_text(const struct mark *mark, enum task_status status)

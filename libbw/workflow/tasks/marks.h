@@ -27,6 +27,8 @@ struct mark mark_labelled(const char *text, struct span line);
 struct mark mark_beside(scope *s, const char *text, struct span line);
 /** @p text without @p mark, and without fields such as `route: inline`, which change as work goes on. */
 const char *without_marks(scope *s, const char *text, const struct mark *mark);
+/** What is wrong with a status in words that we do not know, or NULL. */
+const char *mark_doubt(scope *s, const char *text, const struct mark *mark);
 const char *mark_text(const struct mark *mark, enum task_status status);
 
 #endif

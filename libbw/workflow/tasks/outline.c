@@ -1,8 +1,9 @@
 #include "workflow/tasks/outline.h"
 
 #include "base/path.h"
+#include "base/text.h"
 
-enum { LONGEST_TEXT = 4000, MOST_LINES = 200, MOST_PATHS = 1000 };
+enum { LONGEST_TEXT = 4000, MOST_LINES = 200, MOST_PATHS = 1000, MOST_WARNINGS = 10 };
 
 struct outline_reader {
 	scope *s; /* For what need not last. */
@@ -30,6 +31,13 @@ static void add_line(struct outline_reader *r, enum part part, const char *text)
 
 	if (*text && lines->len < MOST_LINES)
 		PUSH(r->out->memory, *lines, lasting(r, str_clip(r->s, text, LONGEST_TEXT)));
+}
+
+static void warn_at(struct outline_reader *r, size_t line, const char *text)
+{
+	if (text && r->out->warnings.len < MOST_WARNINGS)
+		PUSH(r->out->memory, r->out->warnings,
+		     str_fmt(r->out->memory, "line %zu: %s", line + 1, text));
 }
 
 static void end_section(struct outline_reader *r, enum part part, size_t line)
@@ -65,6 +73,15 @@ static void read_heading(struct outline_reader *r, cmark_node *node)
 	enum part above = r->parts[level - 1],
 	          own = part_named(r->s, text, level == 1 || above == PART_TASKS);
 
+	const char *meant = own || level != 2
+	                            ? NULL
+	                            : text_nearest(str_lower(r->s, text),
+	                                           LIST("scope", "out of scope", "tasks", "objective"));
+
+	if (meant && strlen(text) + 1 >= strlen(meant) && strlen(text) <= strlen(meant) + 1)
+		warn_at(r, line,
+		        str_fmt(r->s, "the heading \"%s\" is unknown; did you mean \"%s\"?",
+		                text_brief(r->s, text, 40), meant));
 	end_sections(r, level, line);
 	if (own && own != above)
 		end_section(r, above, line);
@@ -192,7 +209,7 @@ static void read_block(void *reader, cmark_node *block, bool continued)
 		return;
 	}
 	r->announced = continued || r->after_label ? r->announced : PART_OTHER;
-	EACH_BELOW(item, list && r->part ? block : NULL)
+	EACH_BELOW(item, list && r->part && r->part != PART_TASKS ? block : NULL)
 		read_words(r, item);
 	if (!list && r->part)
 		read_words(r, block);
@@ -226,5 +243,7 @@ void outline_read(struct outline *out, scope *s, const char *text, size_t len, b
 	markdown_each_block(&out->md, scratch, read_block, &r);
 	end_sections(&r, 1, out->md.lines.len);
 	out->tasks = listing_choose(&r.listing);
+	for (size_t i = 0; i < out->tasks.len && out->warnings.len < MOST_WARNINGS; i++)
+		warn_at(&r, out->tasks.at[i].line, mark_doubt(scratch, out->md.text, &out->tasks.at[i].mark));
 	scope_release(s, scratch);
 }

@@ -26,7 +26,8 @@ struct outline {
 	struct markdown md;
 	const char *title;
 	struct section sections[PARTS];
-	tasks tasks; /* Dropped ones too. */
+	tasks tasks;   /* Dropped ones too. */
+	strs warnings; /* Of what was probably misspelt, each from "line N" on. */
 };
 
 /**

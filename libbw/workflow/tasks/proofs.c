@@ -149,6 +149,7 @@ int document_report(json_t **out, work *w, struct proofs *proofs, const struct d
 	        : next        ? task_title(s, next)
 	                      : NULL,
 	        all && proved == all, all, done, list);
+	js_set(s, *out, "warnings:l", &doc->outline.warnings);
 	add_mirror(s, *out, proofs, doc);
 	if (!doc->of_change)
 		return 0;

@@ -39,7 +39,8 @@ size_t leading_word(const char *text, const char *words)
 
 	for (size_t len; *words; words += len + (words[len] == '|')) {
 		len = strcspn(words, "|");
-		if (len > best && strncasecmp(text, words, len) == 0 &&
+		if (len > best && tolower((unsigned char)*text) == tolower((unsigned char)*words) &&
+		    strncasecmp(text, words, len) == 0 &&
 		    !isalnum((unsigned char)text[len + (text[len] == '.' || text[len] == '-')]))
 			best = len;
 	}

@@ -95,6 +95,9 @@ static int read_openspec(json_t *settings, work *w)
 
 	strict = strict ? strict : yaml_text(s, yaml, "testing.strict_tdd");
 	js_set(s, settings, "command:S warning:S config:s", command, yaml->slip, yaml->path);
+	if (!strict && !yaml->slip && strstr(buf_text(&text), "\nstrict_tdd"))
+		return fail(s, BW_EINVAL, "%s has no value for strict_tdd; write a line `strict_tdd: true`",
+		            yaml->path);
 	if (!strict)
 		return 0;
 	strict = str_lower(s, strict);
