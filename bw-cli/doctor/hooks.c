@@ -99,6 +99,14 @@ static void examine_watching(scope *s, const struct install_target *t, findings 
 		      fix ? "" : " The host offers no way to watch them.");
 }
 
+static bool has_failure(const findings *all, const struct host *host)
+{
+	EACH(each, *all)
+		if (each->level == FAILURE && str_eq(each->name, host->name))
+			return true;
+	return false;
+}
+
 void examine_hosts(scope *s, bw_repo *repo, findings *out)
 {
 	registered_hosts all = { 0 };
@@ -118,9 +126,12 @@ void examine_hosts(scope *s, bw_repo *repo, findings *out)
 			found(s, out, WARNING, host->name, "If you use it, add it to PATH.",
 			      "`%s` is not on PATH, so its version and its switches were not examined.",
 			      host->program);
-		if (registered)
+		/* Whatever ran before, it does not run past a failure. */
+		bool sound = registered && !has_failure(out, host);
+
+		if (sound)
 			examine_watching(s, t, out);
-		if (registered && repo)
+		if (sound && repo)
 			examine_calls(s, t, present, out);
 		if (registered)
 			PUSH(s, all, (struct registered){ host, lines });

@@ -46,7 +46,7 @@ export interface Context {
 	session: Hooks<{
 		prompt: InSession & { prompt: { text: string } };
 		context: InSession & { model: { id: string } };
-		"experimental.idle": InSession & { background: InSession[] };
+		"experimental.idle": InSession;
 	}> & {
 		get(which: InSession): Promise<{ parentID?: string; agent?: string; tokens: Tokens }>;
 		synthetic(

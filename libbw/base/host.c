@@ -16,7 +16,11 @@ static const char *path_in_variable(scope *s, const char *name)
 const char *host_moved_folder(scope *s, const struct host *host)
 {
 	const char *home = path_in_variable(s, host->home_variable);
+	const char *in_config = str_after(host->user_folder, ".config/");
+	const char *config = in_config ? path_in_variable(s, "XDG_CONFIG_HOME") : NULL;
 
+	if (config && !path_in_variable(s, host->user_variable))
+		return path_join(s, config, in_config);
 	return str_or(path_in_variable(s, host->user_variable),
 	              home ? path_join(s, home, host->user_folder) : NULL);
 }

@@ -35,7 +35,7 @@ struct host {
 	const char *instructions;             /* Optional: its own kind of AGENTS.md, in lower case. */
 
 	const char *folder;        /* Its settings in a project. Both folders start with a dot. */
-	const char *user_folder;   /* Its settings under HOME. */
+	const char *user_folder;   /* Its settings under HOME. One in .config follows XDG_CONFIG_HOME. */
 	const char *user_variable; /* Optional: replaces that folder. */
 	const char *home_variable; /* Optional: replaces HOME. */
 	bool reaches_subfolders;   /* A session in a subfolder reads the worktree's settings. */

@@ -16,6 +16,7 @@ An adapter, adapters/NAME.py, holds a class `Host` that is made with the reposit
     serves(path)                   whether a request to this path is for the model
     told(request)                  what is new since the model last spoke; None for a side request
     reply(step, request, serial)   the event stream that makes the model take the step
+    review_hooks(client)           optional: approve the installed hooks
 
 It may also hold HostStory classes, for what only that host does.
 """
@@ -70,6 +71,11 @@ class HostStory(Story):
         if install:
             self.install()
         return repo
+
+    def review_hooks(self):
+        """Approves bw's hooks as the person would, if the host wants that."""
+        if hasattr(self.host, "review_hooks"):
+            self.host.review_hooks(self.client)
 
     def opt_in(self):
         """Does what `bw doctor` tells the person to do for watched checks, if anything."""

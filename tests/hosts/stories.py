@@ -132,6 +132,7 @@ class Guards(HostStory):
 class Installing(HostStory):
     def test_the_doctor_says_that_the_gate_runs_once_the_host_has_called_it(self):
         repo = self.stage()
+        self.review_hooks()
         self.assertIn("has not called the gate", repo.bw("doctor").stdout)
         self.play(Shell("ls"))
         report = repo.bw("doctor").stdout

@@ -45,6 +45,7 @@ class Watched(HostStory):
         self.assertLetGo(finish)
         self.assertNotIn("pipefail", self.model.opening)
         self.assertRecorded("evidence.recorded", watched=True)
+        self.review_hooks()
         self.assertIn("Checks are watched", repo.bw("doctor").stdout)
 
     def test_piped_tests_that_fail_are_sent_back_by_name(self):

@@ -47,6 +47,12 @@ class Shell(Story):
         window.type("3\n").shows("exited with 3")
         window.press("Enter").shows("back with")
 
+    def test_it_opts_in_to_watched_checks_and_keeps_the_persons_own_startup_file(self):
+        repo = self.project()
+        repo.program("copilot", 'echo "${BASH_ENV##*/} then $BW_BASH_ENV with $*"')
+        self.start_in(repo, "copilot", "-c", BASH_ENV="/own.sh").shows(
+            "prelude.sh then /own.sh with --bash-env=on -c")
+
     def test_without_a_host_it_takes_the_only_one_or_the_latest(self):
         repo = self.project("pi")
         self.start_in(repo).shows("pi with")

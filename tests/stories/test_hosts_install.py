@@ -157,6 +157,13 @@ class Install(Story):
             ('[mcp_servers]\nbw.url = "http://127.0.0.1:1"\n', False),
         ], check)
 
+    def test_opencodes_user_plugin_follows_xdg_config_home_and_is_guarded_there(self):
+        repo = self.project()
+        repo.env["XDG_CONFIG_HOME"] = str(repo.home / "settings")
+        self.assertExit(repo.bw("install", "opencode", "--user"), 0)
+        self.assertIn("bw-hook-opencode", repo.read("../settings/opencode/plugins/bw.js"))
+        self.assertIn("deny", repo.bw("check-command", "rm ~/settings/opencode/plugins/bw.js").stdout)
+
     def test_the_hosts_own_version_stamp_is_not_left_behind(self):
         repo = self.project()
         repo.bw("install", "qwen")

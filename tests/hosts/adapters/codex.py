@@ -59,6 +59,21 @@ class Host:
         unreviewed = [] if self.reviewed else ["--dangerously-bypass-hook-trust"]
         return ["exec", *unreviewed, "-s", self.sandbox, prompt]
 
+    def review_hooks(self, client):
+        """Stores what Codex stores when the person approves each hook."""
+        hello = {"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "story", "version": "1"}}}
+        requests = [hello, {"method": "initialized"}, {"id": 2, "method": "hooks/list", "params": {}}]
+        with subprocess.Popen([client, "app-server"], cwd=self.repo.dir, env=self.repo.env, text=True,
+                              stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                              stderr=subprocess.DEVNULL) as server:
+            print(*map(json.dumps, requests), sep="\n", file=server.stdin, flush=True)
+            answer = next(line for line in map(json.loads, server.stdout) if line.get("id") == 2)
+            server.communicate()
+        self.repo.write(CONFIG, self.repo.read(CONFIG) + "".join(
+            f'[hooks.state."{hook["key"]}"]\ntrusted_hash = "{hook["currentHash"]}"\n'
+            for hook in answer["result"]["data"][0]["hooks"]))
+        self.reviewed = True
+
     def serves(self, path):
         return path == "/v1/responses"
 
@@ -105,21 +120,6 @@ class Codex(HostStory):
         """It calls tools from JavaScript, and can start subagents."""
         self.host.model = "gpt-6.2-sol"
         self.host.configure(self.model.url)
-
-    def review_hooks(self):
-        """Stores what Codex stores when the person approves each hook."""
-        hello = {"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "story", "version": "1"}}}
-        requests = [hello, {"method": "initialized"}, {"id": 2, "method": "hooks/list", "params": {}}]
-        with subprocess.Popen([self.client, "app-server"], cwd=self.scene.dir, env=self.scene.env, text=True,
-                              stdin=subprocess.PIPE, stdout=subprocess.PIPE,
-                              stderr=subprocess.DEVNULL) as server:
-            print(*map(json.dumps, requests), sep="\n", file=server.stdin, flush=True)
-            answer = next(line for line in map(json.loads, server.stdout) if line.get("id") == 2)
-            server.communicate()
-        self.scene.write(CONFIG, self.scene.read(CONFIG) + "".join(
-            f'[hooks.state."{hook["key"]}"]\ntrusted_hash = "{hook["currentHash"]}"\n'
-            for hook in answer["result"]["data"][0]["hooks"]))
-        self.host.reviewed = True
 
     def test_calls_from_javascript_are_gated(self):
         repo = self.stage()

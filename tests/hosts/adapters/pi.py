@@ -52,7 +52,7 @@ class Pi(HostStory):
         self.assertExit(self.install(), 0, "does not trust")
         self.play(Shell("./check.sh"))
         self.assertEqual(repo.records(), [])
-        self.assertExit(repo.bw("doctor"), 2, "does not trust", "has not called the gate")
+        self.assertExit(repo.bw("doctor"), 2, "does not trust")
 
     def test_a_session_that_only_reads_is_not_sent_back_for_anothers_edit(self):
         repo = self.stage()
