@@ -57,6 +57,10 @@ export interface Check {
 	required: boolean;
 	builtin: boolean;
 	exact: boolean;
+	/** Only a run that selects no less than `run` counts. */
+	whole: boolean;
+	/** Whether the runner's summary may take a pass away. */
+	summary: boolean;
 	/** The policy's own command. */
 	run: string | null;
 	cwd: string | null;
@@ -94,6 +98,10 @@ export interface Policy {
 	digest: string | null;
 	require: string[];
 	ignore: string[];
+	/** Paths that the agent may not write. */
+	protect: string[];
+	/** What follows from a serious caveat. */
+	caveats: "send-back" | "report" | "refuse";
 	checks: Check[];
 	actions: ActionRule[];
 	opaque: Rule;
@@ -108,6 +116,16 @@ export function parsePolicy(text: string | Uint8Array): Promise<Policy>;
 /** "unstable": files changed while it ran. "unattributed": it ran in a way that proves nothing. */
 export type EvidenceStatus = "missing" | "stale" | "failed" | "unstable" | "unattributed" | "fresh";
 
+/** What a person should know about a pass. */
+export interface Caveat {
+	type: "gutted" | "skipped" | "gone" | "only-settings" | "edited" | "removed" | "more-skips" | "fewer" | "settings";
+	/** It stays until it is undone, or the person accepts it. */
+	serious: boolean;
+	test?: string;
+	file?: string;
+	text: string;
+}
+
 export interface CheckResult {
 	kind: string;
 	status: EvidenceStatus;
@@ -121,12 +139,19 @@ export interface CheckResult {
 	run: string | null;
 	/** What to type next, if anything is known. */
 	next: string | null;
+	/** Only a part of the check has passed. */
+	partial?: true;
+	/** Such as "297 passed, 2 skipped". */
+	counts?: string;
+	caveats?: Caveat[];
 	/** The deciding run's record. */
 	evidence: Record<string, unknown> | null;
 }
 
 export interface Evidence {
 	ok: boolean;
+	/** `ok`, with no serious caveat. */
+	clean: boolean;
 	tree: string;
 	/** Set when the policy or the ledger is at fault. */
 	reason?: string;
@@ -169,6 +194,8 @@ export interface Effect {
 	kind: string;
 	status: Outcome;
 	command: string | null;
+	/** Its target, such as "push main to origin/main". */
+	description?: string;
 	/** What is known, or why nothing is. */
 	detail: string | null;
 	/** It holds back every other. */

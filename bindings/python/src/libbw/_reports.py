@@ -47,6 +47,8 @@ class Check:
     cwd: str | None
     scope: tuple[str, ...] | None
     argv: tuple[tuple[str, ...], ...]
+    whole: bool = False
+    summary: bool = True
 
 
 @dataclass(frozen=True)
@@ -104,6 +106,19 @@ class Policy:
     opaque: Rule
     tdd: TddRules | None
     review: ReviewRules | None
+    protect: tuple[str, ...] = ()
+    caveats: str = "send-back"
+
+
+@dataclass(frozen=True)
+class Caveat:
+    """What a person should know about a pass. A `serious` one stays until it is undone or accepted."""
+
+    type: str
+    serious: bool
+    test: str | None
+    file: str | None
+    text: str
 
 
 @dataclass(frozen=True)
@@ -119,6 +134,9 @@ class CheckResult:
     run: str | None
     next: str | None
     evidence: Mapping[str, Any] | None
+    partial: bool = False
+    counts: str | None = None
+    caveats: tuple[Caveat, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -129,6 +147,7 @@ class Evidence:
     tree: str
     reason: str | None
     results: tuple[CheckResult, ...]
+    clean: bool = False  # `ok`, with no serious caveat.
 
     def __bool__(self) -> bool:
         return self.ok
@@ -147,6 +166,7 @@ class Effect:
     at: str
     host: str | None
     session: str | None
+    description: str | None = None
 
 
 @dataclass(frozen=True)
@@ -206,7 +226,8 @@ def convert(shape: Any, value: Any) -> Any:
     if origin is tuple:
         return tuple(convert(typing.get_args(shape)[0], item) for item in value)
     if origin is None and is_dataclass(shape):
-        return shape(**{name: convert(hint, value.get(key)) for name, key, hint in fields_of(shape)})
+        return shape(**{name: convert(hint, value.get(key, getattr(shape, name, None)))
+                        for name, key, hint in fields_of(shape)})
     return shape(value) if origin is None and issubclass(shape, Enum) else value
 
 
