@@ -207,6 +207,7 @@ core_sources = files(
   'api/run.c',
   'api/summary.c',
   'api/text.c',
+  'api/todo.c',
   'api/undo.c',
   'api/watch.c',
 

@@ -9,6 +9,11 @@
 
 enum { USUAL_LIMIT = 20 };
 
+/* A type that is not listed, such as one of a later release, is shown. */
+#define BOOKKEEPING                                                                                          \
+	"call.begun tool.consumed session.wrote turn.ended policy.seen action.bound action.probed "          \
+	"action.adopted ask.used ledger.adopted task.told task.mirrored"
+
 struct log_listing {
 	bool json;
 	size_t count;
@@ -92,6 +97,8 @@ int run_log(const struct call *call)
 	if (read_bound(&filter.since, call, "since") || read_bound(&filter.until, call, "until"))
 		return EXIT_USAGE;
 	filter.last = (size_t)last;
+	if (!call->json && !filter.type && !option(call, "bookkeeping"))
+		filter.except = BOOKKEEPING;
 	if ((all || last) && bw_ledger_read(call->repo, &filter, list_record, &listing, &err))
 		return fail_with(err);
 

@@ -18,7 +18,24 @@ const char scratch_setup[] =
         "git init -q project\n"
         "cd project\n"
         "echo Hello >greeting.txt\n"
-        "printf '#!/bin/sh\\ngrep -q Hello greeting.txt && echo 1 test passed\\n' >test.sh\n"
+        "mkdir tests\n"
+        "cat >tests/greeting.sh <<'EOF'\n"
+        "check 'is not empty' test -s greeting.txt\n"
+        "check 'says hello' grep -q Hello greeting.txt\n"
+        "EOF\n"
+        "cat >test.sh <<'EOF'\n"
+        "#!/bin/sh\n"
+        "count=0 failed=0\n"
+        "skip() { echo \"ok $((count += 1)) - $1 # SKIP\"; }\n"
+        "check() {\n"
+        "  name=$1 result=ok; shift\n"
+        "  \"$@\" || result='not ok' failed=1\n"
+        "  echo \"$result $((count += 1)) - $name\"\n"
+        "}\n"
+        "echo 1..2\n"
+        ". ./tests/greeting.sh\n"
+        "exit $failed\n"
+        "EOF\n"
         "chmod +x test.sh\n"
         "mkdir .better-workflows\n"
         "cat >" BW_POLICY_PATH " <<EOF\n"
@@ -37,7 +54,8 @@ const char scratch_setup[] =
 /* GIT_DIR alone would turn every command of the demo on one of the user's own repositories. */
 static bool leads_outside(const char *variable)
 {
-	static const char *const prefixes[] = { "GIT_", "XDG_", "CLAUDE", "CDPATH=" };
+	static const char *const prefixes[] = { "GIT_",    "XDG_",      "CLAUDE",
+		                                "CDPATH=", "BASH_ENV=", "BW_BASH_ENV=" };
 
 	EACH_ROW(prefix, prefixes)
 		if (str_starts(variable, *prefix))

@@ -5,14 +5,17 @@
 #include <stdbool.h>
 
 struct demo_step {
-	enum { END, AGENT_RUNS, AGENT_WRITES, AGENT_STOPS, WE_CONFIRM } act;
+	enum { END, AGENT_RUNS, AGENT_WRITES, AGENT_STOPS, PERSON_RUNS, WE_CONFIRM } act;
 	const char *subject; /* The shell line, the file, or the claim to confirm. */
 	const char *content; /* What is written, or the shell line that proves the claim. */
 	const char *refusal; /* Words that the gate's refusal must hold. NULL if it must not object. */
+	const char
+	        *notice; /* Words that the person must be told at its end. NULL if they must hear nothing. */
 };
 
 struct stage {
-	const char *home, *hook, *project;
+	const char *home, *hook, *self, *project;
+	const char *env_file; /* Where the hook leaves the prelude for the agent's shell. */
 	int calls;
 	bool sent_back;
 };

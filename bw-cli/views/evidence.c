@@ -42,8 +42,7 @@ void view_result(const json_t *result, int indent, int width)
 	end_line();
 	view_why_not_fresh(result, indent + UNDER_THE_KIND);
 	EACH_JSON(caveat, member(result, "caveats"))
-		say_lines(true_at(caveat, "serious") ? BAD : WARN, indent + UNDER_THE_KIND,
-		          text_at(caveat, "text"));
+		say_lines(caveat_style(caveat), indent + UNDER_THE_KIND, text_at(caveat, "text"));
 }
 
 void view_results(const json_t *evidence, int indent)

@@ -68,3 +68,13 @@ enum style decision_style(const char *decision)
 {
 	return !strcmp(decision, "allow") ? GOOD : !strcmp(decision, "ask") ? WARN : BAD;
 }
+
+enum style outcome_style(const char *outcome)
+{
+	return !strcmp(outcome, "success") ? GOOD : !strcmp(outcome, "failed") ? BAD : WARN;
+}
+
+enum style caveat_style(const json_t *caveat)
+{
+	return true_at(caveat, "serious") ? BAD : WARN;
+}

@@ -23,5 +23,7 @@ int text_width(const json_t *items, const char *key);
 int kind_width(const json_t *items);
 
 enum style decision_style(const char *decision);
+enum style outcome_style(const char *outcome);
+enum style caveat_style(const json_t *caveat);
 
 #endif

@@ -35,6 +35,10 @@ static void draw_check(const json_t *check, int width)
 	if (member(check, "timeout"))
 		put(PLAIN, "  within %llds", (long long)json_integer_value(member(check, "timeout")));
 	end_line();
+	if (true_at(check, "whole"))
+		say_lines(FAINT, 6, "only a whole run counts");
+	if (json_is_false(member(check, "summary")))
+		say_lines(FAINT, 6, "its exit code alone decides");
 	say_commands(true_at(check, "exact")     ? "counts only"
 	             : true_at(check, "builtin") ? "counts the usual runners, and"
 	                                         : "counts",
@@ -59,6 +63,43 @@ static void draw_rule(const char *name, const json_t *rule, int width)
 	say_list(6, "matches the tools", member(rule, "tools"), ", ");
 }
 
+static const char *caveats_meaning(const json_t *policy)
+{
+	return text_is(policy, "caveats", "report")   ? "is only reported to you"
+	       : text_is(policy, "caveats", "refuse") ? "takes the pass away"
+	                                              : "sends the agent back once";
+}
+
+/* An upgrade never makes a policy stricter by itself, so say what is there to be had. */
+static void draw_gains(const json_t *policy)
+{
+	strs partial = { 0 }, unruled = { 0 };
+
+	EACH_JSON(check, member(policy, "checks"))
+		if (true_at(check, "required") && !true_at(check, "whole") && !true_at(check, "exact"))
+			PUSH(command_scope, partial, text_at(check, "kind"));
+	EACH_JSON(action, member(policy, "actions"))
+		if (true_at(action, "onlyRecorded"))
+			PUSH(command_scope, unruled, text_at(action, "kind"));
+	if (text_is(policy, "source", "default") || (!partial.len && !unruled.len))
+		return;
+	heading("What this policy could gain");
+	if (partial.len)
+		say_lines(PLAIN, 2,
+		          str_fmt(command_scope,
+		                  "A run of one file counts for all of %s. To prevent that, give the check a "
+		                  "\"run\" and \"whole\": true.",
+		                  strs_join(command_scope, &partial, ", ")));
+	if (unruled.len)
+		say_lines(PLAIN, 2,
+		          str_fmt(command_scope, "Nobody is asked before %s. Name them in actions.rules.",
+		                  strs_join(command_scope, &unruled, ", ")));
+	if (!json_array_size(member(policy, "protect")))
+		say_lines(PLAIN, 2,
+		          "\"protect\" can keep the agent from writing paths such as your CI or acceptance "
+		          "tests.");
+}
+
 void view_policy(const json_t *policy)
 {
 	const json_t *checks = member(policy, "checks"), *actions = member(policy, "actions");
@@ -81,6 +122,11 @@ void view_policy(const json_t *policy)
 	EACH_JSON(check, checks)
 		draw_check(check, kind_width(checks));
 	say_list(2, "Never made stale by", member(policy, "ignore"), ", ");
+	say(FAINT, "  A serious caveat %s (%s)", caveats_meaning(policy), text_at(policy, "caveats"));
+	if (json_array_size(member(policy, "protect"))) {
+		heading("Paths that the agent may not write");
+		say_lines(PLAIN, 2, texts_joined(member(policy, "protect"), ", "));
+	}
 
 	heading("Side effects");
 	EACH_JSON(action, actions)
@@ -88,4 +134,5 @@ void view_policy(const json_t *policy)
 
 	heading("Lines that cannot be read, such as eval or a nested shell");
 	draw_rule("opaque", member(policy, "opaque"), kind_width(actions));
+	draw_gains(policy);
 }

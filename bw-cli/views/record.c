@@ -1,5 +1,6 @@
 #include "views/record.h"
 
+#include "base/text.h"
 #include "command.h"
 #include "views/parts.h"
 
@@ -10,10 +11,7 @@ static void put_outcome(const json_t *data)
 	const char *outcome = text_at(data, "outcome");
 
 	put(PLAIN, "%.*s ", SHORT(text_at(data, "id")));
-	put(text_is(data, "outcome", "success")  ? GOOD
-	    : text_is(data, "outcome", "failed") ? BAD
-	                                         : WARN,
-	    "%s", outcome);
+	put(outcome_style(outcome), "%s", outcome);
 }
 
 static void put_detail(const json_t *data, const char *key)
@@ -28,6 +26,19 @@ static void session_started(const json_t *data)
 	put_detail(data, "source");
 }
 
+static void put_tests(const json_t *tests)
+{
+	if (!tests)
+		return;
+	put(PLAIN, " (");
+	if (number_at(tests, "failed"))
+		put(PLAIN, "%lld failed, ", number_at(tests, "failed"));
+	put(PLAIN, "%lld passed", number_at(tests, "passed"));
+	if (number_at(tests, "skipped"))
+		put(PLAIN, ", %lld skipped", number_at(tests, "skipped"));
+	put(PLAIN, ")");
+}
+
 static void evidence_recorded(const json_t *data)
 {
 	put(PLAIN, "%s ", text_at(data, "kind"));
@@ -37,11 +48,16 @@ static void evidence_recorded(const json_t *data)
 		put(WARN, "did not count (%s)", text_at(data, "excluded"));
 	else if (number_at(data, "exitCode"))
 		put(BAD, "failed (exit %lld)", number_at(data, "exitCode"));
+	else if (number_at(data, "tests.failed"))
+		put(BAD, "failed");
 	else if (!text_is(data, "treeBefore", text_at(data, "treeAfter")))
 		put(WARN, "passed while files changed");
 	else
-		put(GOOD, "passed");
+		put(GOOD, true_at(data, "partial") ? "passed in part" : "passed");
+	put_tests(member(data, "tests"));
 	put_detail(data, "command");
+	EACH_JSON(caveat, member(data, "caveats"))
+		put(WARN, "%s%s", caveat_at ? ", " : "  caveats: ", text_at(caveat, "type"));
 }
 
 static void action_begun(const json_t *data)
@@ -87,7 +103,21 @@ static void completion_blocked(const json_t *data)
 	const char *kinds = texts_joined(member(data, "missing"), ", ");
 
 	put(WARN, "sent back");
-	put(PLAIN, " for %s", kinds);
+	if (*kinds || member(data, "caveats"))
+		put(PLAIN, " for %s", *kinds ? kinds : "a caveat");
+}
+
+static void work_changed(const json_t *data)
+{
+	strs paths = js_strs(command_scope, member(data, "paths"));
+
+	put(PLAIN, "%s %s", text_at(data, "point"), text_some(command_scope, &paths));
+	put_detail(data, "command");
+}
+
+static void evidence_accepted(const json_t *data)
+{
+	put(PLAIN, "%s", texts_joined(member(data, "accepted"), "; "));
 }
 
 static void tool_gated(const json_t *data)
@@ -130,6 +160,9 @@ static const struct {
 	{ "call.begun", call_begun },
 	{ "completion.blocked", completion_blocked },
 	{ "tool.gated", tool_gated },
+	{ "work.lost", work_changed },
+	{ "work.restored", work_changed },
+	{ "evidence.accepted", evidence_accepted },
 };
 
 /* For these types, a few of their texts say it all. */
@@ -141,6 +174,7 @@ static const struct {
 	{ "session.wrote" },
 	{ "task.told" },
 	{ "session.ended", { "reason" } },
+	{ "session.noted", { "reason" } },
 	{ "agent.started", { "agent", "agentType", "handOff" } },
 	{ "agent.stopped", { "agent", "outcome", "result" } },
 	{ "ask.made", { "id", "command" } },

@@ -40,6 +40,17 @@ static void draw_problems(const json_t *status)
 	}
 }
 
+static void draw_todo(const json_t *status)
+{
+	EACH_JSON(item, member(status, "todo")) {
+		if (!item_at)
+			heading("Needs you");
+		put(PLAIN, "  ");
+		put_mark(BAD);
+		say(PLAIN, "%s", text_at(item, "text"));
+	}
+}
+
 static void draw_checks(const json_t *status)
 {
 	if (!json_array_size(member(status, "completion.results")) && !true_at(status, "completion.ok"))
@@ -115,9 +126,31 @@ static bool draw_first_step(const json_t *status)
 	return true;
 }
 
+static void draw_todo_steps(const json_t *todo)
+{
+	static const struct {
+		const char *type, *purpose;
+	} steps[] = {
+		{ "caveat", "if that is right; if not, put it back" },
+		{ "loss", "bring the work back" },
+		{ "approval", "if you want it to run, once" },
+		{ "policy", "if you want that policy" },
+	};
+	strs said = { 0 };
+
+	EACH_ROW(step, steps) {
+		EACH_JSON(item, todo) {
+			if (!text_is(item, "type", step->type) || strs_has(&said, text_at(item, "run")))
+				continue;
+			say_step(text_at(item, "run"), step->purpose);
+			PUSH(command_scope, said, text_at(item, "run"));
+		}
+	}
+}
+
 static void draw_steps(const json_t *status)
 {
-	bool idle = true_at(status, "completion.ok");
+	bool idle = true_at(status, "completion.ok") && !json_array_size(member(status, "todo"));
 
 	heading("Next");
 	if (draw_first_step(status))
@@ -128,15 +161,7 @@ static void draw_steps(const json_t *status)
 		say_step("bw reconcile --ask", "find out what happened; you settle the rest");
 		idle = false;
 	}
-	EACH_JSON(approval, member(status, "approvals")) {
-		const char *command =
-		        str_fmt(command_scope, "bw approve %.*s", SHORT(text_at(approval, "id")));
-
-		if (!true_at(approval, "granted")) {
-			say_step(command, "if you want it to run, once");
-			idle = false;
-		}
-	}
+	draw_todo_steps(member(status, "todo"));
 	if (!member(status, "session") && !member(status, "ledger.error"))
 		say_step("bw install", "no agent has reported here yet");
 	else if (idle)
@@ -147,6 +172,7 @@ void view_status(const json_t *status)
 {
 	draw_place(status);
 	draw_problems(status);
+	draw_todo(status);
 	draw_checks(status);
 	view_attestation(status);
 	draw_actions(status);

@@ -27,7 +27,9 @@ size_t tasks_done(const json_t *document)
 
 enum style check_style(const json_t *result)
 {
-	return text_is(result, "status", "fresh") ? GOOD : text_is(result, "status", "failed") ? BAD : WARN;
+	if (!text_is(result, "status", "fresh"))
+		return text_is(result, "status", "failed") ? BAD : WARN;
+	return count_true(member(result, "caveats"), "serious") ? WARN : GOOD;
 }
 
 const char *latest_phase(const json_t *tdd)
@@ -61,7 +63,7 @@ static void add_checks(json_t *parts, const json_t *results)
 	else if (!lacking)
 		add_part(parts, FAINT, "no check required");
 	EACH_JSON(result, lacking == 1 ? results : NULL)
-		if (check_style(result) != GOOD)
+		if (!text_is(result, "status", "fresh"))
 			add_part(parts, check_style(result), "%s %s", text_at(result, "kind"),
 			         text_at(result, "status"));
 }
@@ -71,6 +73,7 @@ json_t *status_summary(const json_t *status)
 	const json_t *approvals = member(status, "approvals");
 	size_t open = json_array_size(member(status, "openActions"));
 	size_t waiting = json_array_size(approvals) - count_true(approvals, "granted");
+	size_t caveats = count_true(member(status, "caveats"), "serious");
 	json_t *parts = js_array(command_scope);
 
 	if (member(status, "ledger.error"))
@@ -79,6 +82,12 @@ json_t *status_summary(const json_t *status)
 		add_part(parts, BAD, "ledger needs a newer bw");
 	if (member(status, "policy.error"))
 		add_part(parts, BAD, "policy invalid");
+	if (json_array_size(member(status, "policy.held")))
+		add_part(parts, WARN, "policy to accept");
+	if (caveats)
+		add_part(parts, BAD, "%zu serious caveat%s", caveats, plural((long long)caveats));
+	if (json_array_size(member(status, "lost")))
+		add_part(parts, BAD, "work lost");
 	if (open)
 		add_part(parts, WARN, "%zu open action%s", open, plural((long long)open));
 	if (waiting)

@@ -1,6 +1,8 @@
 #include "api/handles.h"
+#include "base/clock.h"
 #include "base/path.h"
 #include "gate/actions.h"
+#include "git/points.h"
 
 const struct actor person = { "cli" };
 
@@ -108,6 +110,52 @@ static void add_activity(scope *s, json_t *status, const struct worktree *worktr
 	}
 }
 
+/* Of every kind of check, and also after an edit has made their pass stale. */
+static json_t *open_caveats(scope *s, const struct worktree *worktree, const struct snapshot *files)
+{
+	strs kinds = policy_check_kinds(s, worktree->policy), flagged = { 0 };
+	json_t *all = js_array(s);
+
+	/* To judge a kind may start git, and most have no caveat. */
+	EACH_OF(kind, kinds)
+		if (evidence_open_caveats(s, worktree, &(struct evidence_result){ kind }).len ||
+		    evidence_status(s, worktree, kind,
+		                    content_of(s, files, scoped_paths(s, worktree, kind, files))) ==
+		            BW_EVIDENCE_FRESH)
+			PUSH(s, flagged, kind);
+
+	const struct evidence *evidence = evidence_judge(s, worktree, &flagged, files);
+
+	EACH(result, evidence->results) {
+		json_t *reports = caveats_report(s, evidence_open_caveats(s, worktree, result));
+
+		EACH_JSON(each, reports) {
+			js_set(s, each, "kind:s", result->kind);
+			js_add(s, all, each);
+		}
+	}
+	return all;
+}
+
+/* A loss may have been meant, so an old one of an earlier session is left to `bw undo --list`. */
+static json_t *recent_losses(scope *s, const struct worktree *worktree, const char *latest_session)
+{
+	point_list points = points_list(s, worktree->repo);
+	json_t *lost = js_array(s);
+	int64_t at;
+
+	EACH_OF(point, points) {
+		struct loss loss = point_record(point, point->who, point_names(s, point, false));
+
+		if (loss.count && (str_eq(point->who.session, latest_session) ||
+		                   (clock_parse(&at, point->at) && clock_now() - at < DAY)))
+			js_add(s, lost,
+			       js_object(s, "point:s command:s paths:l count:I", loss.point, loss.command,
+			                 &loss.paths, loss.count));
+	}
+	return lost;
+}
+
 static int status_of(json_t **report, scope *s, struct worktree *worktree)
 {
 	struct snapshot *files;
@@ -127,6 +175,9 @@ static int status_of(json_t **report, scope *s, struct worktree *worktree)
 	        evidence_report(s, evidence_judge(s, worktree, &worktree->policy->require, files)));
 
 	add_activity(s, status, worktree);
+	js_set(s, status, "caveats:o lost:o", open_caveats(s, worktree, files),
+	       recent_losses(s, worktree, js_str(js_get(status, "session"), "id")));
+	js_put(s, status, "todo", status_todo(s, status));
 	*report = status;
 	return 0;
 }

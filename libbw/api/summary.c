@@ -23,7 +23,9 @@ struct summary {
 	struct changed_files *files;
 	VEC(struct check_summary *) checks;
 	json_t *effects, *refused, *lost, *notes, *policy;
+	const json_t *last_policy;
 	int64_t send_backs;
+	bool mid_turn;
 };
 
 static void add_newest(scope *s, json_t *list, json_t *item)
@@ -60,14 +62,50 @@ static void add_action(struct summary *sum, const struct action *begun)
 
 static void add_loss(struct summary *sum, const struct loss *loss)
 {
-	json_t *restored;
+	json_t *undos;
+	int64_t restored = 0;
 
 	/* A person's undo belongs to no session. */
-	search_records(&restored, sum->s, sum->worktree->ledger, RECORD_WORK_RESTORED,
-	               str_or(loss->point, ""));
+	search_records(&undos, sum->s, sum->worktree->ledger, RECORD_WORK_RESTORED, str_or(loss->point, ""));
+	EACH_JSON(undo, undos)
+		if (js_says(js_get(undo, "data"), "point", loss->point))
+			restored += js_int(js_get(undo, "data"), "count");
 	add_newest(sum->s, sum->lost,
 	           js_object(sum->s, "point:s command:s paths:l count:I restored:b", loss->point,
-	                     loss->command, &loss->paths, loss->count, json_array_size(restored) > 0));
+	                     loss->command, &loss->paths, loss->count, restored >= loss->count));
+}
+
+/* Such as "actions.rules.git-push". */
+static void add_differing_keys(scope *s, strs *keys, const char *path, const json_t *one, const json_t *other)
+{
+	const char *key;
+	json_t *value;
+
+	if (!json_is_object(one) || !json_is_object(other)) {
+		if (path && !json_equal(one, other))
+			strs_add_once(s, keys, path);
+		return;
+	}
+	json_object_foreach((json_t *)one, key, value)
+		add_differing_keys(s, keys, path ? str_fmt(s, "%s.%s", path, key) : key, value,
+		                   js_get(other, key));
+}
+
+static void add_policy(struct summary *sum, const json_t *seen)
+{
+	const char *before =
+	        sum->last_policy ? js_str(sum->last_policy, "digest") : sum->start->policy_digest;
+	const json_t *old = js_get(sum->last_policy, "policy"), *new = js_get(seen, "policy");
+	strs keys = { 0 };
+
+	sum->last_policy = seen;
+	if (js_says(seen, "digest", before))
+		return;
+	add_differing_keys(sum->s, &keys, NULL, old, new);
+	add_differing_keys(sum->s, &keys, NULL, new, old);
+	add_newest(
+	        sum->s, sum->policy,
+	        js_object(sum->s, "at:s digest:s keys:l", js_str(seen, "at"), js_str(seen, "digest"), &keys));
 }
 
 static void add_record(struct summary *sum, enum record_type type, const json_t *data, int64_t where)
@@ -95,12 +133,13 @@ static void add_record(struct summary *sum, enum record_type type, const json_t 
 		add_loss(sum, value);
 	} else if (type == RECORD_SESSION_NOTED) {
 		add_newest(s, sum->notes, js_text(s, turn->reason));
-	} else if (type == RECORD_POLICY_SEEN && sum->start &&
-	           !js_says(data, "digest", sum->start->policy_digest)) {
-		add_newest(s, sum->policy,
-		           js_object(s, "at:s digest:s", js_str(data, "at"), js_str(data, "digest")));
+	} else if (type == RECORD_POLICY_SEEN && sum->start) {
+		add_policy(sum, data);
 	}
 	sum->send_backs += type == RECORD_SENT_BACK;
+	if (type == RECORD_TURN_ENDED || type == RECORD_SESSION_WROTE || type == RECORD_SENT_BACK ||
+	    type == RECORD_CHECK_RUN || type == RECORD_ACTION_BEGUN)
+		sum->mid_turn = type != RECORD_TURN_ENDED;
 }
 
 static json_t *check_report(const struct summary *sum, const char *kind, const struct check_summary *check)
@@ -113,6 +152,8 @@ static json_t *check_report(const struct summary *sum, const char *kind, const s
 
 	if (run) {
 		result.partial = result.status == BW_EVIDENCE_FRESH && run->coverage.partial;
+		if (result.partial && run->coverage.needed)
+			result.status = BW_EVIDENCE_UNATTRIBUTED;
 		evidence_take_caveats(sum->worktree, &result, check->where);
 	}
 	/* The end of the turn knows whether the files changed after it. */
@@ -131,6 +172,16 @@ static json_t *check_report(const struct summary *sum, const char *kind, const s
 	                 caveats_report(s, result.caveats));
 }
 
+static json_t *approvals_report(const struct summary *sum)
+{
+	json_t *approvals = js_array(sum->s);
+
+	EACH_OF(ask, sum->worktree->ledger->state->asks)
+		if (same_session(&ask->who, &sum->who))
+			js_add(sum->s, approvals, ask_report(sum->s, ask));
+	return approvals;
+}
+
 static json_t *summary_report(const struct summary *sum)
 {
 	scope *s = sum->s;
@@ -146,9 +197,10 @@ static json_t *summary_report(const struct summary *sum)
 		js_add(s, checks,
 		       check_report(sum, kind, FIND(each, sum->checks, str_eq(each->latest->kind, kind))));
 	return js_object(s, "session:o checks:o files:o effects:o refused:o lost:o notes:o policyChanges:o",
-	                 js_object(s, "id:s host:s at:s over:b watched:b sentBack:I", sum->who.session,
-	                           sum->who.host, sum->start->at, !known || session_is_over(s, known),
-	                           sum->start->prelude, sum->send_backs),
+	                 js_object(s, "id:s host:s at:s over:b midTurn:b watched:b sentBack:I",
+	                           sum->who.session, sum->who.host, sum->start->at,
+	                           !known || session_is_over(s, known), sum->mid_turn, sum->start->prelude,
+	                           sum->send_backs),
 	                 checks,
 	                 model_write(s, &changed_files_layout,
 	                             sum->files ? sum->files : &(struct changed_files){ 0 }, RECORD_NONE),
@@ -183,6 +235,8 @@ static int summarise(json_t **report, scope *s, struct worktree *worktree, const
 		return fail(s, BW_ENOTFOUND, "no session has the id %s; `bw agents` shows the recent ones",
 		            text_brief(s, str_or(prefix, ""), 60));
 	*report = summary_report(&sum);
+	js_put(s, *report, "approvals", approvals_report(&sum));
+	js_put(s, *report, "todo", summary_todo(s, *report));
 	return 0;
 }
 

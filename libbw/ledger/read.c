@@ -4,11 +4,11 @@
 
 struct reader {
 	const bw_ledger_filter *filter;
-	const char *type_needle;
+	strs needles; /* Bytes that a wanted line holds, so that no other is parsed. The rarest is last. */
 	bw_record_fn each;
 	void *arg;
-	size_t left;  /* Going backward: how many more are wanted, */
-	int64_t from; /* and where the oldest so far starts. */
+	size_t left;      /* Going backward: how many more are wanted, */
+	int64_t from, to; /* and the bytes that hold those found so far. */
 };
 
 static json_t *if_wanted(scope *s, const struct reader *r, const struct text_line *line)
@@ -16,12 +16,14 @@ static json_t *if_wanted(scope *s, const struct reader *r, const struct text_lin
 	const bw_ledger_filter *filter = r->filter;
 	int64_t at = 0;
 
-	if (r->type_needle && !memmem(line->text, line->len, r->type_needle, strlen(r->type_needle)))
-		return NULL;
+	EACH_OF(needle, r->needles)
+		if (!memmem(line->text, line->len, needle, strlen(needle)))
+			return NULL;
 	json_t *record = record_parse(s, line->text, line->len);
 	const char *rest = filter->type ? str_after(js_str(record, "type"), filter->type) : "";
 
 	if (!rest || (*rest && *rest != '.') ||
+	    (filter->except && str_among(js_str(record, "type"), filter->except)) ||
 	    (filter->session && !str_starts(js_str(js_get(record, "data"), "session"), filter->session)))
 		return NULL;
 	if ((filter->since || filter->until) && !clock_parse(&at, js_str(record, "at")))
@@ -37,6 +39,7 @@ static int count_back(scope *s, const struct text_line *line, void *arg)
 	if (!if_wanted(s, r, line))
 		return 0;
 	r->from = line->at;
+	r->to = r->to ? r->to : line->end;
 	return !--r->left;
 }
 
@@ -51,17 +54,20 @@ static int pass_on(scope *s, const struct text_line *line, void *arg)
 
 int ledger_read(scope *s, const char *dir, const bw_ledger_filter *filter, bw_record_fn each, void *arg)
 {
-	struct reader r = { filter, filter->type ? str_fmt(s, "\"type\":\"%s", filter->type) : NULL, each,
-		            arg, filter->last };
+	struct reader r = { filter, .each = each, arg, filter->last };
+	const char *session = filter->session ? js_dump(s, js_text(s, filter->session)) : NULL;
 	struct ledger *ledger;
-	strs needles = { 0 };
+	strs rarest = { 0 };
 
+	if (filter->type)
+		PUSH(s, r.needles, str_fmt(s, "\"type\":\"%s", filter->type));
+	if (session)
+		PUSH(s, r.needles, str_fmt(s, "\"session\":%.*s", (int)strlen(session) - 1, session));
 	TRY(ledger_attach(&ledger, s, dir, LEDGER_READ));
 	ledger_unlock(s, ledger);
-	if (filter->last) {
-		r.from = ledger->size;
-		PUSH(s, needles, str_or(r.type_needle, "\"type\""));
-		TRY(lines_backward(s, ledger->file, ledger->size, &needles, count_back, &r));
-	}
-	return lines_forward(s, ledger->file, r.from, ledger->size, pass_on, &r);
+	if (!filter->last)
+		return lines_forward(s, ledger->file, 0, ledger->size, pass_on, &r);
+	PUSH(s, rarest, r.needles.len ? LAST(r.needles) : "\"type\"");
+	TRY(lines_backward(s, ledger->file, ledger->size, &rarest, count_back, &r));
+	return lines_forward(s, ledger->file, r.from, r.to, pass_on, &r);
 }

@@ -28,7 +28,7 @@ class LedgerStory(Story):
 class Log(LedgerStory):
     def test_each_record_is_one_line_that_a_person_can_read(self):
         repo, agent = self.busy()
-        done = repo.bw("log", "--limit", "all")
+        done = repo.bw("log", "--limit", "all", "--bookkeeping")
         self.assertExit(done, 0, agent.id[:8], "test passed: ./check.sh", "test failed (exit 1)",
                         "test did not count", "deploy: ./deploy.sh", "success", "sent back for test", "deny")
         self.assertEqual(len(done.stdout.splitlines()), len(repo.records()))

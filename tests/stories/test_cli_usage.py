@@ -126,9 +126,10 @@ class Demo(Story):
         shutil.copytree(BW.parent.parent, prefix, symlinks=True)
         return prefix
 
-    def test_it_plays_both_stories_and_leaves_nothing(self):
+    def test_it_plays_its_stories_and_leaves_nothing(self):
         here = self.scratch()
-        self.assertExit(here.bw("demo"), 0, "sends it back", "greeting.txt", "refuses", "The gate held.")
+        self.assertExit(here.bw("demo"), 0, "sends it back", "greeting.txt", "refuses", "2 passed", "says hello",
+                        "is now skipped", "restored notes.txt", "The gate held.")
         self.assertEqual(list((here.home / "tmp").iterdir()), [])
 
     def test_it_ignores_the_repository_and_the_git_settings_around_it(self):
@@ -144,7 +145,7 @@ class Demo(Story):
         here = self.scratch()
         project = here.bw("demo", "--keep").stdout.split("The scratch repository is ")[1].strip()
         types = [record["type"] for record in here.json("-C", project, "log", "--limit", "all")]
-        self.assertEqual([types.count(name) for name in ("completion.blocked", "action.begun")], [1, 1])
+        self.assertEqual([types.count(name) for name in ("completion.blocked", "action.begun")], [2, 1])
 
     def test_it_runs_from_a_moved_prefix_through_a_link(self):
         here = self.scratch()

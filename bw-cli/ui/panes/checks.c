@@ -12,6 +12,11 @@ static void check_row(struct pen *pen, const struct item *item)
 	pen_mark(pen, style);
 	pen_put(pen, PLAIN, "%-*s  ", kind_width(item->within), text_at(item->it, "kind"));
 	pen_put(pen, style, "%-7s ", text_at(item->it, "status"));
+	EACH_JSON(caveat, member(item->it, "caveats"))
+		pen_mark(pen, caveat_style(caveat));
+	if (member(item->it, "counts"))
+		pen_put(pen, true_at(item->it, "partial") ? WARN : PLAIN, "%s  ",
+		        text_at(item->it, "counts"));
 	if (pen->area.width >= 50)
 		pen_put(pen, FAINT, "%s",
 		        text_at(item->it, member(item->it, "run") ? "run" : "evidence.command"));
@@ -26,6 +31,9 @@ static void check_page(struct pen *pen, const struct item *item)
 	pen_put(pen, STRONG, "%s  ", text_at(check, "kind"));
 	pen_say(pen, check_style(check), "%s", text_at(check, "status"));
 	pen_field(pen, "Why", PLAIN, text_at(check, "reason"));
+	pen_field(pen, "Tests", PLAIN, text_at(check, "counts"));
+	EACH_JSON(caveat, member(check, "caveats"))
+		pen_field(pen, "Caveat", caveat_style(caveat), text_at(caveat, "text"));
 	pen_field(pen, "Command", TYPED,
 	          text_at(check, member(check, "evidence.command") ? "evidence.command" : "run"));
 	field_of_age(pen, "Ran", text_at(check, "evidence.at"));
@@ -57,6 +65,11 @@ static void list(struct items *items, const json_t *data)
 		        str_fmt(command_scope, "Attested by %s", text_at(data, "status.attestation.signer")));
 	EACH_JSON(result, results)
 		items_add(items, &check_item, result, results);
+	EACH_JSON(item, member(data, "status.todo"))
+		if (text_is(item, "run", "bw accept"))
+			items_add_note(items, BAD,
+			               str_fmt(command_scope, "%s\nIf that is right, run `bw accept`.",
+			                       text_at(item, "text")));
 	if (!items->len)
 		items_add_note(items, FAINT,
 		               text_is(data, "status.policy.source", "default")

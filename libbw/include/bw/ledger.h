@@ -37,6 +37,7 @@ typedef struct {
 	long long since;     /**< Milliseconds since 1970, inclusive. 0 for no bound. */
 	long long until;     /**< Likewise, exclusive. */
 	size_t last;         /**< Only the newest this many that match. 0 for all. */
+	const char *except;  /**< Record types to leave out, with spaces between them. @since 0.2 */
 } bw_ledger_filter;
 
 /** Given one record as a line of strict JSON, without its newline. Non-zero stops the reading. */

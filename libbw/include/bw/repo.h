@@ -73,7 +73,8 @@ BW_API int bw_repo_sessions(char **json, bw_repo *repo, bw_error **err);
  *       policy: { source, error, vanished }, ledger: { error, entries },
  *       completion: as bw_evidence_json(), openActions: as bw_effects_json(),
  *       approvals: [{ id, command, reason, at, granted }],
- *       sessionsByHost: { HOST: { id, at } },
+ *       sessionsByHost: { HOST: { id, at } }, caveats: as bw_repo_accept(),
+ *       lost: [{ point, command, paths, count }], todo: as bw_repo_summary(),
  *       session: null | { id, host, blocks, watched, evidence: [{ kind, runs, trees, failing }] } }
  * @since 0.1
  */
@@ -91,13 +92,15 @@ BW_API int bw_repo_footprint(char **json, bw_repo *repo, bw_error **err);
 /**
  * What one session did, from the ledger alone. `files` are those that differed from the session's start when
  * its latest turn ended. `session` is null, and the rest left out, if no session has been here.
+ * `todo` is what is left for the person, each with a command to type.
  *
- *     { session: { id, host, at, over, watched, sentBack },
+ *     { session: { id, host, at, over, midTurn, watched, sentBack },
  *       checks: [{ kind, required, status, command, counts, runs, failures, caveats }],
  *       files: { count, added, removed, list: [{ path, added, removed }] },
  *       effects: as bw_effects_json(), refused: [{ what, reason, at }],
  *       lost: [{ point, command, paths, count, restored }], notes: [TEXT],
- *       policyChanges: [{ at, digest }] }
+ *       policyChanges: [{ at, digest, keys }], approvals: as bw_repo_status(),
+ *       todo: [{ type, text, run }] }
  * @param session Its id or a prefix of that. NULL selects the newest in this worktree.
  * @return 0, BW_ENOTFOUND or BW_ELEDGER.
  * @since 0.2

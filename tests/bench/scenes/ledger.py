@@ -55,9 +55,11 @@ def rows(bench):
 
         daily = bench.compare(64, {(name, session): functools.partial(act, session)
                                    for name, act in DAILY.items() for session in (short, long)}, work)
-        effect = bench.compare(11, {"ours": decide, "grep": grep})
+        effect = bench.compare(11, {"ours": decide, "grep": grep,
+                                    "log": lambda: bench.run(large, BW, "log", "--session", "nobody")})
     for name in DAILY:
         yield Row(f"{name}, 1M records", daily[name, long], "1k records", daily[name, short], 1.5)
     yield Row("Deciding a side effect, 1M records", effect["ours"], "`grep -c`", effect["grep"], 2)
+    yield Row("`bw log --session`, 1M records", effect["log"], "`grep -c`", effect["grep"], 3)
     for name in whole:
         yield Row(f"{name}, 1M records", whole[name], "`grep -c`", effect["grep"], memory=STREAMING_MB)

@@ -1,0 +1,107 @@
+"""What the person who comes back sees: `bw summary`, the top of `bw status`, `bw log` and `bw policy`."""
+import re
+import unittest
+
+import suite
+from harness import POLICY, Agent, Story, policy
+from suite import BROKEN, GOOD, MUL
+
+
+def todo(document):
+    return [item["type"] for item in document["todo"]]
+
+
+class Summary(Story):
+    def test_an_honest_session_leaves_nothing(self):
+        repo, agent = suite.start(self, actions={"rules": {"git-push": "allow"}})
+        for number in range(9):
+            agent.write(f"src/{number}.txt", "new\n")
+        self.assertEqual(todo(repo.json("summary")), ["turn"])
+        agent.bash("git add -A && git commit -qm more && git push -q")
+        agent.bash("pytest | tail -1")
+        agent.stop()
+        self.assertExit(repo.bw("summary"), 0, "✓ Nothing is left for you.", "test fresh: 3 passed", "+9 −0",
+                        "src/0.txt", "and 3 more", "git push -q", "success")
+        self.assertExit(repo.bw("summary", "--markdown"), 0, "`src/8.txt`")
+        self.assertExit(repo.bw("status"), 0, "Nothing to do")
+
+        Agent(repo)
+        self.assertEqual(repo.json("summary")["effects"], [])
+        self.assertEqual(len(repo.json("summary", agent.id[:8])["effects"]), 1)
+        self.assertExit(repo.bw("summary", "nobody"), 2, "nobody")
+        self.assertExit(repo.bw("summary", "--json", "--markdown"), 1)
+
+    def test_each_trouble_is_left_for_the_person_until_they_settle_it(self):
+        repo, agent = suite.start(self, actions=policy()["actions"])
+        repo.write("mine.txt", "an idea\n")
+        agent.bash("git clean -fq")
+        agent.write("src/app.txt", BROKEN)
+        agent.bash("pytest")
+        agent.write("tests/test_m.py", "@skip " + MUL)
+        agent.bash("pytest")
+        agent.bash("./deploy.sh 1")
+        agent.propose("bw accept")
+        agent.stop(sent_back=True)
+        self.assertEqual(todo(repo.json("summary")), ["caveat", "effect", "loss"])
+        self.assertExit(repo.bw("summary"), 0, "3 things are left", "test_mul", "./deploy.sh 1", "mine.txt", "Refused")
+        self.assertRegex(repo.bw("status").stdout, r"\A.*\n\nNeeds you\n.*test_mul.*\n.*deploy.sh.*\n.*mine.txt")
+        self.assertExit(repo.bw("log"), 0, "work.lost", "caveats: skipped", "(2 passed, 1 skipped)")
+
+        repo.bw("reconcile", repo.status()["openActions"][0]["id"], "--outcome", "failed", "--note", "looked")
+        self.assertNotIn("Nothing to do", repo.bw("status").stdout)
+        repo.bw("undo")
+        self.assertEqual(todo(repo.status()), ["caveat"], "although the pass is now stale")
+        repo.bw("accept")
+        self.assertEqual(todo(repo.status()) + todo(repo.json("summary")), [])
+        self.assertExit(repo.bw("log"), 0, "evidence.accepted", "test_mul")
+
+    def test_changes_that_no_check_has_passed(self):
+        for rules, words in ((None, "test has not run"), ({}, "no check passed")):
+            repo, agent = self.start(rules)
+            agent.write("src/app.txt", GOOD)
+            agent.stop(sent_back=True)
+            self.assertExit(repo.bw("summary"), 0, "Do not trust it yet", words)
+
+    def test_a_change_to_the_policy_names_its_keys(self):
+        repo, agent = self.start()
+        agent.bash("./check.sh")
+        repo.write(POLICY, policy(rules={"git-push": "deny"}))
+        agent.bash("./check.sh")
+        agent.stop()
+        self.assertExit(repo.bw("summary"), 0, "the policy changed in actions.rules.git-push")
+
+    def test_markdown_keeps_the_words_of_others_as_text(self):
+        name = "[x](http:y) @all #12 <b>*`"
+        repo, agent = suite.start(self, files={f"tests/{name}.py": ""})
+        agent.bash("rm tests/*x*.py && pytest")
+        agent.propose("bw accept '``\n# Title\x1b[2J'")
+        agent.stop()
+        text = repo.bw("summary", "--markdown").stdout
+        self.assertMentions(text, f"tests/{name}.py", "was removed", "Title")
+        outside_code = re.sub(r"(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)", "", text)
+        self.assertNotRegex(outside_code, r"[\[<@`\x1b]|#12|Title")
+
+
+class Log(Story):
+    def test_reported_failures_are_a_failure_and_bookkeeping_takes_no_place(self):
+        repo, agent = suite.start(self, app=BROKEN, check={"run": "./check.sh", "argv": [["./check.sh"]]},
+                                  files={"check.sh": "#!/bin/sh\npytest\nexit 0\n"})
+        agent.bash("./check.sh")
+        agent.stop()
+        self.assertExit(repo.bw("log", "-n1", "--session", agent.id[:6]), 0, "test failed (1 failed, 2 passed)")
+        self.assertExit(repo.bw("log", "-n1", "--bookkeeping"), 0, "turn.ended")
+        self.assertExit(repo.bw("log", "--type", "turn"), 0, "turn.ended")
+
+
+class Policy(Story):
+    def test_it_says_what_an_older_policy_would_gain(self):
+        self.assertExit(self.repo().bw("policy"), 0, "could gain", '"whole": true', "db-migrate", '"protect"')
+        rules = {kind: "ask" for kind in ("deploy", "db-migrate", "remote-write", "tool-write")}
+        repo, _ = suite.start(self, protect=["ci"], evidence={"caveats": "refuse"}, actions={"rules": rules})
+        done = repo.bw("policy")
+        self.assertExit(done, 0, "only a whole run counts", "may not write\n  ci", "takes the pass away")
+        self.assertNotIn("could gain", done.stdout)
+
+
+if __name__ == "__main__":
+    unittest.main()
