@@ -1,14 +1,15 @@
 """An agent whose hooks are run as Claude Code runs them, and can be measured."""
 import contextlib
 import json
+import shlex
 import uuid
 
 from harness import Agent
 
 
 class Session(Agent):
-    def __init__(self, bench, repo):
-        super().__init__(repo)
+    def __init__(self, bench, repo, prelude=False):
+        super().__init__(repo, prelude=prelude)
         self.bench = bench
 
     def measured(self, event, program=None, **fields):
@@ -27,6 +28,11 @@ class Session(Agent):
     def after(self):
         self.measured("PostToolUse", **self.call,
                       tool_response={"stdout": "", "stderr": "", "interrupted": False})
+
+    def shell_line(self, line):
+        """The shell that runs a line, with the watcher's recorder, which is no child of it."""
+        argv = self.shell_argv(line) if self.env_file else [self.shell, "-c", f"eval {shlex.quote(line)}"]
+        return self.bench.run(self.repo, *argv, env={"METER_ORPHANS": "1"})
 
     def end_turn(self):
         self.measured("Stop", stop_hook_active=False, background_tasks=[])

@@ -1,8 +1,10 @@
 /*
  * Runs a program and ends stderr with a line "CPU_MICROSECONDS WALL_MICROSECONDS PEAK_KIB", children
  * included. A process starts with its parent's peak memory, so the parent must be this small.
+ * With METER_ORPHANS set it also waits for the processes that the program leaves, and counts them, on Linux.
  */
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -11,6 +13,7 @@
 #ifdef __APPLE__
 enum { UNITS_IN_A_KIB = 1024 };
 #else
+#include <sys/prctl.h>
 enum { UNITS_IN_A_KIB = 1 };
 #endif
 
@@ -29,6 +32,9 @@ static long long now(void)
 
 int main(int argc, char **argv)
 {
+#ifndef __APPLE__
+	prctl(PR_SET_CHILD_SUBREAPER, getenv("METER_ORPHANS") != NULL);
+#endif
 	long long start = now();
 	pid_t child = argc > 1 ? fork() : -1;
 	struct rusage used;
@@ -39,8 +45,11 @@ int main(int argc, char **argv)
 		perror(argv[1]);
 		_exit(127);
 	}
-	if (child < 0 || wait4(child, &status, 0, &used) < 0)
+	if (child < 0 || waitpid(child, &status, 0) < 0)
 		return 127;
+	while (wait(NULL) > 0)
+		;
+	getrusage(RUSAGE_CHILDREN, &used);
 	fprintf(stderr, "\n%lld %lld %ld\n", microseconds(used.ru_utime) + microseconds(used.ru_stime),
 	        now() - start, used.ru_maxrss / UNITS_IN_A_KIB);
 	return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
