@@ -126,7 +126,9 @@ static bool selects_unseen(scope *s, const struct step *step)
 	if (!step->words.len || !(make || step->by_shell || strchr(step->words.at->text, '/')))
 		return false;
 	strs args = words_texts(s, words_from(step->words, 1));
-	strs narrowing = runner_extent(s, step->program, args, (strs){ 0 }).narrowing;
+	strs narrowing =
+	        runner_extent(s, step->program, args, make ? words_texts(s, step->variables) : (strs){ 0 })
+	                .narrowing;
 
 	return FIND(word, narrowing, !make || (*word != '-' && strchr(word, '=')));
 }

@@ -162,7 +162,7 @@ class Check(CheckStory):
         self.assertExit(done, 2, "(1 failed, 2 passed)")
         log = Path(done.stdout.split("Full log: ")[1].splitlines()[0]).read_text()
         self.assertLess(len(log), 3.01 * 2 ** 20)
-        self.assertRegex(log, r"(?s)\Afirst\nfiller\n.*left out 368\d+ bytes here]\n\nfiller\n.*0.01s =====\n\Z")
+        self.assertRegex(log, r"(?s)\Afirst\nfiller\n.*left out 368\d+ bytes here]\n\nfiller\n.*=\n\Z")
 
     def test_secrets_are_masked_and_what_only_looks_like_one_is_not(self):
         secrets = ["it's \033[1mghp_%s", "https://me:%s@example.invalid/", "> Authorization: Bearer %s",

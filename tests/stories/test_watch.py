@@ -20,7 +20,7 @@ class WhatItLearns(Story):
                  'cd "$(git rev-parse --show-toplevel)/src" && ../check.sh | cat', "timeout 60 ./check.sh | cat",
                  "./check.sh >run.log 2>&1; tail run.log", "./check.sh | tee out.txt", "time ./check.sh | cat",
                  "echo ok, again > src/app.txt && ./check.sh | cat", "sh -c ./check.sh | cat",
-                 "./check.sh; status=$?; exit $status"]
+                 "./check.sh; status=$?; exit $status", "./check.sh | tail -1; echo ${PIPESTATUS[0]}"]
 
         def shape(shell):
             repo, agent = self.watched(shell=shell)
@@ -141,7 +141,8 @@ class DoesNoHarm(Story):
     def test_nohup_still_keeps_a_hangup_from_the_check(self):
         repo, agent = self.watched()
         repo.sh("mkfifo ~/up")
-        agent.bash("DURING='echo >~/up; sleep 0.3; echo lived' nohup ./check.sh & read x <~/up; kill -HUP $!; wait")
+        agent.bash("DURING='echo >~/up; sleep 0.3; echo lived' nohup ./check.sh & "
+                   "read x <~/up; kill -HUP $!; wait")
         self.assertEqual(agent.done.stdout, "lived\n")
 
     def test_a_shell_that_is_strict_about_patterns(self):

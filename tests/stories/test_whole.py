@@ -88,17 +88,19 @@ class WholeOrPart(Story):
     def test_an_argument_or_variable_for_a_script_may_select(self):
         files = {"all.sh": "#!/bin/sh\n[ $# = 0 ] || exit 0\npytest\n",
                  "Makefile": "test:\n\t./all.sh $(ONLY)\n", "package.json": {"scripts": {"test": "./all.sh"}}}
-        for run, whole, parts in (("make test", ["make -j2 test V=1"], ["make test ONLY=one", "make test TESTS=one"]),
-                                  ("npm test", ["pytest"], ["npm test one"])):
+        for run, whole, parts in (
+                ("make test", ["make -j2 test V=1"], ["make test ONLY=one", "TESTS=one make test"]),
+                ("npm test", ["pytest"], ["npm test one"])):
             repo, agent = suite.start(self, check={"run": run, "whole": True}, files=files)
             repo.program("npm", 'shift; ./all.sh "$@"')
             self.judge(repo, agent, fresh=whole, unattributed=parts)
 
     def test_a_build_folders_own_make_stands_for_cmake_and_ctest(self):
         run = "cmake --build build && ctest --test-dir build"
-        repo, agent = suite.start(self, check={"run": run, "whole": True}, files={"build/Makefile": "all test:\n"})
+        files = {"build/Makefile": "all test:\n"}
+        repo, agent = suite.start(self, check={"run": run, "whole": True}, files=files)
         repo.program("ctest", "[ -e Makefile ] || echo 'No test configuration file found!'")
-        self.judge(repo, agent, fresh=["cd build && make -j2 && ctest", "make -C build && make -C build test"],
+        self.judge(repo, agent, fresh=["cd build && make && ctest", "make -C build && make -C build test"],
                    unattributed=["make -C build test"])
         self.assertMentions(agent.bash("ctest").context, "ran no tests")
 
