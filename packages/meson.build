@@ -19,5 +19,6 @@ cli = static_library('bw-cli', cli_sources, c_args: ['-DBW_CLI', '-Dmain=main_of
   include_directories: '../bw-cli', dependencies: cli_dependencies)
 
 executable('bw', configure_file(input: 'programs.c.in', output: 'programs.c', configuration: {'HOOKS': hook_rows}),
+  darwin ? [] : 'malloc.c', c_args: '-fno-builtin',
   link_whole: cli, link_with: parts, dependencies: cli_dependencies, install: true)
 meson.add_install_script('name-hooks.sh', get_option('bindir'), hooks_dir, hook_names)

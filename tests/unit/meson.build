@@ -1,7 +1,7 @@
 unit_support = static_library('unit-support', 'rows.c', 'lines.c', dependencies: [core_dep, cmocka])
 
 # Each NAME is test_NAME.c, and the test unit-NAME.
-foreach name : [
+foreach name : (darwin ? [] : ['malloc']) + [
   'actions',
   'authority',
   'base',
