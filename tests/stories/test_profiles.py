@@ -247,6 +247,7 @@ class Carrying(Profiles):
 
 
 @unittest.skipUnless(KILL.exists(), "needs Linux and the build directory")
+@unittest.skipUnless(any(BW.parents[1].glob("lib/**/libbw.*")), "nothing can be preloaded into a static bw")
 class Kills(Profiles):
     def sweep(self, repo, switch):
         """Kills `switch(N)`, which asks for models N-lead and N-work, at its Nth step, for every N."""

@@ -175,7 +175,7 @@ class DoesNoHarm(Story):
             agent = Agent(repo, prelude=True)
             agent.propose("./check.sh")
             repo.sh(f"sed -i.old 's|{BW.parent.parent}|{repo.home}/prefix|g' {agent.env_file} "
-                    f"~/.local/state/bw/watch/calls/*.sh && rm -r {part}")
+                    f"~/.local/state/bw/watch/calls/*.sh && rm -rf {part}")
             done = repo.run(agent.shell_argv("DURING='echo ran; exit 3' ./check.sh"))
             self.assertEqual((done.returncode, done.stdout, done.stderr), (3, "ran\n", ""))
         self.each([STATE, "~/prefix/libexec/bw/bw-watch", "~/prefix/libexec/bw/bw-hook-watch", "~/prefix/lib",
