@@ -180,7 +180,7 @@ static void survey_plain(struct survey *v, const char *dir)
 {
 	scope *s = v->g->s;
 	strs paths = plain_paths(v, dir);
-	VEC(struct risk *) owners = { 0 };
+	struct risk **owners = scope_alloc(s, paths.len * sizeof(struct risk *));
 
 	EACH(path, paths) {
 		bool own_repo = repo_at(s, *path) && str_eq(path_real(s, *path), *path);
@@ -191,15 +191,15 @@ static void survey_plain(struct survey *v, const char *dir)
 			PUSH(s, v->roots, *path);
 		/* Of a repository that goes with its history, only the one around it can say whose it is. */
 		own_repo &= v->discard->unsure || !path_is_dir(path_join(s, *path, ".git"));
-		PUSH(s, owners,
-		     removes_root ? NULL : risk_at(v->g, v->c, own_repo ? *path : path_parent(s, *path)));
+		owners[path - paths.at] =
+		        removes_root ? NULL : risk_at(v->g, v->c, own_repo ? *path : path_parent(s, *path));
 	}
 	EACH_OF(risk, v->c->risks) {
 		strs named = { 0 }, pathspecs = { 0 };
 
 		for (size_t i = 0; i < paths.len; i++) {
 			const char *inside =
-			        owners.at[i] == risk ? path_inside(paths.at[i], risk->repo->root) : NULL;
+			        owners[i] == risk ? path_inside(paths.at[i], risk->repo->root) : NULL;
 
 			if (!inside)
 				continue;

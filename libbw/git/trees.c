@@ -128,11 +128,11 @@ strs snapshot_files_holding(scope *s, const struct repo *repo, const char *tree,
 {
 	buf found = { 0 };
 
+	if (!tree || *tree == '-')
+		return (strs){ 0 };
 	/* Git complains of a blob that it cannot find, and goes on. */
-	if (tree && *tree != '-')
-		ask(&found, s, repo,
-		    LIST("grep", "-lIFz", "--no-color", "--no-recurse-submodules", "-e", text, tree, "--"),
-		    NULL);
+	ask(&found, s, repo,
+	    LIST("grep", "-lIFz", "--no-color", "--no-recurse-submodules", "-e", text, tree, "--"), NULL);
 
 	strs paths = strs_fields(s, &found);
 

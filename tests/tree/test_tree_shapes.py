@@ -119,15 +119,16 @@ class Shapes(TreeStory):
 
     def test_a_large_file_is_never_copied(self):
         tree = self.tree("echo '* text=auto' > .gitattributes")
-        for line in (r"printf '\r' > large && truncate -s 5M large top && chmod +x top", "echo x >> .gitignore",
-                     "rm -r docs && mv large docs && echo x >> .gitignore"):
+        for line in (r"printf '\r' > large && truncate -s 5M large top && chmod +x top",
+                     "echo x >> .gitignore", "rm -r docs && mv large docs && echo x >> .gitignore"):
             tree.sh(line)
             self.assertCached(tree)
         kept = [file for file in (tree.state / "objects").rglob("*") if file.is_file()]
         self.assertLess(max(file.stat().st_size for file in kept), 1000)
 
     def test_a_large_file_that_git_converts(self):
-        self.follow(self.tree("echo '* text=auto' > .gitattributes"), r"yes $'a line\r' | head -n 600000 > large")
+        self.follow(self.tree("echo '* text=auto' > .gitattributes"),
+                    r"yes $'a line\r' | head -n 600000 > large")
 
     def test_files_of_every_length_around_a_block(self):
         self.follow(self.tree(), "for n in {0..130} 65530 65535 140000; do head -c $n /dev/zero > f$n; done")
@@ -298,8 +299,8 @@ class LeftOut(TreeStory):
         tree = self.tree("echo '*.md text' > .gitattributes")
         tree.ignore = ["docs", "*.md"]
         for line in ("echo x > docs/new && rm docs/c", r"printf 'a\r\n' > src/a.md", "echo x > docs/x.log",
-                     "mkdir -p docs/a/b && echo x > docs/a/b/c && echo c > docs/a/.gitignore", "chmod +x src/a.md",
-                     "mkdir -p only && echo x > only/a.md", "rm -r docs"):
+                     "mkdir -p docs/a/b && echo x > docs/a/b/c && echo c > docs/a/.gitignore",
+                     "chmod +x src/a.md", "mkdir -p only && echo x > only/a.md", "rm -r docs"):
             tree.sh(line)
             self.check(tree)
             self.assertEqual(tree.snap("-c").tree, tree.recipe(complete=True), line)

@@ -83,8 +83,8 @@ class Private(TreeStory):
         tree = self.tree()
         tree.write(".git/hooks/post-index-change", "#!/bin/sh\ntouch ~/ran\n")
         # An older git ignores these.
-        tree.sh("git config hook.mine.event post-index-change && git config hook.mine.command 'touch ~/ran; :' && "
-                "echo x > new")
+        tree.sh("git config hook.mine.event post-index-change && "
+                "git config hook.mine.command 'touch ~/ran; :' && echo x > new")
         tree.snap()
         self.assertFalse((tree.home / "ran").exists())
 

@@ -26,7 +26,8 @@ def restore_points(bench):
             raise RuntimeError("a restore point is missing")
     for line in lines:
         yield Row(f"Restore point, 10k files, `{line}`", cost[line], "tree check", cost["check"], 1.5)
-    yield Row("Hook before a committed file's edit, 10k files", cost["edit"], "plain command", cost["plain"], 1.5)
+    yield Row("Hook before a committed file's edit, 10k files", cost["edit"],
+              "plain command", cost["plain"], 1.5)
 
 
 def huge_file(bench):
