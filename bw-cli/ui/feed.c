@@ -102,8 +102,8 @@ static unsigned long long stamp_of(const char *dir, const char *name)
 static unsigned long long files_stamp(const struct feed *feed)
 {
 	const char *root = bw_repo_root(feed->repo);
-	const json_t *lists[] = { member(feed->data, "tasks.documents"),
-		                  member(feed->data, "changes.files") };
+	const json_t *lists[] = { member(feed->data, "tasks.documents"), member(feed->data, "changes.files"),
+		                  member(feed->data, "changes.others") };
 	unsigned long long sum = stamp_of(bw_repo_state_dir(feed->repo), "ledger.jsonl") +
 	                         stamp_of(root, BW_POLICY_PATH) + stamp_of(root, "odd/tasks") +
 	                         stamp_of(root, "openspec/changes") +

@@ -105,8 +105,8 @@ class OpenWork(Story):
         # What `git worktree add --relative-paths` leaves, for a git that is too old to know it.
         repo.sh('git worktree add -q ../side && echo ../../../../side/.git > .git/worktrees/side/gitdir && '
                 'echo "gitdir: ../${PWD##*/}/.git/worktrees/side" > ../side/.git')
-        repo.write(".git/config", repo.read(".git/config") + "[extensions]\nrelativeWorktrees = true\n")
         repo.sh("git config core.repositoryFormatVersion 1")
+        repo.write(".git/config", repo.read(".git/config") + "[extensions]\nrelativeWorktrees = true\n")
         if repo.run(["git", "status"]).returncode:
             self.assertExit(repo.bw("review", "list"), 0)
             self.assertExit(repo.bw("changes"), 0, "No agent session")

@@ -94,13 +94,22 @@ static void file_page(struct pen *pen, const struct item *item)
 	draw_patch(pen, text_at(file, "patch"));
 }
 
+static void others_row(struct pen *pen, const struct item *item)
+{
+	pen_right(pen, 0, FAINT, " other");
+	file_row(pen, item);
+}
+
 static void list(struct items *items, const json_t *data)
 {
-	static const struct item_type file_item = { "path", file_row, file_page };
+	static const struct item_type file_item = { "path", file_row, file_page },
+	                              others_item = { "path", others_row, file_page };
 	json_t *changes = member(data, "changes");
 
 	EACH_JSON(file, member(changes, "files"))
 		items_add(items, &file_item, file, changes);
+	EACH_JSON(file, member(changes, "others"))
+		items_add(items, &others_item, file, changes);
 	EACH_JSON(text, member(changes, "notes"))
 		items_add_note(items, FAINT, json_string_value(text));
 	if (!items->len)
