@@ -129,7 +129,7 @@ class Live(Workspace):
         ui = self.open(repo)
         ui.shows("z.txt")
         self.assertSelects(ui.press("4"), "z.txt")
-        repo.sh("for n in $(seq 100 300); do echo $n > f$n; done")
+        agent.bash("for n in $(seq 100 300); do echo $n > f$n; done")
         ui.shows("f300", "Changes ↑", "+ last", *TITLES)
         self.assertSelects(ui, "z.txt")
 
