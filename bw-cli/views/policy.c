@@ -46,9 +46,35 @@ static void draw_check(const json_t *check, int width)
 	say_list(6, "depends only on", member(check, "scope"), ", ");
 }
 
+/* As in: deny when branch main or release/x and force; otherwise */
+static void draw_case(const json_t *each, int width)
+{
+	const char *key, *joint = " when";
+	json_t *value, *word;
+	size_t i;
+
+	put(decision_style(text_at(each, "decision")), "%s", text_at(each, "decision"));
+	json_object_foreach((json_t *)member(each, "when"), key, value) {
+		put(PLAIN, "%s %s%s", joint, json_is_false(value) ? "not " : "", key);
+		json_array_foreach(value, i, word)
+			put(PLAIN, "%s%s", i ? " or " : " ", json_string_value(word));
+		joint = " and";
+	}
+	if (member(each, "expiresAt"))
+		put(PLAIN, "  until %s", text_at(each, "expiresAt"));
+	end_line();
+	put(PLAIN, "  %-*s  ", width, "");
+}
+
 static void draw_rule(const char *name, const json_t *rule, int width)
 {
+	const json_t *cases = member(rule, "cases");
+
 	put(STRONG, "  %-*s  ", width, name);
+	for (size_t i = 0; i < json_array_size(cases); i++)
+		draw_case(json_array_get(cases, i), width);
+	if (json_array_size(cases))
+		put(PLAIN, "otherwise ");
 	put(decision_style(text_at(rule, "decision")), "%s", text_at(rule, "decision"));
 	if (true_at(rule, "expired"))
 		put(WARN, "  (%s expired at %s)", text_at(rule, "written"), text_at(rule, "expiresAt"));
@@ -58,8 +84,13 @@ static void draw_rule(const char *name, const json_t *rule, int width)
 		put(FAINT, "  only recorded; name it in actions.rules to rule on it");
 	else if (text_is(rule, "origin", "default"))
 		put(FAINT, "  by default");
+	if (member(rule, "shared"))
+		put(PLAIN, "  once across clones, through %s", text_at(rule, "shared"));
+	if (json_is_false(member(rule, "once")))
+		put(FAINT, "  a plain rule, with no record");
 	end_line();
 	say_commands("matches", member(rule, "argv"));
+	say_list(6, "with any of", member(rule, "anyOf"), ", ");
 	say_list(6, "matches the tools", member(rule, "tools"), ", ");
 }
 

@@ -23,7 +23,10 @@ static int accept_all(json_t **report, scope *s, struct worktree *worktree, bool
 		EACH_OF(caveat, open)
 			PUSH(s, texts, caveat_text(s, caveat));
 	}
-	*report = js_object(s, "accepted:b caveats:o", apply && texts.len, caveats);
+	*report = js_object(s, "accepted:b caveats:o policy:l",
+	                    apply && (texts.len || worktree->loosenings.len), caveats, &worktree->loosenings);
+	if (apply)
+		worktree_release_policy(s, worktree, &person);
 	if (apply && texts.len)
 		ledger_add(s, worktree->ledger, RECORD_ACCEPTED,
 		           &(struct acceptance){ worktree_actor(worktree, &person), files->tree, texts });

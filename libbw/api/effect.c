@@ -1,6 +1,7 @@
 #include "api/handles.h"
 #include "base/mask.h"
 #include "gate/actions.h"
+#include "gate/claims.h"
 #include "ledger/search.h"
 
 struct bw_effects {
@@ -22,6 +23,8 @@ static int make_handle(bw_effects **out, scope *s, const struct worktree *worktr
 static int list_open(bw_effects **out, scope *s, struct worktree *worktree, bool probe)
 {
 	TRY(worktree_read_sound(s, worktree));
+	if (probe)
+		TRY(claims_fetch(s, worktree));
 
 	action_list actions = worktree->ledger->state->actions;
 
@@ -40,13 +43,20 @@ int bw_effects_reconcile(bw_effects **out, bw_repo *repo, bw_error **err)
 	GIVE_HANDLE(out, err, list_open(out, s, worktree_now(s, repo), true));
 }
 
-static int record_update(bw_effects **out, scope *s, const struct worktree *worktree, struct action *action,
+static int record_update(bw_effects **out, scope *s, struct worktree *worktree, struct action *action,
                          enum record_type type, struct action_update update)
 {
 	action_list one = { 0 };
 
+	if (action->claim && !action_is_open(action)) {
+		update.claim = action->claim;
+		update.claim->overrules = true;
+		update.claim->outcome = type == RECORD_ACTION_AGAIN ? BW_OUTCOME_FAILED : update.outcome;
+	}
+
 	ledger_add(s, worktree->ledger, type, &update);
 	TRY(ledger_close(s, worktree->ledger));
+	claims_publish(s, worktree);
 	action_apply(action, type, &update);
 	PUSH(s, one, action);
 	return make_handle(out, s, worktree, one);
@@ -64,8 +74,9 @@ static int settle(bw_effects **out, scope *s, struct worktree *worktree, const c
 	TRY(worktree_read_sound(s, worktree));
 	TRY(search_action(&action, s, worktree->ledger, id));
 
-	const struct action_update *bound =
-	        action_is_unbound(action) && outcome == BW_OUTCOME_SUCCESS ? action_bind(s, action) : NULL;
+	const struct action_update *bound = action_is_unbound(action) && outcome == BW_OUTCOME_SUCCESS
+	                                            ? action_bind(s, worktree, action)
+	                                            : NULL;
 	struct action_update update =
 	        action_update_of(action, outcome, str_clip(s, mask_text(s, note), 1000));
 

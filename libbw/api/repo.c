@@ -169,8 +169,8 @@ static int status_of(json_t **report, scope *s, struct worktree *worktree)
 	json_t *status = js_object(
 	        s, "newerLedger:b warning:s head:s branch:s tree:s policy:o ledger:o completion:o", newer,
 	        newer ? ledger_fault(s, ledger) : NULL, head.commit, head.branch, files->tree,
-	        js_object(s, "source:s error:s vanished:b", worktree->policy->source, worktree->policy->error,
-	                  worktree->policy->vanished),
+	        js_object(s, "source:s error:s vanished:b held:l", worktree->policy->source,
+	                  worktree->policy->error, worktree->policy->vanished, &worktree->loosenings),
 	        js_object(s, "error:s entries:I", ledger->damage, ledger->tip.seq - ledger->unsaved_count),
 	        evidence_report(s, evidence_judge(s, worktree, &worktree->policy->require, files)));
 

@@ -4,6 +4,7 @@
 #include "base/path.h"
 
 #include "gate/actions.h"
+#include "gate/prelude.h"
 #include "gate/tool_call.h"
 
 enum { LONGEST_WORD = 400, MOST_WORDS = 48 };
@@ -67,6 +68,27 @@ static const char *missing_program(scope *s, const struct tool_call *c, const st
 	return plain && !path_finds_program(s, dir, program) ? program : NULL;
 }
 
+static strs variables_of(scope *s, const struct tool_call *c, const struct step *step)
+{
+	strs all = words_texts(s, (sh_words){ c->line.exports.at, step->exports });
+
+	EACH(word, step->variables)
+		strs_add_once(s, &all, word->text);
+	return storable_words(s, &all);
+}
+
+static bool waits_for_checks(const struct tool_call *c, const struct proposed_action *proposed)
+{
+	const struct step *own = c->line.steps.at[proposed->step];
+
+	EACH(run, c->runs)
+		if (run->step >= proposed->step || !run->wrapped ||
+		    c->line.steps.at[run->step]->place.exit_masking != SH_DECIDES)
+			return false;
+	own = own->starter ? own->starter : own;
+	return c->runs.len && !own->checks.len && !own->place.fed && own->place.exit_masking == SH_DECIDES;
+}
+
 static struct action action_to_record(struct gate *g, const struct tool_call *c,
                                       const struct proposed_action *proposed)
 {
@@ -95,9 +117,10 @@ static struct action action_to_record(struct gate *g, const struct tool_call *c,
 		                .unresolved = why_unresolved(proposed, step),
 		                .missing_program = missing_program(s, c, step, dir),
 		                .minor = policy_is_minor(worktree->policy, kind),
-		                .hidden_exit = step->place.exit_masking != SH_DECIDES,
 		                .detached = step->place.background,
-		                .background = g->event.background };
+		                .background = g->event.background,
+		                .variables = variables_of(s, c, step),
+		                waits_for_checks(c, proposed) };
 }
 
 static bool repeats_on_line(const struct tool_call *c, const struct proposed_action *proposed,
@@ -112,12 +135,22 @@ static bool repeats_on_line(const struct tool_call *c, const struct proposed_act
 
 static void gather_line_facts(scope *s, const struct tool_call *c, struct proposed_action *proposed)
 {
+	const struct step *step = c->line.steps.at[proposed->step],
+	                  *typed = step->starter ? step->starter : step;
 	struct action *action = &proposed->action;
 
+	if (typed->place.exit_masking != SH_DECIDES && !action->minor && !proposed->target.expect &&
+	    !proposed->target.impossible && (!proposed->wrapped || typed->place.background))
+		add_action_fact(s, proposed, (struct fact){ FACT_HIDDEN_EXIT });
+	/* What cannot be read in a script is no reason to ask. It may never come to this, so a probe has the
+	 * last word. */
+	if (step->starter) {
+		action->hidden_exit = typed->place.exit_masking != SH_DECIDES || proposed->target.expect;
+		return;
+	}
+	action->hidden_exit = step->place.exit_masking != SH_DECIDES;
 	if (action->unresolved)
 		add_action_fact(s, proposed, (struct fact){ FACT_UNRESOLVED });
-	if (action->hidden_exit && !action->minor && !proposed->target.expect && !proposed->target.impossible)
-		add_action_fact(s, proposed, (struct fact){ FACT_HIDDEN_EXIT });
 	for (const struct proposed_action *earlier = c->actions.at; earlier < proposed; earlier++) {
 		if (repeats_on_line(c, proposed, earlier))
 			add_action_fact(s, proposed,
@@ -131,6 +164,17 @@ static void gather_line_facts(scope *s, const struct tool_call *c, struct propos
 	}
 }
 
+/* Only what is still there is refused as a repeat. */
+static bool was_undone(scope *s, const struct proposed_action *proposed)
+{
+	struct precedent earlier;
+
+	return proposed->target.repeats_harmlessly && proposed->action.binding < BIND_LATE &&
+	       proposed->worktree->ledger &&
+	       search_precedent(&earlier, s, proposed->worktree->ledger, proposed->target.effects) == 0 &&
+	       earlier.id && earlier.certain && action_probe(s, &proposed->action).found == PROBE_ABSENT;
+}
+
 void gather_action_facts(struct gate *g, struct tool_call *c)
 {
 	scope *s = g->s;
@@ -140,10 +184,28 @@ void gather_action_facts(struct gate *g, struct tool_call *c)
 	const char *no_git = c->actions.len && git_must(s, &git) < 0 ? str_copy(s, s->message) : NULL;
 
 	EACH(proposed, c->actions) {
-		add_action_fact(s, proposed,
-		                fact_of_rule(proposed->worktree->policy, proposed->words->kind, clock_now()));
+		const struct worktree *worktree = proposed->worktree;
+		const struct step *step = c->line.steps.at[proposed->step];
+		const char *kind = proposed->words->kind;
+		struct policy_rule rule = policy_rule(worktree->policy, kind, clock_now());
+		bool denied =
+		        rule.decision == BW_DENY && !json_array_size(policy_cases(s, worktree->policy, kind));
+
+		proposed->unrecorded = !policy_keeps_record(worktree->policy, kind);
 		proposed->action = action_to_record(g, c, proposed);
-		cache.online = !g->dry && !facts_deny(proposed->known);
+		if (!g->watching && g->event.tool == BW_TOOL_SHELL && !step->starter &&
+		    !proposed->unrecorded && prelude_in_force(g) && !prelude_links(s, step))
+			proposed->wrapped = prelude_name_for(s, step);
+		if (cache.repo != worktree->repo)
+			cache.content = NULL;
+		cache.online = !g->dry && !denied;
+		cache.repo = !denied && !proposed->unrecorded &&
+		                             (!g->dry || path_exists(worktree->repo->state_dir))
+		                     ? worktree->repo
+		                     : NULL;
+		cache.ignore = &worktree->policy->ignore;
+		if (denied)
+			add_action_fact(s, proposed, fact_of_rule(worktree->policy, rule));
 		if (no_git || target_resolve(&proposed->target, s, &cache, &proposed->action) < 0) {
 			add_action_fact(s, proposed,
 			                (struct fact){ FACT_RESOLVE_FAILED,
@@ -151,8 +213,10 @@ void gather_action_facts(struct gate *g, struct tool_call *c)
 			continue;
 		}
 		choose_binding(s, c, proposed);
-		proposed->action.description = gate_storable(s, action_describe(s, &proposed->action), 300);
-		gather_line_facts(s, c, proposed);
+		gather_rule_facts(g, c, proposed, &cache);
+		if (!proposed->unrecorded)
+			gather_line_facts(s, c, proposed);
+		proposed->undone = cache.online && !facts_deny(proposed->known) && was_undone(s, proposed);
 	}
 }
 
@@ -170,24 +234,57 @@ static void add_obstacles(scope *s, facts *known, const struct worktree *worktre
 			     (struct fact){ FACT_BLOCKED, .blocker = action, .proposed = proposed });
 }
 
-static void add_precedent(scope *s, struct proposed_action *proposed)
+/* Two values that are hidden may differ. */
+static bool has_hidden_value(const struct action *action)
+{
+	return FIND(variable, action->variables, is_masked(variable) || strpbrk(variable, "$`"));
+}
+
+static bool ran_elsewhere(scope *s, const struct proposed_action *proposed)
+{
+	struct action *earlier;
+
+	return search_action(&earlier, s, proposed->worktree->ledger, proposed->earlier.id) == 0 &&
+	       earlier->dir && !str_eq(earlier->dir, proposed->action.dir);
+}
+
+static void add_precedent(scope *s, struct proposed_action *proposed, bool in_script)
 {
 	const struct action *action = &proposed->action;
-	const struct ledger *ledger = proposed->worktree->ledger;
+	const struct target *target = &proposed->target;
+	const effect_list spellings[] = { target->effects, target->after, target->former };
 	bool late = action->binding >= BIND_LATE;
 
 	/* What has a probe also has a server that ignores or refuses a second one. */
-	if (late && (proposed->surely_changed || action->expect))
+	if ((late && proposed->surely_changed) ||
+	    (action->expect && (late || (in_script && proposed->changed))) ||
+	    (in_script && action->unresolved))
 		return;
-	if (search_precedent(&proposed->earlier, s, ledger, proposed->target.effects) < 0 ||
-	    (!proposed->earlier.id &&
-	     search_precedent(&proposed->earlier, s, ledger, proposed->target.former) < 0))
-		add_action_fact(s, proposed,
-		                (struct fact){ FACT_BAD_LEDGER, .cause = str_copy(s, s->message) });
-	bool certain = proposed->earlier.certain && !action->minor && !late && !action->unresolved;
+	EACH_ROW(effects, spellings)
+		if (!proposed->earlier.id &&
+		    search_precedent(&proposed->earlier, s, proposed->worktree->ledger, *effects) < 0)
+			add_action_fact(s, proposed,
+			                (struct fact){ FACT_BAD_LEDGER, .cause = str_copy(s, s->message) });
+	if (!proposed->earlier.id)
+		return;
+	bool certain = proposed->earlier.certain && !action->minor && !late && !action->unresolved &&
+	               !proposed->undone &&
+	               !(target->by_words && (has_hidden_value(action) || ran_elsewhere(s, proposed)));
 
-	if (proposed->earlier.id)
-		add_action_fact(s, proposed, (struct fact){ certain ? FACT_DONE : FACT_MAYBE_DONE });
+	add_action_fact(s, proposed, (struct fact){ certain ? FACT_DONE : FACT_MAYBE_DONE });
+}
+
+/* In `git push && git push --tags`, a half that has nothing left to do must not hold up the other. */
+static void excuse_harmless_repeats(struct tool_call *c)
+{
+	bool has_news = false;
+
+	EACH(proposed, c->actions)
+		has_news |= !proposed->earlier.id && !proposed->unrecorded;
+	EACH(proposed, c->actions)
+		if (has_news && proposed->target.repeats_harmlessly && proposed->known.len &&
+		    LAST(proposed->known).type == FACT_DONE)
+			proposed->known.len--;
 }
 
 void gather_ledger_facts(struct gate *g, struct tool_call *c)
@@ -202,9 +299,12 @@ void gather_ledger_facts(struct gate *g, struct tool_call *c)
 			add_action_fact(g->s, proposed, (struct fact){ FACT_RULE_ALLOWS });
 			continue;
 		}
+		if (proposed->unrecorded)
+			continue;
 		add_obstacles(g->s, &proposed->known, proposed->worktree, proposed);
 		add_obstacles(g->s, &proposed->known, g->home, proposed);
 		if (!facts_deny(proposed->known))
-			add_precedent(g->s, proposed);
+			add_precedent(g->s, proposed, c->line.steps.at[proposed->step]->starter);
 	}
+	excuse_harmless_repeats(c);
 }

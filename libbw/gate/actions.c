@@ -5,18 +5,19 @@
 #include "base/path.h"
 #include "base/platform.h"
 #include "base/text.h"
-#include "kinds/kinds.h"
+#include "gate/claims.h"
 #include "ledger/search.h"
 
 /* No host tells when a command that was sent off with `&` ends. */
 enum { DETACHED_TIMEOUT = 10 * MINUTE };
 
-struct action_update *action_bind(scope *s, struct action *action)
+/* Work out its target once more, from how things stand. */
+static int resolve_now(struct target *target, scope *s, const struct worktree *worktree,
+                       const struct action *action)
 {
 	const struct repo *repo = action->location ? repo_find(s, action->location) : NULL;
 	struct head head = repo ? repo_head(s, repo) : (struct head){ 0 };
 	struct action now = *action;
-	struct target target;
 
 	/* A later command on the line may have left the branch. */
 	if (repo && now.branch && !now.rebranched && !str_eq(now.branch, head.branch))
@@ -29,7 +30,16 @@ struct action_update *action_bind(scope *s, struct action *action)
 	/* The line may have made the worktree. */
 	if (repo && *repo->worktree_name)
 		now.dir = str_or(path_inside(now.location, repo->root), now.location);
-	if (target_resolve(&target, s, &(struct resolve_cache){ .online = true }, &now) < 0)
+	return target_resolve(
+	        target, s, &(struct resolve_cache){ true, worktree->repo, &worktree->policy->ignore }, &now);
+}
+
+struct action_update *action_bind(scope *s, const struct worktree *worktree, struct action *action)
+{
+	struct action now = *action;
+	struct target target;
+
+	if (resolve_now(&target, s, worktree, action) < 0)
 		return NULL;
 	struct action_update bound = { now.id, .impossible = target.impossible, .effects = target.effects,
 		                       .expect = target.expect };
@@ -39,6 +49,46 @@ struct action_update *action_bind(scope *s, struct action *action)
 	bound.description = str_clip(s, mask_text(s, action_describe(s, &now)), 300);
 	action_apply(action, RECORD_ACTION_BOUND, &bound);
 	return COPY(s, bound);
+}
+
+struct probe_result action_confirm(scope *s, const struct worktree *worktree, struct action *action,
+                                   const struct call_end *end)
+{
+	struct probe_result result = { 0 };
+	int64_t deadline = s->deadline;
+	struct target now;
+
+	if (!action_ended_well(action, end))
+		return result;
+	/* What hangs must leave time for the record. */
+	s->deadline = deadline ? (clock_ticks() + deadline) / 2 : 0;
+	action->ended_well = true;
+	if (action_needs_probe(s, action)) {
+		result = action_probe(s, action);
+	} else if (!action->expect && !action->edited_after && !action->background &&
+	           resolve_now(&now, s, worktree, action) == 0 && now.after.len) {
+		/* A deploy may write its own log, and the next one is a repeat all the same. */
+		result = (struct probe_result){ PROBE_PRESENT, NULL, now.after };
+		EACH_OF(effect, action->effects)
+			PUSH(s, result.effects, effect);
+	}
+	s->deadline = deadline;
+	return result;
+}
+
+struct action_update action_confirmed_outcome(scope *s, const struct action *action,
+                                              const struct call_end *end, struct probe_result confirmed)
+{
+	bool no_program = action->missing_program &&
+	                  !path_finds_program(s, str_or(action->location, "/"), action->missing_program);
+	struct action_update outcome = action_outcome(s, action, end, no_program);
+
+	if (confirmed.found != PROBE_UNKNOWN) {
+		outcome.outcome = confirmed.found == PROBE_PRESENT ? BW_OUTCOME_SUCCESS : BW_OUTCOME_FAILED;
+		outcome.detail = confirmed.detail;
+		outcome.effects = confirmed.effects.len ? confirmed.effects : outcome.effects;
+	}
+	return outcome;
 }
 
 bool action_blocks(const struct worktree *worktree, const struct action *action)
@@ -56,7 +106,7 @@ const char *action_trouble(scope *s, const struct action *action)
 	               text_brief(s, str_or(action->command, ""), 160), id,
 	               text_brief(s, str_or(action->detail, "it may still be running"), 400),
 	               action_may_be_running(action) ? "Wait for it to end; if it has,"
-	               : action->expect || action->follows
+	               : action->expect || action->follows || (action->claim && action->claim->foreign)
 	                       ? "`bw reconcile` looks again; failing that,"
 	                       : "Do not repeat it. After looking at what happened,",
 	               id);
@@ -91,7 +141,7 @@ static bool is_over(scope *s, const struct ledger_state *state, const struct act
 	                              : !action_may_be_running(action) || age > DAY ||
 	                                        session_is_over(s, state_session(state, &action->who));
 
-	return ended && !process_remains(s, action);
+	return action->seen_ending || (ended && !process_remains(s, action));
 }
 
 /* What was learned about one open action. */
@@ -113,12 +163,17 @@ static bool has_failed(scope *s, const struct worktree *worktree, const inquirie
 	return search_action(&action, s, worktree->ledger, id) == 0 && action->status == BW_OUTCOME_FAILED;
 }
 
+static bool is_foreign(const struct action *action)
+{
+	return action->claim && action->claim->foreign;
+}
+
 static bool nothing_to_learn(const struct action *action, const char *call)
 {
 	if (action->status == BW_OUTCOME_PENDING)
 		return call && str_eq(action->call, call);
 	return !action->awaiting && !action_is_unbound(action) && !action->expect && !action->impossible &&
-	       !action->follows;
+	       !action->follows && !is_foreign(action);
 }
 
 static struct inquiry probe_open_action(scope *s, const struct worktree *worktree, const inquiries *earlier,
@@ -126,7 +181,9 @@ static struct inquiry probe_open_action(scope *s, const struct worktree *worktre
 {
 	struct inquiry found = { action, is_over(s, worktree->ledger->state, action) };
 
-	if (action_is_unbound(action) && (!found.over || !(found.bound = action_bind(s, action))))
+	if (is_foreign(action))
+		return (struct inquiry){ action, true, .result = claim_probe(s, worktree, action->claim) };
+	if (action_is_unbound(action) && (!found.over || !(found.bound = action_bind(s, worktree, action))))
 		return found;
 	if (action->impossible)
 		found.result = (struct probe_result){ PROBE_ABSENT, action->impossible };
@@ -193,10 +250,12 @@ int actions_reconcile(action_list *out, scope *s, struct worktree *worktree, con
 	s->deadline = deadline;
 	if (out)
 		*out = actions;
-	if (!made.len)
-		return 0;
-	TRY(worktree_lock(s, worktree));
-	EACH(inquiry, made)
-		record_inquiry(s, worktree->ledger, inquiry);
-	return ledger_close(s, worktree->ledger);
+	if (made.len) {
+		TRY(worktree_lock(s, worktree));
+		EACH(inquiry, made)
+			record_inquiry(s, worktree->ledger, inquiry);
+		TRY(ledger_close(s, worktree->ledger));
+	}
+	claims_publish(s, worktree);
+	return 0;
 }

@@ -3,9 +3,17 @@
 #define BW_GATE_ACTIONS_H
 
 #include "gate/worktree.h"
+#include "kinds/kinds.h"
+#include "rules/outcome.h"
 
 /** Work out its effects from how things stand now. Gives its action.bound record, or NULL if it cannot. */
-struct action_update *action_bind(scope *s, struct action *action);
+struct action_update *action_bind(scope *s, const struct worktree *worktree, struct action *action);
+/** What more is known of an action that ended well, from its probe or the files. No lock may be held. */
+struct probe_result action_confirm(scope *s, const struct worktree *worktree, struct action *action,
+                                   const struct call_end *end);
+/** The outcome that @p end gives it, with what action_confirm() found. */
+struct action_update action_confirmed_outcome(scope *s, const struct action *action,
+                                              const struct call_end *end, struct probe_result confirmed);
 /** Whether it holds back every other action. */
 bool action_blocks(const struct worktree *worktree, const struct action *action);
 /** A sentence on an open action, with the way out. */

@@ -1,8 +1,7 @@
 /* How a call ended: from the host's report, from its transcript, or from the end of the turn. */
-#include "base/clock.h"
 #include "base/mask.h"
-#include "base/path.h"
 #include "gate/actions.h"
+#include "gate/claims.h"
 #include "gate/evidence.h"
 #include "gate/prelude.h"
 #include "kinds/kinds.h"
@@ -24,25 +23,32 @@ const char *call_digest(const struct gate *g)
 	return hash_name(g->s, LIST(event->tool_name, mask_text(g->s, event->input)));
 }
 
-/* With no lock held: the probe of an action for which exit code 0 is not enough. @p action may be NULL. */
-static struct probe_result confirm(scope *s, struct action *action, const struct call_end *end)
+/* The watcher saw a check fail, and only a pass would have let the line go on. */
+static bool never_started(const struct action *action, const struct open_call *call,
+                          const struct call_end *end)
 {
-	int64_t deadline = s->deadline;
-
-	if (!action || !action_ended_well(action, end) || !action_needs_probe(s, action))
-		return (struct probe_result){ 0 };
-	action->ended_well = true;
-	/* A probe that hangs must leave time for the record. */
-	s->deadline = deadline ? (clock_ticks() + deadline) / 2 : 0;
-
-	struct probe_result result = action_probe(s, action);
-
-	s->deadline = deadline;
-	return result;
+	return action->after_check && !action->started_by && end->result == BW_RESULT_EXITED &&
+	       end->exit_code && FIND(run, call->runs, run->seen_failing);
 }
 
-static void end_action(struct gate *g, struct worktree *worktree, const char *id,
-                       const struct action_update *bound, const struct call_end *end,
+static void take_outcome(scope *s, const struct worktree *worktree, const struct open_call *call,
+                         const struct action *action, const struct call_end *end,
+                         struct probe_result confirmed)
+{
+	if (never_started(action, call, end))
+		confirmed =
+		        (struct probe_result){ PROBE_ABSENT,
+			                       "a check before it on the line failed, so it never started" };
+	struct action_update outcome = action_confirmed_outcome(s, action, end, confirmed);
+	enum record_type type = outcome_record(action, &outcome, end);
+
+	outcome.method = type == RECORD_ACTION_RECONCILED ? "host" : NULL;
+	if (type)
+		ledger_add(s, worktree->ledger, type, &outcome);
+}
+
+static void end_action(struct gate *g, struct worktree *worktree, const struct open_call *call,
+                       const char *id, const struct action_update *bound, const struct call_end *end,
                        struct probe_result confirmed)
 {
 	scope *s = g->s;
@@ -52,21 +58,8 @@ static void end_action(struct gate *g, struct worktree *worktree, const char *id
 		return;
 	if (bound && action_is_open(action))
 		ledger_add(s, worktree->ledger, RECORD_ACTION_BOUND, bound);
-
-	bool no_program = action->missing_program &&
-	                  !path_finds_program(s, str_or(action->location, "/"), action->missing_program);
-	struct action_update outcome = action_outcome(s, action, end, no_program);
-
-	if (confirmed.found == PROBE_PRESENT) {
-		outcome.outcome = BW_OUTCOME_SUCCESS;
-		outcome.detail = confirmed.detail;
-		outcome.effects = confirmed.effects.len ? confirmed.effects : outcome.effects;
-	}
-	enum record_type type = outcome_record(action, &outcome, end);
-
-	outcome.method = type == RECORD_ACTION_RECONCILED ? "host" : NULL;
-	if (type)
-		ledger_add(s, worktree->ledger, type, &outcome);
+	if (!action->seen_ending)
+		take_outcome(s, worktree, call, action, end, confirmed);
 	if (call_end_is_final(end) && action_blocks(worktree, action) && !action->expect &&
 	    state_action(worktree->ledger->state, id))
 		PUSH(s, g->context,
@@ -151,23 +144,28 @@ static int record_end(struct gate *g, struct worktree *worktree, const struct op
 	EACH_OF(id, call->actions) {
 		struct action *action = state_action(worktree->ledger->state, id);
 
-		action = action ? COPY(s, *action) : NULL;
+		action = action && !action->seen_ending ? COPY(s, *action) : NULL;
 		PUSH(s, bindings,
-		     ran && action && action->binding && !action->detached ? action_bind(s, action) : NULL);
-		PUSH(s, confirmed, confirm(s, action, end));
+		     ran && action && action->binding && !action->detached && !action->bound
+		             ? action_bind(s, worktree, action)
+		             : NULL);
+		PUSH(s, confirmed,
+		     action ? action_confirm(s, worktree, action, end) : (struct probe_result){ 0 });
 	}
 	TRY(worktree_lock(s, worktree));
 	/* Another hook has ended it meanwhile. */
 	if (listed && !state_call(worktree->ledger->state, call->key, call->who.worktree))
 		return ledger_close(s, worktree->ledger);
 	for (size_t i = 0; i < call->actions.len; i++)
-		end_action(g, worktree, call->actions.at[i], bindings.at[i], end, confirmed.at[i]);
+		end_action(g, worktree, call, call->actions.at[i], bindings.at[i], end, confirmed.at[i]);
 	EACH_OF(run, runs)
 		ledger_add(s, worktree->ledger, RECORD_CHECK_RUN, run);
 	if (call_end_is_final(end))
 		ledger_add(s, worktree->ledger, RECORD_CALL_ENDED,
 		           &(struct open_call){ call->who, call->key, .tool_use_id = call->tool_use_id });
 	TRY(ledger_close(s, worktree->ledger));
+	if (call->actions.len)
+		claims_publish(s, worktree);
 	EACH_OF(run, runs)
 		advise_on_run(g, worktree, run);
 	EACH_OF(begun, call->runs)

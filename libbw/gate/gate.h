@@ -65,6 +65,9 @@ void session_touch(struct gate *g, struct worktree *worktree, bool writes);
 /** Keep @p note for the end of the turn and for the session's summary. No lock may be held. */
 void session_tell(struct gate *g, struct worktree *worktree, const char *note);
 
+/* held_policy.c: after a call, hold back what it has loosened in the policy. */
+void gate_notice_policy_change(struct gate *g, struct worktree *worktree);
+
 /* call_end.c */
 
 /** Names the call for the ledger; NULL if the host gave it no id. */

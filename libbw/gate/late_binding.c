@@ -30,6 +30,9 @@ void choose_binding(scope *s, const struct tool_call *c, struct proposed_action 
 
 		before |= i < proposed->step ? step->changes : 0;
 		after |= i > proposed->step ? step->changes : 0;
+		before |= i < proposed->step && target->by_words && step->writes.len ? CHANGES_UNSEEN : 0;
+		action->edited_after |=
+		        i > proposed->step && target->by_words && !step->place.fed && step_writes(step);
 		proposed->surely_changed |= i < proposed->step && step->place.exit_masking == SH_DECIDES &&
 		                            (step->always_changes & target->depends);
 	}
@@ -46,7 +49,8 @@ void choose_binding(scope *s, const struct tool_call *c, struct proposed_action 
 	action->key = effects_digest(s, target->effects);
 	if (before & target->depends) {
 		action->binding = after & target->depends ? BIND_OBSCURED : BIND_LATE;
-		if (!action->minor && loses_target(proposed, before, after))
+		if (!action->minor && !proposed->unrecorded && !c->line.steps.at[proposed->step]->starter &&
+		    loses_target(proposed, before, after))
 			add_action_fact(s, proposed, (struct fact){ FACT_HIDDEN_TARGET });
 		return;
 	}

@@ -5,10 +5,16 @@
 #include "base/path.h"
 #include "base/text.h"
 
+#include <bw/watch.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
 /* The shell runs these itself, or passes functions by for the word after them. */
 #define NOT_PROGRAMS "command builtin exec source . eval trap"
 /* What these start must outlive its shell, and a watched command does not. */
 #define DETACHERS "nohup setsid"
+#define LINKED "git gh glab npm pnpm yarn bun cargo twine gem uv poetry"
 #define KEYWORDS "time noglob nocorrect"
 #define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./+-"
 
@@ -36,6 +42,49 @@ const char *prelude_name_for(scope *s, const struct step *step)
 	const char *name = words.at->home ? path_expand_home(s, words.at->text) : words.at->text;
 
 	return *name && !name[strspn(name, NAME_LETTERS)] ? name : NULL;
+}
+
+static const char *link_of(scope *s, const char *name)
+{
+	return path_in_state(s, str_fmt(s, BW_WATCH_LINKS "/%s", name));
+}
+
+bool prelude_links(scope *s, const struct step *step)
+{
+	const char *link =
+	        str_among(step->program, LINKED) && step->words.len && !strchr(step->words.at->text, '/')
+	                ? link_of(s, step->program)
+	                : NULL;
+
+	return link && access(link, X_OK) == 0;
+}
+
+static bool is_installed(scope *s, const char *name)
+{
+	strs dirs = strs_split(s, getenv("PATH"), ":");
+
+	return FIND(dir, dirs, !str_ends(dir, BW_WATCH_LINKS) && access(path_join(s, dir, name), X_OK) == 0);
+}
+
+/* A link to a program that is not there would change what `command -v` says. */
+static void make_links(scope *s)
+{
+	const char *watcher = installed_file(s, install_hooks_dir, "bw-watch");
+	strs names = strs_split(s, LINKED, " ");
+
+	EACH_OF(name, names) {
+		const char *link = link_of(s, name);
+
+		if (!link || !watcher || dir_make(s, path_parent(s, link), 0700) < 0)
+			return;
+		const char *fresh = str_fmt(s, "%s.%ld", link, (long)getpid());
+
+		if (!is_installed(s, name))
+			file_remove(link);
+		else if (!str_eq(path_real(s, link), path_real(s, watcher)) && symlink(watcher, fresh) == 0 &&
+		         rename(fresh, link) < 0)
+			file_remove(fresh);
+	}
 }
 
 static const char *calls_dir(scope *s)
@@ -79,6 +128,8 @@ void prelude_prepare(struct gate *g)
 	strs names = dir ? dir_list(g->s, dir) : (strs){ 0 };
 	struct stat st;
 
+	if (g->event.prelude)
+		make_links(g->s);
 	EACH_OF(name, names)
 		if (stat(path_join(g->s, dir, name), &st) == 0 &&
 		    clock_now() - st.st_mtime * (int64_t)SECOND > DAY)

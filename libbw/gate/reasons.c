@@ -8,16 +8,15 @@
 /* What may help an agent that did not mean a repeat. */
 static const char *repeat_hint(scope *s, const struct tool_call *c, const struct proposed_action *proposed)
 {
-	if (c->actions.len > 1)
-		return str_fmt(s, " Run the line without `%s`.",
-		               text_brief(s, proposed->action.command, 120));
 	if (proposed->changed)
 		return " If an earlier command on this line makes a new commit or version, run that one "
 		       "first, on its own.";
-	if (proposed->target.by_words &&
-	    (c->line.steps.at[proposed->step]->variables.len || is_masked(proposed->action.command)))
-		return " bw compares neither variables nor masked values; if only those differ, tell the "
-		       "person that this one has not run.";
+	if (c->actions.len > 1)
+		return str_fmt(s, " Run the line without `%s`.",
+		               text_brief(s, proposed->action.command, 120));
+	if (proposed->target.by_words && is_masked(proposed->action.command))
+		return " bw does not compare masked values; if only those differ, tell the person that this "
+		       "one has not run.";
 	return "";
 }
 
@@ -27,19 +26,20 @@ static const char *lack_of_proof(scope *s, const struct fact *fact)
 
 	if (!fact->evidence)
 		return str_fmt(s, "That could not be checked: %s", fact->cause);
-	return str_fmt(s, "%s\n%s",
-	               commit ? str_fmt(s,
-	                                "With exactly that commit (%s) checked out and nothing uncommitted:",
-	                                str_or(str_after(commit, "refs/heads/"), str_fmt(s, "%.12s", commit)))
-	                      : "Now:",
-	               evidence_complaints(s, fact->evidence));
+	return str_fmt(
+	        s, "%s%s\n%s",
+	        fact->cause ? str_fmt(s, "The files here differ from that commit in %s. ", fact->cause) : "",
+	        commit ? str_fmt(s, "With exactly that commit (%s) checked out and nothing uncommitted:",
+	                         str_or(str_after(commit, "refs/heads/"), str_fmt(s, "%.12s", commit)))
+	               : "Now:",
+	        evidence_complaints(s, fact->evidence));
 }
 
 /* Without the name of its kind, which comes first. NULL for a fact that any line can have. */
 static const char *about_action(scope *s, const struct tool_call *c, const struct fact *fact)
 {
 	const struct proposed_action *proposed = fact->proposed;
-	const struct step *step = c->line.steps.at[proposed->step];
+	const struct step *own = c->line.steps.at[proposed->step], *step = own->starter ? own->starter : own;
 	const char *earlier = text_brief(s, str_or(proposed->earlier.id, ""), 60);
 
 	switch (fact->type) {
@@ -58,7 +58,19 @@ static const char *about_action(scope *s, const struct tool_call *c, const struc
 		return str_fmt(s, "the same command %s (%s, %s), so a person must approve a repeat",
 		               proposed->earlier.certain ? "already ran" : "may have worked already", earlier,
 		               proposed->earlier.at);
+	case FACT_CLAIM_FAILED:
+		return fact->cause;
+	case FACT_NOT_CLAIMABLE:
+		return str_fmt(s,
+		               "it must first be claimed on %s, and its target is not known before the line "
+		               "has run. Run `%s` on its own, with its target spelled out",
+		               fact->subject, proof_plain_form(s, step));
+	case FACT_DROPS_COMMITS:
+		return "a person must approve that. To keep those commits, fetch them and rebase";
 	case FACT_HIDDEN_EXIT:
+		if (step->place.exit_masking == SH_SUBSTITUTED && strchr(c->text, '`'))
+			return "backquotes run the command between them, in double quotes too. If they are "
+			       "meant as text, put it in single quotes";
 		return str_fmt(s, "only its exit code can show whether it worked, and %s. Run `%s`",
 		               sh_masking_text(step->place.exit_masking), proof_plain_form(s, step));
 	case FACT_HIDDEN_TARGET:
@@ -95,7 +107,14 @@ static const char *about_action(scope *s, const struct tool_call *c, const struc
 	}
 }
 
-const char *fact_sentence(scope *s, const struct tool_call *c, const struct fact *fact)
+static const char *which_rule(const struct fact *fact)
+{
+	return fact->guessed ? " with such a target, and this one is not known beforehand (spell it out)"
+	       : fact->conditional ? " with such a target"
+	                           : "";
+}
+
+static const char *reason_of(scope *s, const struct tool_call *c, const struct fact *fact)
 {
 	const char *kind = fact->proposed ? fact->proposed->action.kind : NULL,
 	           *own = kind ? about_action(s, c, fact) : NULL;
@@ -136,7 +155,8 @@ const char *fact_sentence(scope *s, const struct tool_call *c, const struct fact
 		               "to fix %s",
 		               subject, fact->cause, BW_POLICY_PATH);
 	case FACT_RULE_DENIES:
-		return str_fmt(s, "%s: the policy denies %s. Leave it to the person", subject, ruled);
+		return str_fmt(s, "%s: the policy denies %s%s. Leave it to the person", subject, ruled,
+		               which_rule(fact));
 	case FACT_BAD_LEDGER:
 		return str_fmt(s, "%s: %s", held, fact->cause);
 	case FACT_BLOCKED:
@@ -154,6 +174,23 @@ const char *fact_sentence(scope *s, const struct tool_call *c, const struct fact
 	default:
 		return str_or(fact->cause, "no rule allows it");
 	}
+}
+
+const char *fact_sentence(scope *s, const struct tool_call *c, const struct fact *fact)
+{
+	const struct proposed_action *proposed = fact->proposed;
+	const struct step *step = proposed ? c->line.steps.at[proposed->step] : NULL;
+	const char *reason = reason_of(s, c, fact);
+
+	if (!step || !proposed->action.description || fact->type == FACT_RULE_ALLOWS)
+		return reason;
+	return str_fmt(
+	        s, "This would %s%s. %s", proposed->action.description,
+	        step->starter
+	                ? str_fmt(s, " (%s)",
+	                          text_brief(s, step_origin(s, step, proposed->worktree->repo->root), 200))
+	                : "",
+	        reason);
 }
 
 const char *run_advice(scope *s, const struct tool_call *c, const struct proposed_run *run)

@@ -122,6 +122,8 @@ struct tool_call *call_read(struct gate *g)
 		worktree_at(g, path_parent(s, LAST(c->written)));
 	}
 	reread_elsewhere(g, c, policy);
+	if (!g->watching)
+		call_add_script_steps(g, c, policy);
 	EACH(step, c->line.steps)
 		EACH(written, (*step)->writes)
 			if (written->dir && g->places.len < MOST_PLACES &&

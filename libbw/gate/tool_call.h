@@ -17,6 +17,10 @@ struct proposed_action {
 	unsigned changed;    /* What earlier commands on the line may change of its target. */
 	bool surely_changed; /* One of them makes a new commit or version, or else stops the line. */
 	struct precedent earlier;
+	bool undone;                   /* It happened before, and a probe no longer finds it. */
+	bool unrecorded;               /* Its kind is a plain rule. */
+	const char *wrapped;           /* The program that the prelude will start through the watcher. */
+	const struct action *admitted; /* For the watcher: what the hook reserved for it. */
 	facts known;
 };
 
@@ -47,6 +51,20 @@ struct tool_call *call_read(struct gate *g);
 /** A folder as a step names it, absolute; NULL if unknown. */
 const char *call_dir(const struct gate *g, const char *dir);
 
+/* started_scripts.c: add to the line the side effects of the scripts that it starts. */
+void call_add_script_steps(struct gate *g, struct tool_call *c, const struct policy *policy);
+/** The file and line of a step that stands in a script. */
+const char *step_origin(scope *s, const struct step *step, const char *root);
+
+/* verdict.c */
+/** Tighten the verdict by all that is known so far. */
+void call_decide(struct gate *g, const struct tool_call *c);
+/** Under the lock. Where nobody can be asked, a question becomes a refusal, or is answered by `bw approve`.
+ */
+void call_record_refusal(struct gate *g, const struct tool_call *c);
+/** The verdict when the ledger cannot be used, for the cause in the scope. */
+void call_fail_closed(struct gate *g, struct tool_call *c);
+
 /* write_set.c: whether the call, unless it is denied, may change the files of @p worktree. */
 bool call_writes(const struct gate *g, const struct tool_call *c, const struct worktree *worktree);
 
@@ -65,6 +83,9 @@ const char *extension_limit_agent(struct gate *g, const struct tool_call *c);
 void gather_action_facts(struct gate *g, struct tool_call *c);
 void gather_ledger_facts(struct gate *g, struct tool_call *c);
 void add_action_fact(scope *s, struct proposed_action *proposed, struct fact fact);
+/* action_rule.c: what the policy says of each thing that the action sets, once its binding is chosen. */
+void gather_rule_facts(struct gate *g, const struct tool_call *c, struct proposed_action *proposed,
+                       struct resolve_cache *cache);
 /* late_binding.c: whether the target can be bound now, once the line has ended, or not at all. */
 void choose_binding(scope *s, const struct tool_call *c, struct proposed_action *proposed);
 /* delivery.c: what the policy asks of the content that an action delivers. */

@@ -11,7 +11,14 @@ struct watch {
 	bool under_timeout;
 	struct worktree *worktree;
 	run_list runs;
+	strs actions; /* Their ids. */
 };
+
+/** The session in whose shell the command starts, by the ledger as last read; NULL if there is none. */
+const struct session *watch_session(struct gate *g, const struct worktree *worktree);
+/* started_actions.c */
+bw_watch_need watch_begin_actions(struct gate *g, struct watch *watch, struct tool_call *c);
+int watch_end_actions(struct gate *g, const struct watch *watch, const struct call_end *end);
 
 /** Reads g->event from the other arguments. A refusal is left in @p g. */
 bw_watch_need watch_begin(struct gate *g, struct watch *watch, const char *const *argv, unsigned what);

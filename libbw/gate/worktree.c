@@ -30,20 +30,37 @@ const char *worktree_marker_text(scope *s, const struct worktree *worktree, enum
 	return str_fmt(s, "%s %s", policy, writer_names[writer]);
 }
 
-static struct policy *last_valid(scope *s, struct worktree *worktree)
+static struct policy *parsed(scope *s, const char *text)
 {
-	const struct seen_policy *seen =
-	        worktree_read(s, worktree) < 0
-	                ? NULL
-	                : state_policy(worktree->ledger->state, worktree->repo->worktree_name);
-
-	if (seen)
-		seen = record_read(s, RECORD_POLICY_SEEN, ledger_data_at(s, worktree->ledger, seen->where));
-	const json_t *kept = seen ? seen->document : NULL;
-	const char *text = kept ? js_dump(s, kept) : git_committed(s, worktree->repo, BW_POLICY_PATH);
 	struct policy *policy;
 
 	return text && policy_parse(&policy, s, text, strlen(text)) == 0 ? policy : NULL;
+}
+
+static struct policy *seen_in(scope *s, const struct worktree *worktree, const char *name)
+{
+	const struct seen_policy *seen = state_policy(worktree->ledger->state, name);
+
+	if (seen)
+		seen = record_read(s, RECORD_POLICY_SEEN, ledger_data_at(s, worktree->ledger, seen->where));
+	return seen && seen->document ? parsed(s, js_dump(s, seen->document)) : NULL;
+}
+
+struct policy *worktree_seen_policy(scope *s, struct worktree *worktree)
+{
+	if (worktree_read(s, worktree) < 0)
+		return NULL;
+	struct policy *own = seen_in(s, worktree, worktree->repo->worktree_name);
+
+	return own ? own : seen_in(s, worktree, "");
+}
+
+static struct policy *last_valid(scope *s, struct worktree *worktree)
+{
+	struct policy *seen =
+	        worktree_read(s, worktree) < 0 ? NULL : seen_in(s, worktree, worktree->repo->worktree_name);
+
+	return seen ? seen : parsed(s, git_committed(s, worktree->repo, BW_POLICY_PATH));
 }
 
 /* Whether this session, or for a person the newest live one, began under a policy. */
@@ -99,6 +116,7 @@ struct worktree *worktree_open(scope *s, const struct repo *repo, const struct a
 		scope_note(s, "%s is larger than the limit of 1 MiB", BW_POLICY_PATH);
 	if (code == 0 && policy_parse(&worktree->policy, s, buf_text(&text), text.len) == 0) {
 		worktree->policy->source = path;
+		worktree_apply_hold(s, worktree);
 		return worktree;
 	}
 	const char *error = str_copy(s, s->message);
@@ -161,7 +179,7 @@ struct session *worktree_session(const struct worktree *worktree, const struct a
 
 void worktree_note_policy(scope *s, const struct worktree *worktree, const struct actor *who)
 {
-	if (!worktree->stamp || worktree->policy->error)
+	if (!worktree->stamp || worktree->policy->error || worktree->policy->held)
 		return;
 	const char *digest = policy_digest(s, worktree->policy);
 	const struct session *session = worktree_session(worktree, who);

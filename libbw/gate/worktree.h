@@ -14,6 +14,7 @@ struct worktree {
 	bool borrowed;         /* The policy is that of the session's repository. */
 	bool forgotten;        /* The policy is invalid, and no valid one is known. */
 	struct ledger *ledger; /* As last read. */
+	strs loosenings;       /* What the policy file would permit, while that waits for the person. */
 };
 
 /** The worktree that governs @p dir, or NULL. */
@@ -32,6 +33,18 @@ struct actor worktree_actor(const struct worktree *worktree, const struct actor 
 struct session *worktree_session(const struct worktree *worktree, const struct actor *who);
 /** Under the lock: keep a valid policy that the ledger has not seen. */
 void worktree_note_policy(scope *s, const struct worktree *worktree, const struct actor *who);
+
+/** The last valid policy that the ledger has for it, or else for the main worktree; NULL if there is none. */
+struct policy *worktree_seen_policy(scope *s, struct worktree *worktree);
+
+/* held_policy.c */
+
+/** If the file permits more than the policy that the ledger last saw, put that one back in force. */
+void worktree_hold_policy(scope *s, struct worktree *worktree);
+/** The same, but only if a call of the agent's is known to have written this file. */
+void worktree_apply_hold(scope *s, struct worktree *worktree);
+/** Under the lock: the person accepts the file. */
+void worktree_release_policy(scope *s, struct worktree *worktree, const struct actor *who);
 
 /* spool.c */
 

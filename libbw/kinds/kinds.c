@@ -1,12 +1,15 @@
 #include "base/hash.h"
 #include "base/text.h"
+#include "git/snapshot.h"
 #include "kinds/parts.h"
 
 /* In the order in which they are tried on a command, and shown. */
 #define KINDS(X)                                                                                             \
 	X(push)                                                                                              \
-	X(pr_create) X(pr_merge) X(release) X(package) X(gh_write) X(gh_api) X(http) X(deploy) X(db_migrate) \
-	        X(remote_write) X(tool_write)
+	X(pr_create)                                                                                         \
+	X(pr_merge)                                                                                          \
+	X(release)                                                                                           \
+	X(package) X(gh_write) X(gh_api) X(http) X(deploy) X(db_migrate) X(remote_write) X(tool_write)
 
 #define DECLARE(name) extern const struct kind name##_kind;
 #define ADDRESS(name) &name##_kind,
@@ -132,19 +135,71 @@ strs resolve_file_names(const struct resolve_ctx *r, strs globs)
 	return names;
 }
 
-static void resolve_by_words(const struct resolve_ctx *r)
+/* Files that evidence leaves out count here: a deploy may ship them. */
+static int look_at_files(scope *s, struct resolve_cache *cache)
 {
-	const struct action *action = r->action;
+	struct snapshot *files;
+
+	if (cache->content || !cache->repo)
+		return 0;
+	TRY(snapshot_take(&files, s, cache->repo, cache->ignore));
+	return snapshot_complete(&cache->content, s, cache->repo, files);
+}
+
+static const char *const *slot_of_words(const struct resolve_ctx *r, const char *const *first, strs variables)
+{
 	strs slot = { 0 };
 
-	strs_add_all(r->s, &slot,
-	             LIST("words", action->kind, str_or(action->head, ""), str_or(action->dir, "")));
-	strs_add_all(r->s, &slot, action->argv.at);
-	add_effect(r, slot.at, "done");
-	r->target->expect = NULL;
-	r->target->depends |= CHANGES_COMMIT | CHANGES_BRANCH;
-	r->target->obscured_by |= CHANGES_COMMIT;
-	r->target->by_words = true;
+	strs_add_all(r->s, &slot, first);
+	strs_add_all(r->s, &slot, variables.at);
+	strs_add_all(r->s, &slot, r->action->argv.at);
+	return slot.at;
+}
+
+static int resolve_by_words(const struct resolve_ctx *r, const struct kind *kind)
+{
+	const struct action *action = r->action;
+	struct target *target = r->target;
+	const char *const *old_slot = slot_of_words(
+	        r, LIST("words", action->kind, str_or(action->head, ""), str_or(action->dir, "")),
+	        (strs){ 0 });
+	/* What a forge is given is a commit. Of a folder elsewhere, we see no more than that. */
+	bool by_commit = (kind && !kind->minor) || str_starts(action->dir, "/");
+
+	target->expect = NULL;
+	target->by_words = true;
+	target->obscured_by |= CHANGES_VERSION | (by_commit ? CHANGES_COMMIT : 0);
+	target->depends |= target->obscured_by | CHANGES_BRANCH;
+	(action->adopted ? add_effect : add_former)(r, old_slot, "done");
+	if (action->adopted)
+		return 0;
+	TRY(look_at_files(r->s, r->cache));
+
+	const char *value =
+	        hash_name(r->s, LIST(str_or(r->cache->content, ""), by_commit ? action->head : NULL));
+
+	add_effect(r, slot_of_words(r, LIST("before", action->kind), action->variables), value);
+	PUSH(r->s, target->after,
+	     COPY(r->s, (struct effect){ hash_name(r->s, slot_of_words(r, LIST("after", action->kind),
+	                                                               action->variables)),
+	                                 value }));
+	return 0;
+}
+
+static enum tristate has_option(scope *s, const struct action *action, const char *options)
+{
+	return texts_have_any(s, action->argv, strs_split(s, options, " ")) ? YES : NO;
+}
+
+static struct traits traits_of_words(scope *s, const struct action *action, const struct kind *kind)
+{
+	bool names_branch = kind && kind->names_branch;
+
+	return (struct traits){ names_branch ? NULL : action->branch,
+		                .force = has_option(s, action, "--force* --mirror"),
+		                has_option(s, action, "--delete* --prune :*"),
+		                names_branch && action->unresolved ? MAYBE : has_option(s, action, "--tags"),
+		                has_option(s, action, "--no-verify") };
 }
 
 int target_resolve(struct target *out, scope *s, struct resolve_cache *cache, const struct action *action)
@@ -158,7 +213,9 @@ int target_resolve(struct target *out, scope *s, struct resolve_cache *cache, co
 		TRY(kind->resolve(&r));
 	}
 	if (!out->effects.len && !out->impossible)
-		resolve_by_words(&r);
+		TRY(resolve_by_words(&r, kind));
+	if (!out->traits.len)
+		PUSH(s, out->traits, traits_of_words(s, action, kind));
 	return 0;
 }
 

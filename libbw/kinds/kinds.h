@@ -52,19 +52,27 @@ struct stated_action *kinds_match_tool(scope *s, struct host_tool *tool);
 /** What an action would do to the world, as things stand. */
 struct target {
 	effect_list effects;
-	effect_list former;     /* The same as 0.1 recorded it, if that differs. Only searched for. */
-	json_t *expect;         /* What a probe looks for; NULL if there is no probe. */
-	const char *impossible; /* Why it cannot start, or NULL. */
-	unsigned depends;       /* The CHANGES_* that would make it another action. */
-	unsigned obscured_by;   /* Those after which it can no longer be told what it was. */
-	bool uses_branch;       /* Its words leave the branch to HEAD. */
-	bool local;             /* As things stand, it changes only this machine after all. */
-	bool by_words;          /* It is known only by its words, its folder and HEAD. */
+	effect_list former;        /* The same as 0.1 recorded it, if that differs. Only searched for. */
+	json_t *expect;            /* What a probe looks for; NULL if there is no probe. */
+	const char *impossible;    /* Why it cannot start, or NULL. */
+	unsigned depends;          /* The CHANGES_* that would make it another action. */
+	unsigned obscured_by;      /* Those after which it can no longer be told what it was. */
+	bool uses_branch;          /* Its words leave the branch to HEAD. */
+	bool local;                /* As things stand, it changes only this machine after all. */
+	bool by_words;             /* It is known only by its words, its variables and the files. */
+	effect_list after;         /* For such a one: that an earlier run left the files as they are. */
+	VEC(struct traits) traits; /* For each thing that it sets. Never empty. */
+	bool scratch;              /* It goes to a folder that is none of the repository's remotes. */
+	bool drops_commits;        /* That the pushed branch never had here. */
+	bool repeats_harmlessly;   /* A second time, it changes nothing. */
 };
 
 /** Zero it, and keep it for the actions of one moment. */
 struct resolve_cache {
-	bool online; /* It may ask a server which pull request is meant. */
+	bool online;             /* It may ask a server which pull request is meant. */
+	const struct repo *repo; /* Whose files tell actions apart; without it they do not. */
+	const strs *ignore;      /* The policy's, under which those files are usually looked at. */
+	const char *content;
 	const char *config_dir;
 	git_config config;
 };
@@ -123,6 +131,8 @@ struct kind {
 	const struct kind_tool *tools; /* Ended by an empty row. */
 	/* For action_needs_probe(). Asked only of an action that has a probe. */
 	bool (*needs_probe)(const struct action *action, const void *stated);
+	/* The branch that it acts on need not be the one that is checked out. */
+	bool names_branch;
 };
 
 /** Ended by NULL. */

@@ -88,6 +88,8 @@ const char *probe_dir(scope *s, const struct action *action);
 /* remote.c */
 /** Where a push to @p remote goes; none if there is no such remote. */
 strs remote_push_urls(scope *s, const git_config *config, const char *dir, const char *remote);
+/** Whether @p url is a folder that no configured remote names. */
+bool remote_is_scratch(scope *s, const git_config *config, const char *dir, const char *url);
 /** One spelling for all the URLs of a repository, such as "example.com/acme/app". */
 const char *remote_identity(scope *s, const char *dir, const char *url);
 

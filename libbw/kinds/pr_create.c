@@ -154,5 +154,6 @@ static const char *describe(scope *s, const struct action *action, const void *w
 	               gh_naming(s, " in ", stated->place, expected ? known->place.repo : NULL));
 }
 
-const struct kind pr_create_kind = { "gh-pr-create", commands, false,      &layout,  &layout,       resolve,
-	                             probe,          delivery, gh_trouble, describe, .tools = tools };
+const struct kind pr_create_kind = { "gh-pr-create", commands, false,          &layout,
+	                             &layout,        resolve,  probe,          delivery,
+	                             gh_trouble,     describe, .tools = tools, .names_branch = true };

@@ -286,6 +286,16 @@ static const char *describe(scope *s, const struct action *action, const void *w
 	return str_fmt(s, queues ? "queue %s to be merged" : "merge %s", which);
 }
 
-const struct kind pr_merge_kind = { "gh-pr-merge", commands, false,          &layout,
-	                            &layout,       resolve,  probe,          delivery,
-	                            gh_trouble,    describe, .tools = tools, .needs_probe = needs_probe };
+const struct kind pr_merge_kind = { "gh-pr-merge",
+	                            commands,
+	                            false,
+	                            &layout,
+	                            &layout,
+	                            resolve,
+	                            probe,
+	                            delivery,
+	                            gh_trouble,
+	                            describe,
+	                            .tools = tools,
+	                            .needs_probe = needs_probe,
+	                            .names_branch = true };

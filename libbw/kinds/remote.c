@@ -31,16 +31,32 @@ strs remote_push_urls(scope *s, const git_config *config, const char *dir, const
 
 	if (!named)
 		PUSH(s, urls, remote);
-	EACH(url, urls) {
-		const char *for_push = own.len ? NULL : rewritten(s, config, *url, ".pushinsteadof");
+	strs for_push = { 0 };
 
-		*url = str_or(for_push, str_or(rewritten(s, config, *url, ".insteadof"), *url));
+	EACH(url, urls) {
+		if (!own.len)
+			strs_add_all(s, &for_push, LIST(rewritten(s, config, *url, ".pushinsteadof")));
+		*url = str_or(rewritten(s, config, *url, ".insteadof"), *url);
 	}
+	/* Once one of them has a URL for pushes, the others get none. */
+	urls = for_push.len ? for_push : urls;
 	if (named || !is_path(urls.at[0]))
 		return urls;
 	const char *path = path_join(s, dir, path_expand_home(s, urls.at[0]));
 
 	return path_exists(path) || path_exists(str_fmt(s, "%s.git", path)) ? urls : (strs){ 0 };
+}
+
+bool remote_is_scratch(scope *s, const git_config *config, const char *dir, const char *url)
+{
+	const char *identity = remote_identity(s, dir, url);
+
+	EACH(setting, *config)
+		if (str_starts(setting->key, "remote.") &&
+		    str_among(strrchr(setting->key, '.'), ".url .pushurl") &&
+		    str_eq(remote_identity(s, dir, setting->value), identity))
+			return false;
+	return *identity == '/';
 }
 
 static const char *without_suffix(scope *s, const char *path)

@@ -34,6 +34,25 @@ struct entry {
 			REMOVE(list, (list).at[0]);                                                          \
 	} while (0)
 
+static void forget_claim(const struct entry *e, const struct claim *claim)
+{
+	REMOVE(e->state->claims, FIND(each, e->state->claims,
+	                              str_eq(each->key, claim->key) && str_eq(each->commit, claim->commit)));
+}
+
+static void remember_claim(const struct entry *e, struct claim claim)
+{
+	struct claim *kept = COPY(e->s, claim);
+
+	forget_claim(e, kept);
+	REMEMBER(e->s, e->state->claims, kept, 8 * (size_t)MOST);
+}
+
+static void claim_published(const struct entry *e)
+{
+	forget_claim(e, e->value);
+}
+
 static void action_begun(const struct entry *e)
 {
 	struct action *action = e->value, *oldest_minor = NULL;
@@ -43,6 +62,8 @@ static void action_begun(const struct entry *e)
 		return;
 	PUSH(e->s, e->state->actions, action_begin(action));
 	e->state->legacy |= !js_get(e->data, "effects");
+	if (action->claim)
+		remember_claim(e, *action->claim);
 	EACH_OF(each, e->state->actions)
 		if (each->minor && !minor++)
 			oldest_minor = each;
@@ -57,8 +78,14 @@ static void action_changed(const struct entry *e)
 
 	if (action)
 		action_apply(action, e->type, update);
+	if (update->claim)
+		remember_claim(e, *update->claim);
 	if (!action || action_is_open(action))
 		return;
+	if (action->claim) {
+		action->claim->outcome = action->status;
+		remember_claim(e, *action->claim);
+	}
 	struct session *session = state_session(e->state, &action->who);
 
 	if (session && action->status == BW_OUTCOME_SUCCESS && action->description)
@@ -320,8 +347,9 @@ static const struct {
 } folders[] = {
 	{ IN(ACTION_BEGUN), action_begun },
 	{ IN(ACTION_BOUND) | IN(ACTION_ENDED) | IN(ACTION_RECONCILED) | IN(ACTION_PROBED) |
-	          IN(ACTION_ADOPTED),
+	          IN(ACTION_ADOPTED) | IN(ACTION_STARTED) | IN(ACTION_AGAIN),
 	  action_changed },
+	{ IN(CLAIM_PUBLISHED), claim_published },
 	{ IN(CALL_BEGUN) | IN(CALL_ENDED), call_changed },
 	{ IN(CHECK_RUN), check_ran },
 	{ IN(ASK_MADE) | IN(ASK_GRANTED) | IN(ASK_USED), ask_changed },

@@ -8,6 +8,11 @@ static const struct layout effect_layout =
         LAYOUT(effect, FIELD(effect, slot, "slot"), FIELD(effect, value, "value"),
                FIELD(effect, within, "within"), FIELD(effect, guessed, "guessed"));
 
+const struct layout claim_layout = LAYOUT(claim, FIELD(claim, remote, "remote"), FIELD(claim, key, "key"),
+                                          FIELD(claim, commit, "commit"), FIELD(claim, foreign, "foreign"),
+                                          FIELD(claim, overrules, "overrules"),
+                                          FIELD_AS(ENUM, claim, outcome, "outcome", 0, outcome_names));
+
 const struct layout action_layout = LAYOUT(
         action, FIELD_AS(PART, action, who, "", .of = &actor_layout), FIELD(action, id, "id"),
         FIELD(action, kind, "kind"), FIELD(action, key, "key"), FIELD(action, policy_digest, "policyDigest"),
@@ -26,6 +31,10 @@ const struct layout action_layout = LAYOUT(
         FIELD(action, rebranched, "rebranched"), FIELD(action, minor, "minor"),
         FIELD(action, hidden_exit, "hiddenExit"), FIELD(action, detached, "detached"),
         FIELD(action, background, "background"), FIELD(action, begun_at, "begunAt"),
+        FIELD(action, variables, "variables"), FIELD(action, after_check, "afterCheck"),
+        FIELD(action, edited_after, "editedAfter"), FIELD(action, proof_deferred, "proofDeferred"),
+        FIELD_AS(ONE, action, claim, "claim", .of = &claim_layout),
+        FIELD(action, started_by, "startedBy", DERIVED), FIELD(action, seen_ending, "seenEnding", DERIVED),
         FIELD(action, at, "at", DERIVED), FIELD(action, detail, "detail", DERIVED),
         FIELD_AS(ENUM, action, status, "status", DERIVED, outcome_names),
         FIELD(action, awaiting, "awaiting", DERIVED), FIELD(action, bound, "bound", DERIVED));
@@ -37,12 +46,14 @@ const struct layout action_update_layout =
                FIELD(action_update, detail, "detail", WITH_OUTCOME), FIELD(action_update, method, "method"),
                FIELD(action_update, impossible, "impossible", IN(ACTION_BOUND)),
                FIELD(action_update, location, "location"), FIELD(action_update, description, "description"),
-               FIELD_AS(LIST, action_update, effects, "effects", ALWAYS & ~IN(ACTION_PROBED), &effect_layout),
+               FIELD_AS(LIST, action_update, effects, "effects",
+                        ALWAYS & ~IN(ACTION_PROBED) & ~IN(ACTION_STARTED), &effect_layout),
                FIELD(action_update, stated, "target"),
                FIELD(action_update, expect, "expect", IN(ACTION_BOUND) | IN(ACTION_ADOPTED)),
                FIELD_AS(ENUM, action_update, outcome, "outcome", WITH_OUTCOME, outcome_names),
                FIELD(action_update, exit_code, "exitCode", IN(ACTION_ENDED)),
-               FIELD(action_update, awaiting, "awaitingCompletion"));
+               FIELD(action_update, awaiting, "awaitingCompletion"), FIELD(action_update, pid, "pid"),
+               FIELD_AS(ONE, action_update, claim, "claim", .of = &claim_layout));
 
 struct action *action_begin(struct action *begun)
 {
@@ -67,6 +78,8 @@ void action_apply(struct action *action, enum record_type type, const struct act
 		action->location = str_or(update->location, action->location);
 		action->description = str_or(update->description, action->description);
 		action->bound = true;
+	} else if (type == RECORD_ACTION_STARTED) {
+		action->started_by = update->pid;
 	} else if (type == RECORD_ACTION_PROBED) {
 		action->detail = update->detail;
 	} else if (counts && update->outcome != BW_OUTCOME_PENDING) {
@@ -74,6 +87,7 @@ void action_apply(struct action *action, enum record_type type, const struct act
 		action->effects = update->effects.len ? update->effects : action->effects;
 		action->detail = update->detail;
 		action->awaiting = update->awaiting;
+		action->seen_ending |= str_eq(update->method, BY_WATCHER);
 	}
 }
 

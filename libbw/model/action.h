@@ -37,6 +37,24 @@ enum binding {
 	BIND_OBSCURED /* Only then, although a later command changes the target once more. */
 };
 
+enum tristate { NO, MAYBE, YES };
+
+/** What a rule's conditions ask about one thing that an action sets. A text that is not known is NULL. */
+struct traits {
+	const char *branch; /* "" if it sets no branch. */
+	const char *remote, *url;
+	enum tristate force, deletes, tags, no_verify;
+	strs words;
+};
+
+/** An action's hold on its effect across machines. gate/claims.h has the protocol. */
+struct claim {
+	const char *remote, *key, *commit;
+	bool foreign;   /* Another machine made it. */
+	bool overrules; /* The person takes back a success. */
+	bw_outcome outcome;
+};
+
 struct action {
 	struct actor who;
 	const char *id, *kind, *key, *policy_digest;
@@ -58,7 +76,15 @@ struct action {
 	bool detached, background; /* It runs behind `&`; the host runs it in the background. */
 	const char *begun_at;      /* If it was copied from another ledger. */
 
+	strs variables;      /* Those that the line sets for it. */
+	bool after_check;    /* It starts only if the checks on its line pass. */
+	bool edited_after;   /* A later command on its line may change files. */
+	bool proof_deferred; /* The watcher asks for the required proof, when it starts. */
+	struct claim *claim;
+
 	const char *at, *detail;
+	int64_t started_by; /* The watcher's process, once that has seen it start. */
+	bool seen_ending;   /* The watcher has its own exit code. */
 	bw_outcome status;
 	bool awaiting; /* Its status is unknown because it may still be running. */
 	bool bound;
@@ -66,6 +92,9 @@ struct action {
 	bool adopted;    /* The Node tool began it, and we are working out its effects. Never stored. */
 };
 typedef VEC(struct action *) action_list;
+
+/** The `method` of an outcome that the watcher saw. */
+#define BY_WATCHER "watcher"
 
 /** Any later record about an action. */
 struct action_update {
@@ -75,9 +104,11 @@ struct action_update {
 	bw_outcome outcome;
 	struct maybe exit_code;
 	bool awaiting;
+	int64_t pid;
+	struct claim *claim; /* What the remote must hear about an action that was closed already. */
 };
 
-extern const struct layout action_layout, action_update_layout;
+extern const struct layout action_layout, action_update_layout, claim_layout;
 extern const char *const outcome_names[];
 
 /** An action as its action.begun leaves it. */

@@ -50,7 +50,8 @@ const struct layout open_call_layout = LAYOUT(
         FIELD(open_call, recall_key, "recallKey"), FIELD(open_call, transcript, "transcriptPath"),
         FIELD(open_call, asked, "asked"), FIELD(open_call, actions, "actions", IN(CALL_BEGUN)),
         FIELD_AS(LIST, open_call, runs, "runs", IN(CALL_BEGUN), &check_run_layout),
-        FIELD(open_call, elsewhere, "elsewhere"));
+        FIELD(open_call, elsewhere, "elsewhere"), FIELD(open_call, unrecorded, "unrecorded"),
+        FIELD(open_call, approved, "approved"));
 
 static const struct layout failure_layout =
         LAYOUT(failure, FIELD_AS(PART, failure, selection, "", .of = &selection_layout),

@@ -78,7 +78,9 @@ struct open_call {
 	const char *asked; /* Why the person was asked about it. */
 	strs actions;      /* Their ids. */
 	run_list runs;
-	strs elsewhere; /* The other worktrees that it acts on. */
+	strs elsewhere;  /* The other worktrees that it acts on. */
+	strs unrecorded; /* The kinds that it was admitted for, of which no action is recorded. */
+	bool approved;   /* It runs only with the person's yes. */
 };
 
 struct failure {

@@ -24,6 +24,7 @@ const struct layout ledger_state_layout =
                FIELD_AS(LIST, ledger_state, asks, "asks", .of = &ask_layout),
                FIELD_AS(LIST, ledger_state, acceptances, "acceptances", .of = &acceptance_layout),
                FIELD_AS(LIST, ledger_state, adoptions, "adoptions", .of = &adoption_layout),
+               FIELD_AS(LIST, ledger_state, claims, "claims", .of = &claim_layout),
                FIELD(ledger_state, lost, "lost"), FIELD(ledger_state, legacy, "legacy"));
 
 static const struct {
@@ -32,11 +33,13 @@ static const struct {
 } records[RECORD_TYPES] = {
 	[RECORD_ACTION_BEGUN] = { "action.begun", &action_layout },
 	[RECORD_ACTION_BOUND] = { "action.bound", &action_update_layout },
+	[RECORD_ACTION_STARTED] = { "action.started", &action_update_layout },
 	[RECORD_ACTION_ENDED] = { "action.ended", &action_update_layout },
 	[RECORD_ACTION_RECONCILED] = { "action.reconciled", &action_update_layout },
 	[RECORD_ACTION_PROBED] = { "action.probed", &action_update_layout },
 	[RECORD_ACTION_AGAIN] = { "action.again", &action_update_layout },
 	[RECORD_ACTION_ADOPTED] = { "action.adopted", &action_update_layout },
+	[RECORD_CLAIM_PUBLISHED] = { "claim.published", &claim_layout },
 	[RECORD_CALL_BEGUN] = { "call.begun", &open_call_layout },
 	[RECORD_CALL_ENDED] = { "tool.consumed", &open_call_layout },
 	[RECORD_CALL_REFUSED] = { "tool.gated", &refusal_layout },

@@ -43,8 +43,9 @@ struct ledger_state {
 	VEC(struct ask *) asks;
 	VEC(struct acceptance *) acceptances;
 	VEC(struct adoption *) adoptions;
-	bool lost;   /* A result was lost, and no check has passed or failed since. */
-	bool legacy; /* There are actions of the Node tool that have no effects yet. */
+	VEC(struct claim *) claims; /* Those whose remote has yet to hear the outcome. */
+	bool lost;                  /* A result was lost, and no check has passed or failed since. */
+	bool legacy;                /* There are actions of the Node tool that have no effects yet. */
 };
 
 extern const struct layout ledger_state_layout;

@@ -12,8 +12,14 @@ static patterns read_patterns(scope *s, const json_t *argv)
 {
 	patterns all = { 0 };
 
-	EACH_JSON(words, argv)
-		PUSH(s, all, js_strs(s, words));
+	EACH_JSON(words, argv) {
+		strs written = js_strs(s, words), split = strs_split(s, strs_join(s, &written, " "), " ");
+
+		PUSH(s, all, written);
+		/* A word with spaces also stands for those words. */
+		if (split.len > written.len)
+			PUSH(s, all, split);
+	}
 	return all;
 }
 
@@ -103,7 +109,9 @@ static int read_actions(scope *s, struct policy *policy, const json_t *entries)
 		size_t at = policy->actions.len;
 		struct policy_action action = { js_str(entry, "kind"),
 			                        read_patterns(s, js_get(entry, "argv")),
-			                        js_strs(s, js_get(entry, "tools")) };
+			                        js_strs(s, js_get(entry, "tools")),
+			                        js_strs(s, js_get(entry, "anyOf")),
+			                        json_is_false(js_get(entry, "once")) };
 
 		if (!action.argv.len && !action.tools.len)
 			return fail(s, BW_EPOLICY, "actions.custom[%zu] needs \"argv\" or \"tools\"", at);

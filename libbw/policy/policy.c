@@ -2,22 +2,8 @@
 #include "policy/policy.h"
 
 #include "base/canonical.h"
-#include "base/clock.h"
 #include "base/mask.h"
 #include "kinds/kinds.h"
-
-static const char *const decision_names[] = { [BW_DENY] = "deny", [BW_ASK] = "ask", [BW_ALLOW] = "allow" };
-
-const char *policy_decision_name(bw_decision decision)
-{
-	return decision_names[decision];
-}
-
-static const json_t *own_rule(const struct policy *policy, const char *kind)
-{
-	return kind ? js_get(js_get(js_get(policy->doc, "actions"), "rules"), kind)
-	            : js_get(policy->doc, "opaque");
-}
 
 const struct kind *policy_builtin_kind(const struct policy *policy, const char *name)
 {
@@ -27,53 +13,12 @@ const struct kind *policy_builtin_kind(const struct policy *policy, const char *
 	return kind_named(name);
 }
 
-bool policy_only_records(const struct policy *policy, const char *kind)
+bool policy_keeps_record(const struct policy *policy, const char *kind)
 {
-	const struct kind *builtin = policy_builtin_kind(policy, kind);
-
-	if (!builtin || !builtin->opt_in || !policy->doc || policy->error || policy->vanished)
-		return false;
-	EACH_JSON(reviewed, js_at(policy->doc, "review.require"))
-		if (str_eq(json_string_value(reviewed), kind))
-			return false;
-	return !own_rule(policy, kind) && !js_get(js_at(policy->doc, "actions.require"), kind);
-}
-
-static const json_t *rule_for(const struct policy *policy, const char *kind)
-{
-	const json_t *own = own_rule(policy, kind);
-
-	return own || !kind || policy_only_records(policy, kind)
-	               ? own
-	               : js_get(js_get(policy->doc, "actions"), "default");
-}
-
-struct policy_rule policy_rule(const struct policy *policy, const char *kind, int64_t now)
-{
-	const json_t *given = rule_for(policy, kind);
-	struct policy_rule rule = { .written = BW_ASK, js_str(given, "expiresAt"), own_rule(policy, kind) };
-	int64_t until;
-
-	for (bw_decision each = BW_DENY; each <= BW_ALLOW; each++)
-		if (js_says(given, "decision", decision_names[each]))
-			rule.written = each;
-	if (policy_only_records(policy, kind))
-		rule.written = BW_ALLOW;
-	rule.expired = clock_parse(&until, rule.expires) && now >= until;
-	rule.decision = rule.expired ? BW_ASK : rule.written;
-	/* A file that is gone grants nothing, though what it denied stays denied. */
-	if (policy->vanished && rule.decision == BW_ALLOW)
-		rule.decision = BW_ASK;
-	if (policy->error)
-		rule.decision = BW_DENY;
-	return rule;
-}
-
-bool policy_is_minor(const struct policy *policy, const char *kind)
-{
-	const struct kind *builtin = policy_builtin_kind(policy, kind);
-
-	return builtin && builtin->minor && !js_is(rule_for(policy, kind), "strict");
+	EACH(custom, policy->actions)
+		if (str_eq(custom->kind, kind) && !custom->plain)
+			return true;
+	return policy_builtin_kind(policy, kind);
 }
 
 strs policy_required_for(scope *s, const struct policy *policy, const char *kind)

@@ -3,6 +3,7 @@
 #define BW_POLICY_POLICY_H
 
 #include "base/js.h"
+#include "model/action.h"
 
 #include <bw/policy.h>
 
@@ -33,6 +34,8 @@ struct policy_action {
 	const char *kind;
 	patterns argv;
 	strs tools;
+	strs any_of; /* Options of which the command must have one. */
+	bool plain;  /* "once": false */
 };
 
 struct policy {
@@ -46,19 +49,32 @@ struct policy {
 	enum { CAVEATS_SEND_BACK, CAVEATS_REPORT, CAVEATS_REFUSE } caveats; /* What a serious one does. */
 	VEC(struct policy_check) checks;
 	VEC(struct policy_action) actions;
+	const struct policy *held; /* A later one that waits for the person. It can only tighten this. */
 };
 
 struct policy_rule {
 	bw_decision decision, written;
 	const char *expires;
 	bool own, expired;
+	bool about_force;          /* Its conditions name forced pushes. */
+	bool conditional, guessed; /* It has conditions; they only may hold. */
 };
 
 /** BW_EPOLICY names the key or line at fault. */
 int policy_parse(struct policy **out, scope *s, const char *text, size_t len);
 struct policy *policy_default(scope *s);
 
-/** The rule for a kind of action at time @p now; a NULL kind is the rule for opaque lines. */
+/** The rule at time @p now for an action of a kind. Where a trait is not known, the strictest that may hold.
+ */
+struct policy_rule policy_rule_for(scope *s, const struct policy *policy, const char *kind,
+                                   const struct traits *traits, int64_t now);
+/** The cases with conditions that come before the kind's last rule, as written. */
+json_t *policy_cases(scope *s, const struct policy *policy, const char *kind);
+/** The remote on which actions of this kind are claimed, or NULL. */
+const char *policy_shared_through(const struct policy *policy, const char *kind);
+/** Whether its actions and their outcomes are recorded. */
+bool policy_keeps_record(const struct policy *policy, const char *kind);
+/** The rule that holds where no condition does; a NULL kind is the rule for opaque lines. */
 struct policy_rule policy_rule(const struct policy *policy, const char *kind, int64_t now);
 /** The built-in kind of this name; NULL if there is none, or a custom kind has taken its place. */
 const struct kind *policy_builtin_kind(const struct policy *policy, const char *name);
@@ -84,6 +100,12 @@ const char *policy_definition(scope *s, const struct policy *policy, const char 
 /** The document with its secrets masked, fit to store. */
 json_t *policy_storable(scope *s, const struct policy *policy);
 const char *policy_digest(scope *s, const struct policy *policy);
+
+/* loosening.c */
+/** What @p later permits and @p earlier did not, in words. */
+strs policy_loosenings(scope *s, const struct policy *earlier, const struct policy *later, int64_t now);
+/** Keep @p trusted in force, with whatever @p changed tightens. */
+void policy_hold(scope *s, struct policy *trusted, const struct policy *changed);
 
 /** See bw_policy_json(). */
 json_t *policy_report(scope *s, const struct policy *policy, int64_t now);

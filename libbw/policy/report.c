@@ -44,20 +44,23 @@ static json_t *action_report(scope *s, const struct policy *policy, const char *
 {
 	struct policy_rule rule = policy_rule(policy, kind, now);
 	json_t *argv = js_array(s);
-	strs tools = { 0 };
+	strs tools = { 0 }, any_of = { 0 };
 
 	EACH(action, policy->actions) {
 		if (!str_eq(action->kind, kind))
 			continue;
 		add_patterns(s, argv, &action->argv);
 		strs_add_all(s, &tools, action->tools.at);
+		strs_add_all(s, &any_of, action->any_of.at);
 	}
 	strs needs = policy_required_for(s, policy, kind);
 	json_t *report = js_object(s, "kind:s custom:b minor:b origin:s argv:o tools:l require:l", kind,
 	                           !policy_builtin_kind(policy, kind), policy_is_minor(policy, kind),
 	                           rule.own ? "rule" : "default", argv, &tools, &needs);
 
-	js_set(s, report, "onlyRecorded:B", policy_only_records(policy, kind));
+	js_set(s, report, "onlyRecorded:B cases:o shared:s once:b anyOf:l", policy_only_records(policy, kind),
+	       policy_cases(s, policy, kind), policy_shared_through(policy, kind),
+	       policy_keeps_record(policy, kind), &any_of);
 	return with_rule(s, report, rule);
 }
 

@@ -10,7 +10,7 @@
 struct shape;
 typedef int reader(json_t **out, scope *s, const struct shape *shape, json_t *given, const char *where);
 static reader an_object, a_map, a_list, a_kind, a_path, a_folder, a_word, a_flag, a_choice, a_date, a_rule,
-        a_command, a_duration, a_version, anything;
+        a_command, a_duration, a_version, anything, some_words, some_cases;
 
 enum { NULLABLE = 1, REQUIRED = 2, NOT_EMPTY = 4 };
 
@@ -25,14 +25,22 @@ struct shape {
 static const struct shape kind = { .read = a_kind }, path = { .read = a_path }, word = { .read = a_word };
 static const struct shape words = { .read = a_list, NOT_EMPTY, &word }, kinds = { .read = a_list, 0, &kind };
 
-static const struct shape rule_members[] = {
+static const struct shape conditions[] = {
+	{ "branch", some_words }, { "remote", some_words }, { "force", a_flag },     { "delete", a_flag },
+	{ "tags", a_flag },       { "noVerify", a_flag },   { "anyOf", some_words }, { 0 },
+};
+/* A rule without conditions has all of these but the first. */
+static const struct shape case_members[] = {
+	{ "when", an_object, NOT_EMPTY, conditions },
 	{ "decision", a_choice, REQUIRED, .choices = "allow ask deny" },
 	{ "expiresAt", a_date },
 	{ "strict", a_flag },
+	{ "shared", a_word },
 	{ "note", anything, NULLABLE },
 	{ 0 },
 };
-static const struct shape rule = { .read = a_rule, .of = rule_members };
+static const struct shape one_case = { .read = a_rule, .of = case_members };
+static const struct shape rule = { .read = some_cases, NOT_EMPTY, &one_case };
 
 static const struct shape check_members[] = {
 	{ "kind", a_kind, REQUIRED },
@@ -52,6 +60,8 @@ static const struct shape custom_members[] = {
 	{ "kind", a_kind, REQUIRED },
 	{ "argv", a_list, NOT_EMPTY, &words },
 	{ "tools", a_list, NOT_EMPTY, &word },
+	{ "anyOf", some_words },
+	{ "once", a_flag },
 	{ 0 },
 };
 static const struct shape custom = { .read = an_object, .of = custom_members };
@@ -63,7 +73,7 @@ static const struct shape evidence[] = { { "ignore", a_list, 0, &path },
 	                                 { "caveats", a_choice, .choices = "send-back report refuse" },
 	                                 { 0 } };
 static const struct shape actions[] = {
-	{ "default", a_rule, NULLABLE, rule_members },
+	{ "default", a_rule, NULLABLE, case_members + 1 },
 	{ "rules", a_map, 0, &rule },
 	{ "custom", a_list, NULLABLE, &custom },
 	{ "require", a_map, 0, &kinds },
@@ -86,7 +96,7 @@ static const struct shape top[] = {
 	{ "evidence", an_object, 0, evidence },
 	{ "actions", an_object, 0, actions },
 	{ "protect", a_list, 0, &path },
-	{ "opaque", a_rule, NULLABLE, rule_members },
+	{ "opaque", a_rule, NULLABLE, case_members + 1 },
 	{ "tdd", an_object, 0, tdd },
 	{ "review", an_object, 0, review },
 	{ 0 },
@@ -136,6 +146,8 @@ static int an_object(json_t **out, scope *s, const struct shape *shape, json_t *
 
 	if (!json_is_object(given))
 		return wrong(s, where, "an object", given);
+	if ((shape->flags & NOT_EMPTY) && !json_object_size(given))
+		return fail(s, BW_EPOLICY, "%s must not be empty", where);
 	*out = js_object(s, "");
 	json_object_foreach(given, key, value) {
 		for (member = shape->of; member->key && strcasecmp(member->key, key) != 0; member++)
@@ -279,8 +291,31 @@ static int a_rule(json_t **out, scope *s, const struct shape *shape, json_t *giv
 
 	if (json_is_object(given))
 		return an_object(out, s, shape, given, where);
-	TRY(a_choice(&decision, s, &rule_members[0], given, where));
+	TRY(a_choice(&decision, s, &case_members[1], given, where));
 	*out = js_object(s, "decision:o", decision);
+	return 0;
+}
+
+static int some_words(json_t **out, scope *s, const struct shape *shape, json_t *given, const char *where)
+{
+	json_t *one = js_array(s);
+
+	(void)shape;
+	js_add(s, one, given);
+	return a_list(out, s, &words, json_is_string(given) ? one : given, where);
+}
+
+static int some_cases(json_t **out, scope *s, const struct shape *shape, json_t *given, const char *where)
+{
+	if (!json_is_array(given))
+		return a_rule(out, s, shape->of, given, where);
+	TRY(a_list(out, s, shape, given, where));
+	for (size_t i = 0; i + 1 < json_array_size(*out); i++)
+		if (!js_get(json_array_get(*out, i), "when"))
+			return fail(s, BW_EPOLICY,
+			            "%s[%zu] has no \"when\", so the rules after it would never apply; put "
+			            "it last",
+			            where, i);
 	return 0;
 }
 

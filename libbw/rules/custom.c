@@ -2,26 +2,41 @@
 #include "base/path.h"
 #include "rules/line.h"
 
-enum fit { NO, MAYBE /* Variables stand where the pattern has words. */, YES };
-
-static enum fit starts_with(sh_words words, const strs *pattern)
+/* MAYBE where variables stand in place of the pattern's words. */
+static enum tristate starts_with(sh_words words, const strs *pattern)
 {
-	enum fit fit = YES;
-	bool variable = false;
+	enum tristate fit = YES;
+	bool splits = false;
 
-	if (!str_eq(pattern->at[0], "*") && !str_eq(path_base(words.at->text), path_base(pattern->at[0])))
+	if (!word_fits(path_base(pattern->at[0]), path_base(words.at->text)))
 		return NO;
 	for (size_t i = 1; i < pattern->len; i++) {
 		if (i >= words.len)
-			return variable ? MAYBE : NO; /* One variable may hold several words. */
-		variable |= words.at[i].dynamic;
-		if (str_eq(pattern->at[i], "*") || str_eq(pattern->at[i], words.at[i].text))
+			return splits ? MAYBE : NO;
+		splits |= words.at[i].dynamic && (!words.at[i].quoted || strchr(words.at[i].text, '@'));
+		if (word_fits(pattern->at[i], words.at[i].text))
 			continue;
-		if (!words.at[i].dynamic)
+		/* A variable in quotes is some operand, such as a branch. */
+		if (!words.at[i].dynamic || (*pattern->at[i] == '-' && *words.at[i].text != '-' && !splits))
 			return NO;
 		fit = MAYBE;
 	}
 	return fit;
+}
+
+/* The options with which a pattern ends may stand anywhere. */
+static bool is_meant(scope *s, sh_words words, const strs *pattern)
+{
+	strs start = *pattern;
+
+	while (start.len > 1 && *start.at[start.len - 1] == '-')
+		start.len--;
+	if (starts_with(words, &start) == NO)
+		return false;
+	for (size_t i = start.len; i < pattern->len; i++)
+		if (!texts_have_any(s, words_texts(s, words), strs_split(s, pattern->at[i], "\n")))
+			return starts_with(words, pattern) != NO;
+	return true;
 }
 
 static struct check *check_of_kind(scope *s, struct step *step, const char *kind)
@@ -54,9 +69,12 @@ static void match_check(scope *s, struct step *step, const struct policy_check *
 		strs_add_once(s, &check->cwds, entry->cwd);
 }
 
-static void match_action(scope *s, struct step *step, const char *kind, const strs *pattern)
+static void match_action(scope *s, struct step *step, const struct policy_action *entry, const strs *pattern)
 {
-	if (starts_with(step->words, pattern) == NO)
+	const char *kind = entry->kind;
+
+	if (!is_meant(s, step->words, pattern) ||
+	    (entry->any_of.len && !texts_have_any(s, words_texts(s, step->words), entry->any_of)))
 		return;
 	EACH(action, step->actions)
 		if (str_eq(action->kind, kind))
@@ -78,5 +96,5 @@ void match_policy(scope *s, struct step *step, const struct policy *policy)
 			match_check(s, step, entry, pattern);
 	EACH(entry, policy->actions)
 		EACH(pattern, entry->argv)
-			match_action(s, step, entry->kind, pattern);
+			match_action(s, step, entry, pattern);
 }

@@ -21,6 +21,7 @@ static const struct rule {
 	{ FACT_MINOR_TWICE_ON_LINE, BW_ASK, "possible-repeat" },
 	{ FACT_CAVEAT, BW_ASK, "caveat" },
 	{ FACT_UNRESOLVED, BW_ASK, "unknown-target" },
+	{ FACT_DROPS_COMMITS, BW_ASK, "drops-commits" },
 	{ FACT_DISCARD_ASKS, BW_ASK, "discard" },
 	{ FACT_RULE_EXPIRED, BW_ASK, "policy" },
 	{ FACT_RULE_ALLOWS, BW_ALLOW, "policy" },
@@ -61,15 +62,16 @@ bool facts_deny(facts known)
 	return fact_decision(deciding_fact(known)) == BW_DENY;
 }
 
-struct fact fact_of_rule(const struct policy *policy, const char *kind, int64_t now)
+struct fact fact_of_rule(const struct policy *policy, struct policy_rule rule)
 {
-	struct policy_rule rule = policy_rule(policy, kind, now);
+	struct fact fact = { .conditional = rule.conditional, rule.guessed };
 
-	if (policy->error)
-		return (struct fact){ FACT_BAD_POLICY, .cause = policy->error };
-	if (rule.decision != BW_ASK)
-		return (struct fact){ rule.decision == BW_ALLOW ? FACT_RULE_ALLOWS : FACT_RULE_DENIES };
-	if (rule.expired)
-		return (struct fact){ FACT_RULE_EXPIRED, .cause = rule.expires };
-	return (struct fact){ policy->vanished ? FACT_POLICY_GONE : FACT_RULE_ASKS };
+	fact.type = policy->error               ? FACT_BAD_POLICY
+	            : rule.decision == BW_ALLOW ? FACT_RULE_ALLOWS
+	            : rule.decision == BW_DENY  ? FACT_RULE_DENIES
+	            : rule.expired              ? FACT_RULE_EXPIRED
+	            : policy->vanished          ? FACT_POLICY_GONE
+	                                        : FACT_RULE_ASKS;
+	fact.cause = str_or(policy->error, rule.expired ? rule.expires : NULL);
+	return fact;
 }

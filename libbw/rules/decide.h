@@ -16,11 +16,13 @@ enum fact_type {
 	FACT_DISCARD_DENIED,
 	FACT_BAD_LEDGER,
 	FACT_RESOLVE_FAILED,
+	FACT_CLAIM_FAILED,
 	FACT_BLOCKED,
 	FACT_TWICE_ON_LINE,
 	FACT_DONE,
 	FACT_HIDDEN_EXIT,
 	FACT_HIDDEN_TARGET,
+	FACT_NOT_CLAIMABLE,
 	FACT_DELIVERY_UNKNOWN,
 	FACT_UNPROVED,
 	FACT_WORKFLOW_DENIES,
@@ -28,6 +30,7 @@ enum fact_type {
 	FACT_MAYBE_DONE,
 	FACT_CAVEAT,
 	FACT_UNRESOLVED,
+	FACT_DROPS_COMMITS,
 	FACT_DISCARD_ASKS,
 	FACT_RULE_EXPIRED,
 	FACT_POLICY_GONE,
@@ -47,6 +50,7 @@ struct fact {
 	const struct action *blocker;
 	const struct evidence *evidence;
 	const struct proposed_action *proposed; /* NULL if it is about a line, not an action. */
+	bool conditional, guessed;              /* As in the rule that it comes from. */
 };
 typedef VEC(struct fact) facts;
 
@@ -57,7 +61,7 @@ bw_decision fact_decision(const struct fact *fact);
 const char *fact_rule_name(const struct fact *fact);
 bool facts_deny(facts known);
 
-/** What the policy says, at time @p now, of a kind of action; a NULL kind stands for opaque lines. */
-struct fact fact_of_rule(const struct policy *policy, const char *kind, int64_t now);
+/** What one of the policy's rules comes to. */
+struct fact fact_of_rule(const struct policy *policy, struct policy_rule rule);
 
 #endif

@@ -66,6 +66,8 @@ static void note_exports(struct reader *r, const struct step *step)
 		size_t len = strcspn(word->text, "=");
 		struct sh_word *same = NULL;
 
+		if (word->text[len] && *step->program && r->line.exports.len < MOST_INHERITED)
+			PUSH(r->s, r->line.exports, *word);
 		if (!word->text[len] || !variable_matters(word->text, len))
 			continue;
 		EACH(earlier, r->exported)
@@ -87,8 +89,14 @@ static struct step *step_new(struct reader *r, const struct sh_node *node, struc
 {
 	struct step *step = NEW(r->s, struct step);
 
-	*step = (struct step){ node,   place,    .program = "", .typed_in = place.dir, .nested = parent,
-		               parent, r->script };
+	*step = (struct step){ node,
+		               place,
+		               .program = "",
+		               .typed_in = place.dir,
+		               .nested = parent,
+		               parent,
+		               r->script,
+		               .exports = r->line.exports.len };
 	/* What is set for a command holds for all that it starts. */
 	if (parent && parent->variables.len <= MOST_INHERITED)
 		EACH(word, parent->variables)

@@ -47,12 +47,17 @@ struct step {
 	bool may_write; /* It may also write files that `writes` does not list. */
 	unsigned changes;
 	unsigned always_changes; /* Those of `changes` that it makes new whenever it succeeds. */
+	const char *switches_to; /* The branch that it checks out, if its words name one. */
+	size_t exports;          /* How many of the line's come before it. */
+	const struct step
+	        *starter; /* For a side effect in a script: the command of the line that leads to it. */
 };
 
 struct line {
 	VEC(struct step *) steps;
 	const char *opaque;
 	const char *over_limit;
+	sh_words exports; /* The first NAME=value words of its `export` commands. */
 };
 
 /** What `git NAME` stands for in @p dir, or NULL. */

@@ -51,6 +51,23 @@ static const struct {
 	{ { "standard-version bumpp bumpversion bump2version bump-my-version cz np release-it" }, RELEASES },
 };
 
+static const char *branch_checked_out(scope *s, const struct step *step)
+{
+	static const struct command_spec spec = { "git", "checkout|switch",
+		                                  "-b -B -c -C --create --force-create --orphan", NULL,
+		                                  "-d --detach -t --track" };
+	struct args args;
+
+	if (!args_match(&args, s, &spec, step->program, step->words, ARGS_ALL))
+		return NULL;
+	const struct sh_word *name = args_value(&args, spec.value_options);
+
+	if (!name && args.operands.len == 1 && !args_is_noop(&args, &spec) &&
+	    !strs_has((strs[]){ words_texts(s, step->words) }, "--"))
+		name = args.operands.at;
+	return name && !name->dynamic && !strchr("-@.", *name->text) ? name->text : NULL;
+}
+
 void match_mutations(scope *s, struct step *step)
 {
 	struct args args;
@@ -62,6 +79,8 @@ void match_mutations(scope *s, struct step *step)
 			step->changes |= row->changes;
 			step->always_changes |= row->always_changes;
 		}
+	if (step->changes & CHANGES_BRANCH)
+		step->switches_to = branch_checked_out(s, step);
 	EACH(written, step->writes)
 		if (str_among(path_base(written->path.text), "package.json Cargo.toml pyproject.toml"))
 			step->changes |= CHANGES_VERSION;

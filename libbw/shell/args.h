@@ -44,6 +44,12 @@ bool args_is_noop(const struct args *args, const struct command_spec *spec);
 /** @p dir after the spec's directory options. */
 const char *args_dir(scope *s, const struct args *args, const struct command_spec *spec, const char *dir);
 
+/* options.c */
+/** Whether @p text is the word @p pattern, in which `*` stands for any text. */
+bool word_fits(const char *pattern, const char *text);
+/** Whether the command of these @p words has one of @p options. */
+bool texts_have_any(scope *s, strs words, strs options);
+
 sh_words words_from(sh_words words, size_t first);
 strs words_texts(scope *s, sh_words words);
 /** The last value that these NAME=value words give to a variable, or NULL. */

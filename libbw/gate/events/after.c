@@ -75,6 +75,9 @@ void gate_after_tool(struct gate *g)
 	bool by_id_alone = g->event.tool == BW_TOOL_SHELL && !g->event.command;
 
 	call_times_note(g, c);
+	EACH_OF(worktree, g->worktrees)
+		if (!worktree->borrowed)
+			gate_notice_policy_change(g, worktree);
 	/* After a `cd`, the line no longer reads as it did where it started. */
 	EACH_OF(step, c->line.steps) {
 		by_id_alone |= step->may_write && !str_eq(step->place.dir, ".");

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "gate/call_times.h"
+#include "gate/claims.h"
 #include "gate/evidence.h"
 #include "gate/prelude.h"
 #include "gate/tool_call.h"
@@ -12,30 +13,15 @@
 
 typedef VEC(struct worktree *) worktree_list;
 
-static void decide_on(struct gate *g, const struct tool_call *c, facts known)
-{
-	const struct fact *fact = deciding_fact(known);
-
-	if (known.len && fact_decision(fact) != BW_ALLOW)
-		gate_tighten(g, fact_decision(fact), fact_sentence(g->s, c, fact));
-}
-
-static void decide_on_all(struct gate *g, const struct tool_call *c)
-{
-	decide_on(g, c, c->whole);
-	for (size_t i = 0; i < c->line.steps.len; i++)
-		decide_on(g, c, c->steps[i]);
-	EACH(proposed, c->actions)
-		decide_on(g, c, proposed->known);
-}
-
 static void gather_text_facts(struct gate *g, struct tool_call *c)
 {
 	if (c->line.over_limit)
 		PUSH(g->s, c->whole, (struct fact){ FACT_OVER_LIMIT, .cause = c->line.over_limit });
 	EACH_OF(worktree, g->worktrees)
 		if (c->line.opaque)
-			PUSH(g->s, c->whole, fact_of_rule(worktree->policy, NULL, clock_now()));
+			PUSH(g->s, c->whole,
+			     fact_of_rule(worktree->policy,
+			                  policy_rule(worktree->policy, NULL, clock_now())));
 	call_guard(g, c);
 	discard_gather_facts(g, c);
 
@@ -127,43 +113,14 @@ static bool answered_before(struct gate *g, const worktree_list *worktrees)
 	return true;
 }
 
-/* Where the host cannot ask, the person answers with `bw approve`, for this very call and target. */
-static void ask_through_ledger(struct gate *g, const struct tool_call *c)
-{
-	scope *s = g->s;
-	struct ledger *ledger = g->home->ledger;
-	strs parts = { 0 };
-
-	strs_add_all(s, &parts, LIST(call_digest(g), g->event.cwd));
-	EACH(proposed, c->actions)
-		PUSH(s, parts, proposed->action.key);
-	const char *key = hash_name(s, parts.at), *reason = strs_join(s, &g->reasons, "; ");
-	const struct ask *ask = FIND(each, ledger->state->asks, str_eq(each->key, key));
-	const char *id = ask ? ask->id : str_fmt(s, "ask_%.8s", hash_uuid(s));
-	struct actor who = worktree_actor(g->home, &g->who);
-
-	if (ask && ask->granted) {
-		ledger_add(s, ledger, RECORD_ASK_USED, &(struct ask){ who, id });
-		g->decision = BW_ALLOW;
-		return;
-	}
-	if (!ask)
-		ledger_add(s, ledger, RECORD_ASK_MADE,
-		           &(struct ask){ who, id, key, gate_storable(s, c->text, 2000),
-		                          gate_storable(s, reason, 500) });
-	gate_tighten(g, BW_DENY,
-	             str_fmt(s,
-	                     "%s. This host cannot ask, so stop and tell the person: "
-	                     "`bw approve %s` in their own terminal admits this call once",
-	                     reason, id));
-}
-
 /* Under the lock: record the call, with its actions, in each worktree that it acts on. */
 static void reserve(struct gate *g, const struct tool_call *c, const worktree_list *worktrees,
-                    const run_list *runs, const char *asked)
+                    const run_list *runs, bool approved)
 {
 	scope *s = g->s;
 	const char *key = str_or(call_key(g), hash_uuid(s));
+	const char *asked =
+	        g->decision == BW_ASK ? gate_storable(s, strs_join(s, &g->reasons, "; "), 1000) : NULL;
 
 	EACH_OF(worktree, *worktrees) {
 		struct open_call call = { worktree_actor(worktree, &g->who),
@@ -173,13 +130,16 @@ static void reserve(struct gate *g, const struct tool_call *c, const worktree_li
 			                  g->event.recall_key,
 			                  g->event.transcript,
 			                  asked,
-			                  .runs = *runs++ };
+			                  .runs = *runs++,
+			                  .approved = approved };
 
 		EACH_OF(other, *worktrees)
 			if (worktree == g->home && other != g->home)
 				PUSH(s, call.elsewhere, other->repo->root);
 		EACH(proposed, c->actions)
-			if (proposed->worktree == worktree) {
+			if (proposed->worktree == worktree && proposed->unrecorded) {
+				strs_add_once(s, &call.unrecorded, proposed->action.kind);
+			} else if (proposed->worktree == worktree) {
 				proposed->action.call = key;
 				ledger_add(s, worktree->ledger, RECORD_ACTION_BEGUN, &proposed->action);
 				PUSH(s, call.actions, proposed->action.id);
@@ -192,30 +152,24 @@ static void reserve(struct gate *g, const struct tool_call *c, const worktree_li
 	EACH(run, c->runs)
 		if (run->wrapped)
 			strs_add_once(s, &wrapped, run->wrapped);
+	EACH(proposed, c->actions)
+		if (proposed->wrapped)
+			strs_add_once(s, &wrapped, proposed->wrapped);
 	prelude_wrap(g, key, wrapped);
 }
 
 static void record_verdict(struct gate *g, const struct tool_call *c, const worktree_list *worktrees,
                            const run_list *runs)
 {
-	scope *s = g->s;
-
-	if (g->decision == BW_ASK && g->event.cannot_ask)
-		ask_through_ledger(g, c);
-	const char *reason =
-	        g->decision == BW_ALLOW ? NULL : gate_storable(s, strs_join(s, &g->reasons, "; "), 1000);
+	bool needs_person = g->decision == BW_ASK;
 
 	EACH_OF(worktree, *worktrees)
+		session_note(g, worktree, false);
+	call_record_refusal(g, c);
+	EACH_OF(worktree, *worktrees)
 		session_note(g, worktree, call_writes(g, c, worktree));
-	if (reason)
-		ledger_add(
-		        s, g->home->ledger, RECORD_CALL_REFUSED,
-		        &(struct refusal){
-		                worktree_actor(g->home, &g->who), policy_decision_name(g->decision), reason,
-		                g->event.tool_name, gate_storable(s, g->event.command, 500),
-		                g->event.tool == BW_TOOL_EDIT && c->written.len ? c->written.at[0] : NULL });
 	if (g->decision != BW_DENY && (c->actions.len || c->runs.len))
-		reserve(g, c, worktrees, runs, reason);
+		reserve(g, c, worktrees, runs, needs_person);
 }
 
 static int judge_with_ledger(struct gate *g, struct tool_call *c)
@@ -230,33 +184,18 @@ static int judge_with_ledger(struct gate *g, struct tool_call *c)
 	call_prepare_runs(g, c);
 	gather_action_facts(g, c);
 	gather_delivery_facts(g, c);
+	gather_claims(g, c);
 	EACH_OF(worktree, worktrees)
 		PUSH(g->s, runs, live ? call_open_runs(g, c, worktree) : (run_list){ 0 });
 	TRY(lock_all(g, &worktrees));
 	if (live && answered_before(g, &worktrees))
 		return unlock_all(g->s, &worktrees);
 	gather_ledger_facts(g, c);
-	decide_on_all(g, c);
+	call_decide(g, c);
 	if (!g->dry)
 		record_verdict(g, c, &worktrees, runs.at);
-	return unlock_all(g->s, &worktrees);
-}
-
-static void fail_closed(struct gate *g, struct tool_call *c)
-{
-	bool guarded = false;
-
-	EACH(proposed, c->actions)
-		guarded |= !policy_only_records(proposed->worktree->policy, proposed->words->kind);
-	if (guarded || c->line.opaque || g->decision == BW_ASK)
-		gate_tighten(g, BW_DENY,
-		             str_fmt(g->s,
-		                     "no side effect may start while bw cannot keep its record: %s. "
-		                     "Other work can go on; tell the person",
-		                     g->s->message));
-	else if (g->decision == BW_ALLOW)
-		gate_warn(g, c->runs.len ? "record this check, so it will not count"
-		                         : "record this side effect");
+	TRY(unlock_all(g->s, &worktrees));
+	return g->dry || g->decision == BW_DENY ? 0 : call_claim(g, c);
 }
 
 void gate_before_tool(struct gate *g)
@@ -266,10 +205,10 @@ void gate_before_tool(struct gate *g)
 	if (!g->home)
 		return;
 	gather_text_facts(g, c);
-	decide_on_all(g, c);
+	call_decide(g, c);
 	if (c->actions.len || c->runs.len || c->line.opaque || g->decision != BW_ALLOW) {
 		if (judge_with_ledger(g, c) < 0)
-			fail_closed(g, c);
+			call_fail_closed(g, c);
 	}
 	if (!g->dry && g->decision != BW_DENY)
 		discard_save(g, c);

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/platform.h"
 #include "base/text.h"
+#include "gate/actions.h"
 #include "gate/evidence.h"
 
 #include <signal.h>
@@ -44,14 +45,27 @@ bw_watch_need watch_begin(struct gate *g, struct watch *watch, const char *const
 
 	watch->program = str_copy(s, argv[0]);
 	watch->under_timeout = str_among(path_base(argv[0]), "timeout gtimeout");
-	if (!(what & BW_WATCH_CHECKS) || !c->runs.len || is_inside_watched(s, g->event.pid))
-		return BW_WATCH_NOTHING;
-	watch->worktree = c->runs.at->worktree;
+	bw_watch_need need = what & BW_WATCH_EFFECTS ? watch_begin_actions(g, watch, c) : BW_WATCH_NOTHING;
+
+	if (need == BW_WATCH_REFUSE || !(what & BW_WATCH_CHECKS) || !c->runs.len ||
+	    is_inside_watched(s, g->event.pid))
+		return need;
+	watch->worktree = watch->actions.len ? watch->worktree : c->runs.at->worktree;
 	if (!path_exists(watch->worktree->repo->state_dir))
-		return BW_WATCH_NOTHING;
+		return need;
 	call_prepare_runs(g, c);
 	watch->runs = call_open_runs(g, c, watch->worktree);
-	return watch->runs.len ? BW_WATCH_OUTPUT : BW_WATCH_NOTHING;
+	return watch->runs.len ? BW_WATCH_OUTPUT : need;
+}
+
+const struct session *watch_session(struct gate *g, const struct worktree *worktree)
+{
+	const struct ledger_state *state = worktree->ledger->state;
+	const struct session *own = session_of_process(g->s, state, g->event.pid);
+
+	/* A sandbox may hide the host's process. */
+	return own ? own
+	           : FIND(session, state->sessions, session->prelude && !session_is_over(g->s, session));
 }
 
 /* The watcher is told of no call. The one that wrapped this program is still open, unless it ended in `&`. */
@@ -64,7 +78,7 @@ static struct actor actor_of(struct gate *g, const struct watch *watch)
 	             (!own || same_session(&own->who, &each->who)) &&
 	                     FIND(run, each->runs, str_eq(run->wrapped, watch->program)));
 
-	own = own ? own : FIND(session, state->sessions, session->prelude && !session->ended);
+	own = watch_session(g, watch->worktree);
 	return worktree_actor(watch->worktree, call ? &call->who : own ? &own->who : &g->who);
 }
 
@@ -82,7 +96,10 @@ int watch_end(struct gate *g, struct watch *watch, int exit_code, const char *ou
 		                                                                     : BW_RESULT_EXITED,
 		                exit_code, .tests = runner_read_summary(s, output, len), .output_seen = len };
 	struct snapshot *after;
+	int code = watch->actions.len ? watch_end_actions(g, watch, &end) : 0;
 
+	if (!watch->runs.len)
+		return code;
 	TRY(worktree_snapshot(&after, s, watch->worktree));
 	TRY(worktree_read(s, watch->worktree));
 	EACH_OF(run, watch->runs) {
