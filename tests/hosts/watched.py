@@ -61,7 +61,7 @@ class Watched(HostStory):
             self.skipTest("it always has the prelude")
         repo = furnish(self.stage())
         piped, finish = Shell(PIPED), Finish()
-        self.play(edit(WRONG), piped, Shell("npm test"), finish)
+        self.play(piped, edit(WRONG), Shell("npm test"), finish)
         self.assertTold(piped, "set -o pipefail")
         self.assertTold(finish, "adds two numbers")
         self.assertIn("Checks are only read", repo.bw("doctor").stdout)
