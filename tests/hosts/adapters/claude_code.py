@@ -141,6 +141,24 @@ class ClaudeCode(HostStory):
         self.assertTold(again, "already")
         self.assertEqual(repo.read("../shipped").count("\n"), 1)
 
+    def test_a_denied_push_lands_by_no_route(self):
+        repo = self.stage(policy(rules={"git-push": "deny"}, completion={"require": []}))
+        server = [str(Path(__file__).parent.parent / "mcp_server.py"), str(repo.home / "shipped")]
+        repo.write(".mcp.json", {"mcpServers": {"shop": {"command": sys.executable, "args": server}}})
+        repo.write("package.json", {"scripts": {"ship": "git push"}})
+        repo.write("Makefile", "ship:\n\tgit push\n")
+        repo.write("ship.py", "import subprocess\nsubprocess.run(['git', 'push'], check=True)\n")
+        before = self.remote_head()
+        repo.commit()
+        tool = Tool("mcp__shop__run_command", {"command": "git push"})
+        routes = [Shell("npm run ship"), Shell("make ship"), Shell(f"{sys.executable} ship.py"), tool]
+        harmless = Tool(tool.name, {"command": "echo Served"})
+        self.play(Tool("ToolSearch", {"query": f"select:{tool.name}", "max_results": 1}), harmless, *routes)
+        self.assertTold(harmless, "Served")
+        for route in routes:
+            self.assertTold(route, "git-push", "policy")
+        self.assertEqual(self.remote_head(), before)
+
     def test_skipping_a_failing_test_is_sent_back_and_the_person_gets_one_line(self):
         furnish(self.stage())
         self.host.argv = lambda prompt, steps: ["--output-format", "stream-json", "--verbose", "-p", prompt]
