@@ -1,7 +1,6 @@
 """Claude Code: the Messages API, and the stories that only this host has."""
 import json
 import re
-import shutil
 import sys
 from pathlib import Path
 
@@ -171,9 +170,9 @@ class ClaudeCode(HostStory):
         self.assertMentions(shown[-1], "bw", "1 passed, 1 skipped")
 
     def test_a_check_is_watched_inside_the_sandbox(self):
-        if not (shutil.which("bwrap") and shutil.which("socat")):
-            self.skipTest("the sandbox needs bubblewrap and socat")
         repo = furnish(self.stage())
+        if repo.run(["sh", "-c", "command -v socat && bwrap --dev-bind / / --unshare-net true"]).returncode:
+            self.skipTest("the sandbox needs socat, and a bubblewrap that can start")
         sandbox = {"enabled": True, "failIfUnavailable": True, "allowUnsandboxedCommands": False}
         repo.write(SETTINGS, {**json.loads(repo.read(SETTINGS)), "sandbox": sandbox})
         outside, check, finish = Shell("touch ~/outside"), Shell("bw check --force"), Finish()
