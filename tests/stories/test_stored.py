@@ -9,9 +9,10 @@ from harness import LEDGER, STATE, Agent, Story
 
 ROOT = Path(__file__).resolve().parents[2]
 SAMPLES = sorted((ROOT / "tests/data/stored").iterdir())
-FAMILIES = "evidence|call|tool|action|session|turn|completion|agent|policy|ask|ledger|task|tdd|sdd|review"
+FAMILIES = ("evidence|call|tool|action|claim|session|turn|completion|agent|policy|ask|ledger|work|task|tdd|"
+            "sdd|review|attest")
 NOT_RECORDS = {"ledger.flock", "ledger.head", "ledger.jsonl", "completion.require", "evidence.kinds",
-               "evidence.trust", "review.require", "tdd.runner"}
+               "evidence.trust", "review.require", "tdd.runner", "policy.held"}
 
 
 class Stored(Story):
@@ -35,6 +36,11 @@ class Stored(Story):
         stored = {json.loads(line)["type"] for sample in SAMPLES
                   for line in (sample / "state/ledger.jsonl").read_text().splitlines()}
         self.assertEqual(written - NOT_RECORDS, stored)
+
+    def test_the_samples_name_no_folder_but_their_scratch_one(self):
+        for sample in SAMPLES:
+            ledger = (sample / "state/ledger.jsonl").read_text()
+            self.assertEqual(re.findall(r'[" =](/(?!tmp/bw-story-)\w[^"]*)', ledger), [])
 
     def test_the_ledger_goes_on(self):
         def check(repo, _):

@@ -52,6 +52,22 @@ def approve_for_a_host_that_cannot_ask(repo):
     repo.bw("hook", "codex", stdin=json.dumps(call))
 
 
+def watch_claim_and_undo(repo):
+    agent = Agent(repo, prelude=True)
+    agent.bash("./announce.sh")
+    agent.bash("git commit -q --no-verify --allow-empty -m hurry")
+    repo.write("notes.txt", "never committed\n")
+    agent.bash("rm notes.txt")
+    must(repo, "undo")
+    repo.sh("rm notes.txt")
+    agent.bash("DURING='echo broken; false' ./check.sh 2>&1 | tail")
+    agent.bash("trap '' XFSZ; ulimit -f 0; DURING=false ./check.sh | cat", yes=True)
+    agent.bash("echo '# changed' >> check.sh")
+    agent.bash("./check.sh")
+    must(repo, "accept")
+    agent.event("SessionEnd", reason="other")
+
+
 def work_through_a_task(repo, agent):
     repo.program("engram", "exit 0")
     must(repo, "sdd", "new", "add-farewell")
@@ -83,19 +99,26 @@ def review_and_deliver(repo, agent):
     agent.propose("git push origin main")
     agent.succeed()
     must(repo, "attest")
+    must(repo, "attest", "verify", "HEAD", "--keys", "../keys")
     agent.bash("./deploy.sh 1")
 
 
 def main(target):
-    repo = Repo(policy(tdd={"mode": "on"}))
+    rules = policy(rules={"announce": {"decision": "allow", "shared": "../remote.git"}}, tdd={"mode": "on"})
+    rules["actions"]["custom"].append({"kind": "announce", "argv": [["./announce.sh"]]})
+    repo = Repo(rules)
+    repo.write("announce.sh", "#!/bin/sh\n")
+    repo.commit()
     begin_as_the_node_tool(repo)
     agent = Agent(repo)
     public = must(repo, "key", "new")["public"]
+    repo.write("../keys", public + "\n")
     must(repo, "profile", "new", "thrifty")
     must(repo, "profile", "set", "thrifty", "persona=mentor", "workers.model=small")
     must(repo, "profile", "use", "thrifty")
     settle_and_repair(repo, agent)
     approve_for_a_host_that_cannot_ask(repo)
+    watch_claim_and_undo(repo)
     work_through_a_task(repo, agent)
     review_and_deliver(repo, agent)
     agent.event("SessionEnd", reason="other")
@@ -106,7 +129,7 @@ def main(target):
                  *state.glob("reviews/*.patch")]:
         shutil.copy(file, target / "state" / file.relative_to(state))
     shutil.copy(repo.home / ".config/bw/profiles.json", target)
-    (target / "trusted-keys").write_text(public + "\n")
+    shutil.copy(repo.home / "keys", target / "trusted-keys")
     (target / "history.txt").write_text(repo.sh("git fast-export main") + "\n\n")
     (target / "note.jsonl").write_text(repo.sh("git notes --ref bw show") + "\n")
     repo.close()
