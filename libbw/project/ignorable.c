@@ -146,8 +146,7 @@ static void offer_usual_places(struct survey *v)
 {
 	if (!FIND(path, v->files, *path >= 'A' && *path <= 'Z' && strchr(path, '/')))
 		offer(v, CAPITALISED);
-	for (const char *const *path = LIST("README.md", "CHANGELOG.md", "AGENTS.md", "CLAUDE.md"); *path;
-	     path++)
+	for (const char *const *path = LIST("README.md", "CHANGELOG.md", "AGENTS.md"); *path; path++)
 		if (!path_matches_any(*path, v->patterns) && is_only_prose(v, *path))
 			offer(v, *path);
 	if (is_only_prose(v, "docs/page.md"))

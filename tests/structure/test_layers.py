@@ -86,5 +86,6 @@ class Layers(unittest.TestCase):
         descriptors = "".join(file.read_text("utf-8") for file in ROOT.glob("bw-hooks/*/descriptor.c"))
         names = re.findall(r'\.(?:folder|user_folder|\w+_variable|instructions) = "(.+)"', descriptors)
         self.assertIn(".claude", names)
+        names.remove(".github")  # Copilot only lodges there. The library reads a project's CI from it.
         named = re.compile(r"(?<![\w)\]])(%s)\b" % "|".join(map(re.escape, names)))
         self.assertEqual([file for file in sources("libbw") if named.search(file.read_text("utf-8"))], [])
