@@ -1,6 +1,7 @@
 #include "command.h"
 #include "terminal.h"
 #include "views/parts.h"
+#include "views/policy.h"
 
 #include <unistd.h>
 
@@ -44,7 +45,7 @@ static void view(const json_t *written)
 		          "evidence.kinds and completion.require in the policy.");
 	if (*ignored)
 		say_lines(PLAIN, 0, str_fmt(command_scope, "Changes to these need no new run: %s", ignored));
-	say(PLAIN, "Every side effect, such as a push, asks you first.");
+	view_first_rules(written, 0);
 }
 
 /* The command of the required check, if it can run here. */

@@ -4,6 +4,7 @@
 #include "launcher.h"
 #include "prefix.h"
 #include "views/parts.h"
+#include "views/policy.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -23,10 +24,11 @@ static int write_policy(const struct call *call, bool *written)
 	if (!policy)
 		return complain(EXIT_NO, "%s", failure_message());
 	put_mark(GOOD);
-	say(PLAIN, "Wrote " BW_POLICY_PATH ". Every side effect, such as a push, asks you first.");
+	say(PLAIN, "Wrote " BW_POLICY_PATH ".");
 	EACH_JSON(check, member(policy, "checks"))
 		say(PLAIN, "  %s is `%s`, from %s.", text_at(check, "kind"), text_at(check, "run"),
 		    text_at(check, "foundIn"));
+	view_first_rules(policy, 2);
 	return EXIT_OK;
 }
 

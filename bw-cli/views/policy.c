@@ -167,3 +167,12 @@ void view_policy(const json_t *policy)
 	draw_rule("opaque", member(policy, "opaque"), kind_width(actions));
 	draw_gains(policy);
 }
+
+void view_first_rules(const json_t *written, int indent)
+{
+	say_lines(PLAIN, indent,
+	          str_fmt(command_scope, "An agent may push to origin without asking, except to %s.",
+	                  texts_joined(member(written, "mainBranches"), " or ")));
+	say_lines(PLAIN, indent, "A push that forces, deletes, sends tags or skips hooks asks you first.");
+	say_lines(PLAIN, indent, "So does every other side effect, such as a merge or a deploy.");
+}

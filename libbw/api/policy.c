@@ -59,29 +59,29 @@ const char *bw_policy_json(const bw_policy *policy)
 	return policy->json;
 }
 
-static int write_first(json_t **report, scope *s, const char *root)
+static int write_first(json_t **report, scope *s, const struct repo *repo)
 {
-	const char *path = path_join(s, root, BW_POLICY_PATH);
+	const char *root = repo->root, *path = path_join(s, root, BW_POLICY_PATH);
 	struct policy *policy;
 
 	if (path_exists(path))
 		return fail(s, BW_EEXISTS, "%s already exists; edit it, and check it with `bw policy`",
 		            BW_POLICY_PATH);
 	json_t *skipped = js_array(s), *checks = project_checks(s, root, skipped);
-	strs ignore;
+	strs ignore, branches = project_main_branches(s, repo);
 
 	TRY(project_ignorable(&ignore, s, root, checks));
-	const char *text = project_first_policy(s, checks, &ignore);
+	const char *text = project_first_policy(s, checks, &ignore, &branches);
 
 	TRY(policy_parse(&policy, s, text, strlen(text)));
 	TRY(dir_make(s, path_parent(s, path), 0777));
 	TRY(file_replace(s, path, text, strlen(text), FILE_SYNC | FILE_SHARED));
-	*report = js_object(s, "path:s require:l checks:o skipped:o ignore:l", BW_POLICY_PATH, &policy->require,
-	                    checks, skipped, &policy->ignore);
+	*report = js_object(s, "path:s require:l checks:o skipped:o ignore:l mainBranches:l", BW_POLICY_PATH,
+	                    &policy->require, checks, skipped, &policy->ignore, &branches);
 	return 0;
 }
 
 int bw_policy_init(char **json, bw_repo *repo, bw_error **err)
 {
-	GIVE_JSON(json, err, write_first(&report, s, repo->repo->root));
+	GIVE_JSON(json, err, write_first(&report, s, repo->repo));
 }

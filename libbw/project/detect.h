@@ -14,7 +14,12 @@ json_t *project_checks(scope *s, const char *root, json_t *skipped);
  * ignore. */
 int project_ignorable(strs *out, scope *s, const char *root, const json_t *checks);
 
-/** The text of a first policy. */
-const char *project_first_policy(scope *s, const json_t *checks, const strs *ignore);
+struct repo;
+
+/** The usual names of a default branch, and that of this repository if it is another. */
+strs project_main_branches(scope *s, const struct repo *repo);
+
+/** The text of a first policy, which asks before a push to one of @p branches. */
+const char *project_first_policy(scope *s, const json_t *checks, const strs *ignore, const strs *branches);
 
 #endif

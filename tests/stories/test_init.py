@@ -66,6 +66,25 @@ class FirstPolicy(Story):
         self.assertExit(Terminal(repo, "init").finish(), 0, "vendor/bin/phpunit was not found",
                         "Left out `make lint`, because it rewrites files (eslint --fix .)")
 
+    def test_only_a_plain_push_of_a_side_branch_to_origin_needs_no_question(self):
+        repo = self.project({})
+        repo.sh("git remote add fork ../fork.git && git tag v1 && git checkout -qb topic && "
+                "git symbolic-ref refs/remotes/origin/HEAD refs/remotes/origin/trunk")
+        self.assertExit(repo.bw("init"), 0, "except to main or master or trunk.")
+        asked = ["origin HEAD:main", "origin HEAD:trunk", "origin topic main", "-f origin topic", "origin +topic",
+                 "origin :topic", "origin v1", "--tags", "--no-verify origin topic", "fork topic",
+                 'origin "$branch"']
+        for words in ["-u origin topic", "origin HEAD", *asked]:
+            answer = json.loads(repo.bw("explain", "--json", f"git push {words}").stdout)
+            self.assertEqual(answer["decision"], "ask" if words in asked else "allow", words)
+
+    def test_without_a_usual_default_branch_it_guards_the_one_that_is_checked_out(self):
+        for line, more in (("git branch -m develop", ["develop"]), ("git checkout -qb topic", [])):
+            repo = self.project({})
+            repo.sh(line)
+            self.assertEqual(json.loads(repo.bw("init", "--json").stdout)["mainBranches"],
+                             ["main", "master", *more])
+
     def test_on_a_terminal_it_offers_a_run(self):
         for keys, code in (("\n", 0), ("n\n", 2), ("\x04", 2)):
             repo = self.project({})

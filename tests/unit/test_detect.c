@@ -45,7 +45,8 @@ static json_t *detect(scope *s, const char *given)
 static const char *commands_found(scope *s, const char *given)
 {
 	json_t *checks = detect(s, given);
-	const char *starter = project_first_policy(s, checks, &(strs){ 0 });
+	strs branches = strs_split(s, "main", " ");
+	const char *starter = project_first_policy(s, checks, &(strs){ 0 }, &branches);
 	strs commands = { 0 };
 
 	EACH_JSON(check, checks) {

@@ -57,10 +57,11 @@ BW_API const char *bw_policy_json(const bw_policy *policy);
 /**
  * Look at the project and write a first policy with its real commands. `require` is empty when
  * no test command was found. `missing` names the programs of `run` that are not installed, and
- * `skipped` the commands that were found and will not do.
+ * `skipped` the commands that were found and will not do. Since 0.2 the policy allows a plain
+ * push of a branch to origin, unless that is one of `mainBranches`.
  *
  *     { path, require: [KIND], checks: [{ kind, run, foundIn, inCi, missing: [PROGRAM] }],
- *       skipped: [{ kind, run, reason }], ignore: [PATH] }
+ *       skipped: [{ kind, run, reason }], ignore: [PATH], mainBranches: [BRANCH] }
  * @return 0, or BW_EEXISTS if there is a policy.
  * @since 0.1
  */
