@@ -15,7 +15,7 @@
 #define CLAIMS "refs/bw/claims/"
 #define OPEN "refs/bw/open"
 
-enum { REMOTE_TIMEOUT = 8 * SECOND };
+enum { REMOTE_TIMEOUT = 8 * SECOND, LEAVE_ALONE = MINUTE };
 
 static strs claim_environment(scope *s, const struct repo *repo)
 {
@@ -35,6 +35,35 @@ static const char *git_in_store(scope *s, const struct repo *repo, const char *c
 	struct child git = { args, repo->root, claim_environment(s, repo).at, &(buf){ 0 }, REMOTE_TIMEOUT };
 
 	return git_must(s, &git) < 0 ? NULL : str_trim(s, buf_text(&git.out));
+}
+
+/* It holds the time at which @p remote last kept us waiting in vain. */
+static const char *silence_file(scope *s, const struct repo *repo, const char *remote)
+{
+	return path_join(s, repo->state_dir, str_fmt(s, "silent-%s", hash_name(s, LIST(remote))));
+}
+
+/* Nobody waits twice for a remote that hangs. */
+static const char *git_with_remote(scope *s, const struct repo *repo, const char *remote,
+                                   const char *const *args)
+{
+	struct child git = { args, repo->root, claim_environment(s, repo).at, &(buf){ 0 }, REMOTE_TIMEOUT };
+	const char *note = silence_file(s, repo, remote);
+	int64_t since;
+
+	if (clock_parse(&since, file_read_line(s, note)) && since <= clock_now() &&
+	    clock_now() < since + LEAVE_ALONE) {
+		scope_note(s, "it hung less than a minute ago, and `bw reconcile` tries it again");
+		return NULL;
+	}
+	int code = git_must(s, &git);
+
+	if (code == BW_ETIMEOUT) {
+		const char *now = clock_format(s, clock_now());
+
+		file_replace(s, note, now, strlen(now), 0);
+	}
+	return code < 0 ? NULL : str_trim(s, buf_text(&git.out));
 }
 
 static const char *commit_saying(scope *s, const struct repo *repo, const char *outcome, const char *digest)
@@ -64,14 +93,15 @@ static bool change_refs(scope *s, const struct repo *repo, const char *remote, r
 	strs_add_all(s, &args, LIST("--", remote));
 	EACH(change, changes)
 		PUSH(s, args, str_fmt(s, "%s:%s", change->to, change->ref));
-	return git_in_store(s, repo, args.at);
+	return git_with_remote(s, repo, remote, args.at);
 }
 
 /* Gives "ID REF" as two fields each. */
 static int list_claims(strs *out, scope *s, const struct repo *repo, const char *remote)
 {
 	const char *url = git_ask(s, repo->root, LIST("remote", "get-url", "--push", "--", remote));
-	const char *answer = git_in_store(s, repo, LIST("ls-remote", "--", str_or(url, remote), "refs/bw/*"));
+	const char *answer =
+	        git_with_remote(s, repo, remote, LIST("ls-remote", "--", str_or(url, remote), "refs/bw/*"));
 
 	*out = strs_split(s, answer, "\t\n");
 	return answer ? 0
@@ -146,15 +176,16 @@ static const struct action *import_claim(scope *s, struct worktree *worktree, st
 	return COPY(s, action);
 }
 
-/* Under the lock. Gives the last of them, or NULL. */
+/* Under the lock. Gives an action that holds the remote, or NULL. */
 static const struct action *import_open(scope *s, struct worktree *worktree, const char *remote,
                                         const strs *listed)
 {
 	const char *open = id_of(listed, OPEN);
+	const struct ledger_state *state = worktree->ledger->state;
 	const struct action *found = NULL;
 
-	if (FIND(claim, worktree->ledger->state->claims, str_eq(claim->commit, open) && !claim->foreign))
-		return NULL;
+	if (FIND(claim, state->claims, str_eq(claim->commit, open) && !claim->foreign))
+		return FIND(own, state->actions, own->claim && str_eq(own->claim->commit, open));
 	for (size_t i = 0; i + 1 < listed->len; i += 2)
 		if (str_eq(listed->at[i], open) && str_starts(listed->at[i + 1], CLAIMS))
 			found = import_claim(
@@ -232,7 +263,13 @@ static int withdraw(struct gate *g, const struct tool_call *c)
 
 bool is_claim_push(strs words)
 {
-	return FIND(word, words, str_starts(word, "--force-with-lease=" CLAIMS));
+	size_t first = words.len;
+
+	while (first && strstr(words.at[first - 1], ":refs/bw/"))
+		first--;
+	/* Only "-- REMOTE" may stand between the leases and our refs, so that no branch travels with them. */
+	return first >= 3 && first < words.len && str_eq(words.at[first - 2], "--") &&
+	       str_starts(words.at[first - 3], "--force-with-lease=refs/bw/");
 }
 
 int call_claim(struct gate *g, struct tool_call *c)
@@ -259,41 +296,70 @@ int call_claim(struct gate *g, struct tool_call *c)
 	return ledger_close(s, g->home->ledger);
 }
 
-/* A remote on which the claim is not ours, or no longer open, has nothing to hear. */
+/* Whether the outcome of @p claim replaces @p there, which is what the remote says now. */
+static bool has_the_say(const struct claim *claim, const char *there, const char *done)
+{
+	/* A success counts even if its claim was withdrawn meanwhile, or never arrived. */
+	if (!*there)
+		return !claim->foreign || claim->overrules;
+	return str_eq(there, claim->commit) || (claim->overrules && str_eq(there, done));
+}
+
+static size_t count_refs_at(const strs *listed, const char *commit)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < listed->len; i += 2)
+		count += str_eq(listed->at[i], commit);
+	return count;
+}
+
+/* The last claim of a call to end takes OPEN with it. */
 static bool publish(scope *s, const struct repo *repo, const struct claim *claim)
 {
 	const char *done = commit_saying(s, repo, "success", claim->key), *ref = ref_of(s, claim);
 	ref_changes changes = { 0 };
-	size_t holders = 0;
 	strs listed;
 
 	if (!done || list_claims(&listed, s, repo, claim->remote) < 0)
 		return false;
 	const char *there = id_of(&listed, ref), *wanted = claim->outcome == BW_OUTCOME_SUCCESS ? done : "";
+	bool holds = str_eq(id_of(&listed, OPEN), claim->commit), open = str_eq(there, claim->commit);
+	bool last = holds && count_refs_at(&listed, claim->commit) == 1U + open;
 
-	if (str_eq(there, wanted) ||
-	    !(str_eq(there, claim->commit) || (claim->overrules && str_eq(there, done))))
+	if (!str_eq(there, wanted) && has_the_say(claim, there, done))
+		PUSH(s, changes, (struct ref_change){ ref, there, wanted });
+	if (last)
+		PUSH(s, changes, (struct ref_change){ OPEN, claim->commit, "" });
+	if (changes.len && !change_refs(s, repo, claim->remote, changes))
+		return false;
+	/* Another clone may have ended the other claims at the same moment, and left OPEN to us. */
+	if (!holds || last)
 		return true;
-	for (size_t i = 0; i < listed.len; i += 2)
-		holders += str_eq(listed.at[i], there);
-	PUSH(s, changes, (struct ref_change){ ref, there, wanted });
-	if (str_eq(id_of(&listed, OPEN), there) && holders == 2)
-		PUSH(s, changes, (struct ref_change){ OPEN, there, "" });
-	return change_refs(s, repo, claim->remote, changes);
+	changes = (ref_changes){ 0 };
+	PUSH(s, changes, (struct ref_change){ OPEN, claim->commit, "" });
+	return list_claims(&listed, s, repo, claim->remote) == 0 &&
+	       (count_refs_at(&listed, claim->commit) != 1 || change_refs(s, repo, claim->remote, changes));
 }
 
 void claims_publish(scope *s, struct worktree *worktree)
 {
-	const struct ledger_state *state =
-	        worktree->ledger ? worktree->ledger->state : &(struct ledger_state){ 0 };
+	VEC(struct claim) ended = { 0 };
+	strs failing = { 0 };
 
-	EACH_OF(claim, state->claims) {
-		if (claim->outcome < BW_OUTCOME_FAILED)
-			continue;
-		if (!publish(s, worktree->repo, claim) || worktree_lock(s, worktree) < 0)
-			return;
-		ledger_add(s, worktree->ledger, RECORD_CLAIM_PUBLISHED, claim);
-		ledger_close(s, worktree->ledger);
+	if (!worktree->ledger)
+		return;
+	/* A copy, since each one that is published leaves the ledger's list. */
+	EACH_OF(claim, worktree->ledger->state->claims)
+		if (claim->outcome >= BW_OUTCOME_FAILED)
+			PUSH(s, ended, *claim);
+	EACH(claim, ended) {
+		if (strs_has(&failing, claim->remote) || !publish(s, worktree->repo, claim)) {
+			strs_add_once(s, &failing, claim->remote);
+		} else if (worktree_lock(s, worktree) == 0) {
+			ledger_add(s, worktree->ledger, RECORD_CLAIM_PUBLISHED, claim);
+			ledger_close(s, worktree->ledger);
+		}
 	}
 }
 
@@ -301,10 +367,12 @@ int claims_fetch(scope *s, struct worktree *worktree)
 {
 	strs kinds = policy_action_kinds(s, worktree->policy), remotes = { 0 }, listed;
 
-	claims_publish(s, worktree);
 	EACH_OF(kind, kinds)
 		if (policy_shared_through(worktree->policy, kind))
 			strs_add_once(s, &remotes, policy_shared_through(worktree->policy, kind));
+	EACH_OF(remote, remotes)
+		file_remove(silence_file(s, worktree->repo, remote));
+	claims_publish(s, worktree);
 	EACH_OF(remote, remotes) {
 		if (list_claims(&listed, s, worktree->repo, remote) < 0)
 			continue;
