@@ -156,7 +156,9 @@ class Demo(Story):
         here = self.scratch()
         prefix = self.copy_of_the_install(here)
         hook = prefix / "libexec/bw/bw-hook-claude"
-        real = hook.rename(hook.with_name("real"))
+        # A self-contained hook knows itself by its name.
+        (prefix / "libexec/real").mkdir()
+        real = hook.rename(prefix / "libexec/real" / hook.name)
         self.assertExit(here.run([prefix / "bin/bw", "demo"]), 2, "bw-hook-claude", "Install bw again")
         for deaf_to in ('"Stop"', "HEAD:main"):
             with self.subTest(deaf_to):
