@@ -20,8 +20,8 @@ static const char *below(const char *path, const char *start)
 {
 	size_t len = strlen(start);
 
-	/* The usual file system of macOS ignores letter case. */
-	if (!path || strncasecmp(path, start, len) != 0 || (path[len] && path[len] != '/'))
+	/* The usual file system of macOS ignores letter case. zig's strncasecmp() misreads a length of 0. */
+	if (!path || (len && strncasecmp(path, start, len) != 0) || (path[len] && path[len] != '/'))
 		return NULL;
 	return path + len + (path[len] == '/');
 }
