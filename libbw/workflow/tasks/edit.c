@@ -205,7 +205,7 @@ static const char *next_id(scope *s, const struct document *doc)
 	long highest = last && last->numbered ? (long)doc->outline.tasks.len : 0;
 
 	EACH(task, doc->outline.tasks)
-		if (id_stem(task->id) == stem && strncasecmp(task->id, model, stem) == 0 &&
+		if (id_stem(task->id) == stem && (!stem || strncasecmp(task->id, model, stem) == 0) &&
 		    strlen(task->id + stem) < 9) {
 			long number = strtol(task->id + stem, NULL, 10);
 
