@@ -40,7 +40,7 @@ struct suspect {
 struct baseline {
 	const char *tree, *session; /* The files that this session began with, or that the person accepted. */
 	VEC(struct suspect *) suspects;
-	const char *failed_tree; /* Of the latest failure, if that named no test. */
+	const char *failed_tree; /* Of the latest failure, unless that named only new tests. */
 	struct maybe ran;        /* By the first whole run. */
 	int64_t skipped;
 };

@@ -45,6 +45,42 @@ class Serious(Caveats):
                    ("", "printf '[pytest]\\naddopts = --deselect tests/test_m.py::test_mul\\n' > pytest.ini", "gone")],
                   silenced)
 
+    def test_new_tests_do_not_make_up_for_it(self):
+        def silenced(work):
+            repo, agent = self.red()
+            agent.write("tests/test_new.py", "def test_one: add\ndef test_two: add\n")
+            agent.bash(f"{work}; pytest")
+            self.assertEqual(self.caveats(repo)[0], ("gone", "tests/test_m.py"))
+        self.each(["sed -i 1d tests/test_m.py", "sed -i 's/test_mul/_test_mul/' tests/test_m.py",
+                   "mv tests/test_m.py tests/m.py"], silenced)
+
+    def test_a_part_that_failed_gives_no_counts_to_go_by(self):
+        repo, agent = self.red("pytest tests/test_m.py")
+        agent.write("pytest.ini", "[pytest]\naddopts = --deselect tests/test_m.py::test_mul\n")
+        agent.bash("pytest")
+        self.assertSentBack(agent.stop(), "test_mul")
+
+    def test_a_runner_that_passes_without_counts(self):
+        test = "func TestMul(t *testing.T) {\n" + "\t// a long story\n" * 30 + "\tcheck(t)\n}\n"
+
+        def judged(case):
+            path, text, kind = case
+            repo, agent = suite.start(self, check={"run": "go test ./..."}, files={"m_test.go": test})
+            repo.program("go", r"printf -- '--- FAIL: TestMul (0.00s)\nFAIL\nFAIL\tx\t0.01s\n'; exit 1")
+            agent.bash("go test ./...")
+            repo.program("go", r"printf 'ok  \tx\t0.01s\n'")
+            if text == test:
+                repo.sh("rm m_test.go")
+            agent.write(path, text)
+            agent.bash("go test ./...")
+            self.assertEqual([name for name, _ in self.caveats(repo)], [kind] if kind else [])
+        self.each([("m_test.go", test.replace("check(t)", "t.Skip()"), "skipped"),
+                   ("m_test.go", f"/*\n{test}*/\n", "gone"),
+                   ("m_test.go", test.replace("TestMul", "TestTimes"), "edited"),
+                   ("m_test.go", test + "\nfunc TestLater(t *testing.T) { t.Skip() }\n", None),
+                   ("main_test.go", "func TestMain(m *testing.M) {}\n", "gone"),
+                   ("_m_test.go", test, "gone"), ("times_test.go", test, None)], judged)
+
     def test_it_is_seen_without_the_watcher_and_through_bw_check(self):
         repo, agent = self.red("pytest", prelude=False)
         agent.write("tests/test_m.py", SKIPPED)
