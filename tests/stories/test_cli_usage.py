@@ -128,8 +128,8 @@ class Demo(Story):
 
     def test_it_plays_its_stories_and_leaves_nothing(self):
         here = self.scratch()
-        self.assertExit(here.bw("demo"), 0, "sends it back", "greeting.txt", "refuses", "2 passed", "says hello",
-                        "is now skipped", "restored notes.txt", "The gate held.")
+        self.assertExit(here.bw("demo"), 0, "sends it back", "greeting.txt", "refuses", "2 passed",
+                        "says hello", "is now skipped", "restored notes.txt", "The gate held.")
         self.assertEqual(list((here.home / "tmp").iterdir()), [])
 
     def test_it_ignores_the_repository_and_the_git_settings_around_it(self):

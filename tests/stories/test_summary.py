@@ -43,8 +43,10 @@ class Summary(Story):
         agent.propose("bw accept")
         agent.stop(sent_back=True)
         self.assertEqual(todo(repo.json("summary")), ["caveat", "effect", "loss"])
-        self.assertExit(repo.bw("summary"), 0, "3 things are left", "test_mul", "./deploy.sh 1", "mine.txt", "Refused")
-        self.assertRegex(repo.bw("status").stdout, r"\A.*\n\nNeeds you\n.*test_mul.*\n.*deploy.sh.*\n.*mine.txt")
+        self.assertExit(repo.bw("summary"), 0, "3 things are left", "test_mul", "./deploy.sh 1",
+                        "mine.txt", "Refused")
+        self.assertRegex(repo.bw("status").stdout,
+                         r"\A.*\n\nNeeds you\n.*test_mul.*\n.*deploy.sh.*\n.*mine.txt")
         self.assertExit(repo.bw("log"), 0, "work.lost", "caveats: skipped", "(2 passed, 1 skipped)")
 
         repo.bw("reconcile", repo.status()["openActions"][0]["id"], "--outcome", "failed", "--note", "looked")
@@ -84,11 +86,12 @@ class Summary(Story):
 
 class Log(Story):
     def test_reported_failures_are_a_failure_and_bookkeeping_takes_no_place(self):
-        repo, agent = suite.start(self, app=BROKEN, check={"run": "./check.sh", "argv": [["./check.sh"]]},
+        repo, agent = suite.start(self, app=BROKEN, check={"argv": [["./check.sh"]]},
                                   files={"check.sh": "#!/bin/sh\npytest\nexit 0\n"})
         agent.bash("./check.sh")
         agent.stop()
-        self.assertExit(repo.bw("log", "-n1", "--session", agent.id[:6]), 0, "test failed (1 failed, 2 passed)")
+        self.assertExit(repo.bw("log", "-n1", "--session", agent.id[:6]), 0,
+                        "test failed (1 failed, 2 passed)")
         self.assertExit(repo.bw("log", "-n1", "--bookkeeping"), 0, "turn.ended")
         self.assertExit(repo.bw("log", "--type", "turn"), 0, "turn.ended")
 
