@@ -71,9 +71,9 @@ class FirstPolicy(Story):
         repo.sh("git remote add fork ../fork.git && git tag v1 && git checkout -qb topic && "
                 "git symbolic-ref refs/remotes/origin/HEAD refs/remotes/origin/trunk")
         self.assertExit(repo.bw("init"), 0, "except to main or master or trunk.")
-        asked = ["origin HEAD:main", "origin HEAD:trunk", "origin topic main", "-f origin topic", "origin +topic",
-                 "origin :topic", "origin v1", "--tags", "--no-verify origin topic", "fork topic",
-                 'origin "$branch"']
+        asked = ["origin HEAD:main", "origin HEAD:trunk", "origin topic main", "-f origin topic",
+                 "origin +topic", "origin :topic", "origin v1", "--tags", "--no-verify origin topic",
+                 "fork topic", 'origin "$branch"']
         for words in ["-u origin topic", "origin HEAD", *asked]:
             answer = json.loads(repo.bw("explain", "--json", f"git push {words}").stdout)
             self.assertEqual(answer["decision"], "ask" if words in asked else "allow", words)

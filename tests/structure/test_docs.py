@@ -7,7 +7,8 @@ from harness import POLICY, Scratch, Story
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-POLICY_KEYS = {"version", "completion", "evidence", "actions", "opaque", "tdd", "review", "$schema"}
+POLICY_KEYS = {"version", "completion", "evidence", "actions", "opaque", "tdd", "review", "protect",
+               "$schema"}
 
 
 def text(page):
