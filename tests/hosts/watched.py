@@ -35,10 +35,12 @@ class Watched(HostStory):
     def test_piped_tests_that_pass_end_the_turn_and_the_persons_bash_env_is_kept(self):
         repo = furnish(self.stage(install=False))
         repo.write("../own.sh", "own_greeting() { echo 'Good morning'; }\n")
+        # In a script, since Claude Code's own shell reads no BASH_ENV, with or without bw.
+        repo.write("../greet", "#!/usr/bin/env bash\nown_greeting\n")
         repo.env["BASH_ENV"] = str(repo.home / "own.sh")
         self.install()
         self.opt_in()
-        own, tests, finish = Shell("own_greeting"), Shell(PIPED), Finish()
+        own, tests, finish = Shell("~/greet"), Shell(PIPED), Finish()
         self.play(Write("src/new.js", "// New.\n"), own, tests, finish)
         self.assertTold(own, "Good morning")
         self.assertTold(tests, "pass 2")

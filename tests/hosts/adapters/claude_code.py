@@ -25,7 +25,7 @@ class Host:
     offers_approve = False
     skill = "/bw:{}"
     watching = "given"
-    model = "claude-opus-5-5"
+    model = "claude-opus-5-6"
 
     def __init__(self, repo):
         self.repo = repo
