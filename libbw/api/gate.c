@@ -1,5 +1,6 @@
 #include "gate/gate.h"
 #include "gate/call_times.h"
+#include "gate/patience.h"
 
 #include "api/handles.h"
 #include "base/clock.h"
@@ -40,6 +41,7 @@ static int answer(bw_verdict **out, struct gate *g)
 	bw_verdict *verdict = NEW(s, bw_verdict);
 
 	s->deadline = clock_ticks() + (g->event.deadline_ms > 0 ? g->event.deadline_ms : USUAL_DEADLINE);
+	s->patience = HOOK_PATIENCE;
 	gate_arrive(g);
 	call_times_close(g);
 	handlers[g->event.type](g);

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/host.h"
 #include "base/path.h"
+#include "gate/patience.h"
 
 enum { DEADLINE = 100 * SECOND };
 
@@ -29,6 +30,7 @@ static int begin(bw_watch **out, scope *s, const char *const *argv, const char *
 	                                         .watching = true } });
 
 	s->deadline = clock_ticks() + DEADLINE;
+	s->patience = HOOK_PATIENCE;
 	handle->need = watch_begin(&handle->gate, &handle->watch, argv, what);
 	handle->reason = handle->need == BW_WATCH_REFUSE ? verdict_text(s, &handle->gate.reasons) : NULL;
 	*out = handle;
@@ -58,6 +60,7 @@ int bw_watch_end(bw_watch *watch, int exit_code, const char *output, size_t len,
 	volatile int code = BW_ENOMEM;
 
 	s->deadline = clock_ticks() + DEADLINE;
+	s->waited = 0;
 	if (!setjmp(s->escape))
 		code = watch->need > BW_WATCH_NOTHING
 		               ? watch_end(&watch->gate, &watch->watch, exit_code, output ? output : "",

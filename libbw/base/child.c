@@ -174,7 +174,8 @@ static int exchange(scope *s, struct child *child, file *ours[STREAMS], size_t *
 
 static int follow(scope *s, struct child *child, pid_t *pid, file *ours[STREAMS])
 {
-	int64_t deadline = clock_deadline(s, child->timeout_ms);
+	int64_t deadline = clock_deadline(s, child->asks_remote ? clock_patience(s, child->timeout_ms)
+	                                                        : child->timeout_ms);
 	size_t sent = 0;
 	int status = 0;
 
@@ -214,10 +215,15 @@ int child_run(scope *s, struct child *child)
 
 	uint64_t mark = scope_mark(s);
 	pid_t *pid = scope_hold(s, sizeof(*pid), drop_process);
+	int64_t began = clock_ticks();
 	int code = start(pid, ours, s, child);
 
 	if (!code)
 		code = follow(s, child, pid, ours);
+	if (child->asks_remote) {
+		s->waited += clock_ticks() - began;
+		s->waited_in_vain |= code == BW_ETIMEOUT && clock_ticks() - began > 4 * (int64_t)SECOND;
+	}
 	scope_rewind(s, mark);
 	return code;
 }

@@ -12,6 +12,8 @@ struct child {
 	int64_t timeout_ms;
 	const char *input_open_until; /* Optional: its input ends only after it prints a line with this. */
 
+	bool asks_remote; /* Its time counts against the scope's patience. */
+
 	buf out, err;
 	int status; /* The exit code, or 128 plus the signal. */
 };

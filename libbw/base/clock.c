@@ -118,3 +118,11 @@ bool clock_parse(int64_t *ms, const char *text)
 	*ms += (int64_t)timegm(&when) * SECOND - (int64_t)sign * (hours * HOUR + minutes * MINUTE);
 	return !*text;
 }
+
+int64_t clock_patience(const scope *s, int64_t timeout_ms)
+{
+	enum { MOMENT = 150 };
+	int64_t left = s->patience - s->waited;
+
+	return !s->patience || timeout_ms < left ? timeout_ms : left > MOMENT ? left : MOMENT;
+}

@@ -17,5 +17,7 @@ void clock_sleep(int ms);
 const char *clock_format(scope *s, int64_t ms);
 /** See bw_text_parse_time(). NULL is not a time. */
 bool clock_parse(int64_t *ms, const char *text);
+/** The part of @p timeout_ms that the scope has the patience for. A short moment is always left. */
+int64_t clock_patience(const scope *s, int64_t timeout_ms);
 
 #endif

@@ -99,7 +99,7 @@ int file_sync_dir(scope *s, const char *dir)
 
 int file_lock(scope *s, const file *f, int64_t timeout_ms)
 {
-	int64_t deadline = clock_deadline(s, timeout_ms);
+	int64_t last = clock_ticks(), deadline = clock_deadline(s, clock_patience(s, timeout_ms));
 
 	/* A blocking flock could only be ended by a signal, which a library must not send. */
 	for (int tries = 0; flock(f->fd, LOCK_EX | LOCK_NB) < 0; tries++) {
@@ -108,6 +108,8 @@ int file_lock(scope *s, const file *f, int64_t timeout_ms)
 		if (clock_ticks() > deadline)
 			return fail(s, BW_ETIMEOUT, "another process keeps holding %s; try again", f->path);
 		clock_sleep(tries < 50 ? 1 : 5);
+		s->waited += clock_ticks() - last;
+		last = clock_ticks();
 	}
 	return 0;
 }

@@ -29,6 +29,9 @@ typedef struct scope {
 	struct scope_item *newest;
 	uint64_t serial;
 	int64_t deadline; /* On clock_ticks(); 0 for none. */
+	int64_t patience; /* How long it may wait for locks and remotes in all; 0 for no bound. */
+	int64_t waited;
+	bool waited_in_vain; /* A remote had its fair time, and gave no answer. */
 	jmp_buf escape;
 	struct scope *owner; /* See scope_within(). */
 	char message[2048];  /* The latest failure. */

@@ -287,10 +287,23 @@ static void excuse_harmless_repeats(struct tool_call *c)
 			proposed->known.len--;
 }
 
+/* As in `$CC -c a.c`. Such a program is seldom one with a side effect, which begin with a verb or a target.
+ */
+static bool hides_only_tools(const struct line *line)
+{
+	return FIND(step, line->steps, step->opaque) &&
+	       !FIND(step, line->steps,
+	             step->opaque && !(step->words.len > 1 && step->words.at->dynamic &&
+	                               *step->words.at[1].text == '-'));
+}
+
 void gather_ledger_facts(struct gate *g, struct tool_call *c)
 {
 	if (c->line.opaque)
 		add_obstacles(g->s, &c->whole, g->home, NULL);
+	EACH(fact, c->whole)
+		if (fact->type == FACT_BLOCKED && hides_only_tools(&c->line))
+			fact->type = FACT_MAYBE_BLOCKED;
 	EACH(proposed, c->actions) {
 		/* An earlier command on the line may choose another cluster. */
 		if ((proposed->target.local && !proposed->changed) ||

@@ -6,6 +6,7 @@
 #include "base/platform.h"
 #include "base/text.h"
 #include "gate/claims.h"
+#include "gate/patience.h"
 #include "ledger/search.h"
 
 /* No host tells when a command that was sent off with `&` ends. */
@@ -112,13 +113,30 @@ const char *action_trouble(scope *s, const struct action *action)
 	               id);
 }
 
+strs actions_trouble(scope *s, const struct worktree *worktree, bool only_unknown)
+{
+	enum { MOST_NAMED = 3 };
+	strs sentences = { 0 };
+	size_t count = 0;
+
+	EACH_OF(action, worktree->ledger->state->actions)
+		if (action_blocks(worktree, action) &&
+		    (!only_unknown || action->status == BW_OUTCOME_UNKNOWN) && ++count <= MOST_NAMED)
+			PUSH(s, sentences, action_trouble(s, action));
+	if (count > MOST_NAMED)
+		PUSH(s, sentences,
+		     str_fmt(s, "the outcome of %zu more is unknown too; `bw status` lists them",
+		             count - MOST_NAMED));
+	return sentences;
+}
+
 bool session_is_over(scope *s, const struct session *session)
 {
 	return session && (session->ended || platform_process_gone(s, (long)session->pid, session->process));
 }
 
 /* A host that kills a shell may leave its children at work. */
-static bool process_remains(scope *s, const struct action *action)
+bool action_process_remains(scope *s, const struct action *action)
 {
 	const struct repo *repo = action->location ? repo_find(s, action->location) : NULL;
 	const char *verb = NULL;
@@ -141,7 +159,7 @@ static bool is_over(scope *s, const struct ledger_state *state, const struct act
 	                              : !action_may_be_running(action) || age > DAY ||
 	                                        session_is_over(s, state_session(state, &action->who));
 
-	return action->seen_ending || (ended && !process_remains(s, action));
+	return action->seen_ending || (ended && !action_process_remains(s, action));
 }
 
 /* What was learned about one open action. */
@@ -176,19 +194,34 @@ static bool nothing_to_learn(const struct action *action, const char *call)
 	       !action->follows && !is_foreign(action);
 }
 
+static struct probe_result probe_unless_silent(scope *s, const struct worktree *worktree,
+                                               const struct action *action)
+{
+	const char *name = is_foreign(action) ? action->claim->remote
+	                                      : str_or(js_str(action->expect, "remote"), action->kind);
+
+	if (was_silent_lately(s, worktree->repo, name))
+		return (struct probe_result){ PROBE_UNKNOWN };
+	struct probe_result result =
+	        is_foreign(action) ? claim_probe(s, worktree, action->claim) : action_probe(s, action);
+
+	note_silence(s, worktree->repo, name);
+	return result;
+}
+
 static struct inquiry probe_open_action(scope *s, const struct worktree *worktree, const inquiries *earlier,
                                         struct action *action)
 {
 	struct inquiry found = { action, is_over(s, worktree->ledger->state, action) };
 
 	if (is_foreign(action))
-		return (struct inquiry){ action, true, .result = claim_probe(s, worktree, action->claim) };
+		return (struct inquiry){ action, true, .result = probe_unless_silent(s, worktree, action) };
 	if (action_is_unbound(action) && (!found.over || !(found.bound = action_bind(s, worktree, action))))
 		return found;
 	if (action->impossible)
 		found.result = (struct probe_result){ PROBE_ABSENT, action->impossible };
 	else if (action->expect)
-		found.result = action_probe(s, action);
+		found.result = probe_unless_silent(s, worktree, action);
 	/* Its own probe comes first: a merge may delete the very branch that the push before it made. */
 	if (found.result.found == PROBE_UNKNOWN && found.over && action->follows &&
 	    has_failed(s, worktree, earlier, action->follows))

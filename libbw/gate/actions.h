@@ -16,9 +16,13 @@ struct action_update action_confirmed_outcome(scope *s, const struct action *act
                                               const struct call_end *end, struct probe_result confirmed);
 /** Whether it holds back every other action. */
 bool action_blocks(const struct worktree *worktree, const struct action *action);
+/** Sentences on the actions that block, of which only the first few are named. */
+strs actions_trouble(scope *s, const struct worktree *worktree, bool only_unknown);
 /** A sentence on an open action, with the way out. */
 const char *action_trouble(scope *s, const struct action *action);
 
+/** Whether a process with its words is at work in its repository. */
+bool action_process_remains(scope *s, const struct action *action);
 /** Whether the host has said that the session is over, or its process is gone. */
 bool session_is_over(scope *s, const struct session *session);
 /**

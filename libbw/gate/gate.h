@@ -65,6 +65,15 @@ void session_touch(struct gate *g, struct worktree *worktree, bool writes);
 /** Keep @p note for the end of the turn and for the session's summary. No lock may be held. */
 void session_tell(struct gate *g, struct worktree *worktree, const char *note);
 
+/* lost_state.c */
+
+#define LOST_STATE_KIND "lost-state"
+/** Once the ledger on disk knows the acting session. */
+void witness_leave(struct gate *g, const struct worktree *worktree);
+/** Under the lock, for a session that the ledger does not know: if it once did, block side effects. */
+void witness_check(struct gate *g, const struct worktree *worktree);
+void witnesses_prune(scope *s);
+
 /* held_policy.c: after a call, hold back what it has loosened in the policy. */
 void gate_notice_policy_change(struct gate *g, struct worktree *worktree);
 

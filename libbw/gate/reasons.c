@@ -35,6 +35,11 @@ static const char *lack_of_proof(scope *s, const struct fact *fact)
 	        evidence_complaints(s, fact->evidence));
 }
 
+static bool is_in_backquotes(const struct tool_call *c, const struct step *step)
+{
+	return step->place.exit_masking == SH_SUBSTITUTED && strchr(c->text, '`');
+}
+
 /* Without the name of its kind, which comes first. NULL for a fact that any line can have. */
 static const char *about_action(scope *s, const struct tool_call *c, const struct fact *fact)
 {
@@ -68,9 +73,8 @@ static const char *about_action(scope *s, const struct tool_call *c, const struc
 	case FACT_DROPS_COMMITS:
 		return "a person must approve that. To keep those commits, fetch them and rebase";
 	case FACT_HIDDEN_EXIT:
-		if (step->place.exit_masking == SH_SUBSTITUTED && strchr(c->text, '`'))
-			return "backquotes run the command between them, in double quotes too. If they are "
-			       "meant as text, put it in single quotes";
+		if (is_in_backquotes(c, step))
+			return "its exit code would be hidden";
 		return str_fmt(s, "only its exit code can show whether it worked, and %s. Run `%s`",
 		               sh_masking_text(step->place.exit_masking), proof_plain_form(s, step));
 	case FACT_HIDDEN_TARGET:
@@ -161,6 +165,9 @@ static const char *reason_of(scope *s, const struct tool_call *c, const struct f
 		return str_fmt(s, "%s: %s", held, fact->cause);
 	case FACT_BLOCKED:
 		return str_fmt(s, "%s must wait, because %s", held, action_trouble(s, fact->blocker));
+	case FACT_MAYBE_BLOCKED:
+		return str_fmt(s, "%s, so a person must approve it while %s", subject,
+		               action_trouble(s, fact->blocker));
 	case FACT_RULE_EXPIRED:
 		return str_fmt(s, "%s: the policy's rule expired at %s, so a person must approve it", subject,
 		               fact->cause);
@@ -184,6 +191,11 @@ const char *fact_sentence(scope *s, const struct tool_call *c, const struct fact
 
 	if (!step || !proposed->action.description || fact->type == FACT_RULE_ALLOWS)
 		return reason;
+	if (is_in_backquotes(c, step))
+		reason = str_fmt(s,
+		                 "%s. Backquotes run the command between them, in double quotes too. If they "
+		                 "are meant as text, put it in single quotes",
+		                 reason);
 	return str_fmt(
 	        s, "This would %s%s. %s", proposed->action.description,
 	        step->starter

@@ -31,6 +31,8 @@ void session_start(struct gate *g, const struct worktree *worktree, const struct
 		                   process ? g->event.pid : 0,
 		                   process };
 
+	if (g->who.session && !worktree_session(worktree, &g->who))
+		witness_check(g, worktree);
 	if (files)
 		snapshot_complete(&session.complete_tree, s, worktree->repo, files);
 	session.prelude = g->event.type == BW_EVENT_SESSION_START ? g->event.prelude : prelude_in_force(g);
@@ -73,8 +75,10 @@ void session_touch(struct gate *g, struct worktree *worktree, bool writes)
 		return;
 	session_note(g, worktree, writes);
 	noted = worktree_marker_text(s, worktree, worktree_session(worktree, &g->who)->writer);
-	if (ledger_close(s, worktree->ledger) == 0 && dir_make(s, path_parent(s, marker), 0700) == 0)
+	if (ledger_close(s, worktree->ledger) == 0 && dir_make(s, path_parent(s, marker), 0700) == 0) {
+		witness_leave(g, worktree);
 		file_replace(s, marker, noted, strlen(noted), 0);
+	}
 }
 
 const struct session *session_of_process(scope *s, const struct ledger_state *state, long pid)

@@ -60,7 +60,7 @@ static const struct action *admitted_as(const struct gate *g, const struct propo
 
 	EACH_OF(action, proposed->worktree->ledger->state->actions) {
 		int fit = same_words(action->argv, starting->argv) + 2 * str_eq(action->key, starting->key) +
-		          (action->unresolved || action->binding);
+		          (action->unresolved && action->argv.len == starting->argv.len);
 
 		if (fit > best_fit && same_session(&action->who, &g->who) &&
 		    str_eq(action->kind, starting->kind) && action_may_be_running(action) &&

@@ -81,7 +81,7 @@ static int gh_run(struct child *gh, scope *s, const char *dir, struct gh_place p
 	                  "CLICOLOR_FORCE", "GH_DEBUG", "NO_PROMPT=1"));
 	if (place.host)
 		PUSH(s, env, str_fmt(s, "%s=%s", place.gitlab ? "GITLAB_HOST" : "GH_HOST", place.host));
-	*gh = (struct child){ argv.at, dir, env.at, .timeout_ms = PROBE_TIMEOUT };
+	*gh = (struct child){ argv.at, dir, env.at, .timeout_ms = PROBE_TIMEOUT, .asks_remote = true };
 	return child_run(s, gh);
 }
 

@@ -447,7 +447,7 @@ static struct probe_result ask_npm(scope *s, const char *dir, const struct npm_p
 		     str_fmt(s, "--%.*s:registry=%s", (int)strcspn(spec, "/"), spec, package->registry));
 	strs_add_all(s, &argv, LIST("--", spec, "version"));
 
-	struct child npm = { argv.at, dir, .timeout_ms = PROBE_TIMEOUT };
+	struct child npm = { argv.at, dir, .timeout_ms = PROBE_TIMEOUT, .asks_remote = true };
 	int code = child_run(s, &npm);
 	const json_t *answer =
 	        code < 0 ? NULL : js_parse(s, buf_text(&npm.out), npm.out.len, JSON_DECODE_ANY, NULL);

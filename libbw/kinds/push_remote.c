@@ -49,7 +49,7 @@ static int fetch_aside(struct asking *a, const char *ref)
 	                                          "--no-auto-gc", "--no-write-commit-graph",
 	                                          "--refmap=", "--no-recurse-submodules", "--", a->url, ref))
 	                              .at,
-	                      a->dir, a->env.at, .timeout_ms = PROBE_TIMEOUT });
+	                      a->dir, a->env.at, .timeout_ms = PROBE_TIMEOUT, .asks_remote = true });
 }
 
 static int has_landed(struct asking *a, const struct pushed_ref *ref, const char *there)
@@ -97,7 +97,7 @@ static struct probe_result list_remote(strs *out, const struct asking *a, ref_li
 
 	EACH_OF(ref, refs)
 		strs_add_all(s, &args, LIST(pattern_of(s, str_or(ref->name, "HEAD")), as_tag(s, ref)));
-	struct child git = { args.at, a->dir, .timeout_ms = PROBE_TIMEOUT };
+	struct child git = { args.at, a->dir, .timeout_ms = PROBE_TIMEOUT, .asks_remote = true };
 	int code = git_run(s, &git);
 
 	*out = strs_split(s, buf_text(&git.out), "\t\n");
@@ -147,11 +147,12 @@ static struct probe_result ask_one(ref_list *landed, struct asking *a, ref_list 
 static int64_t count_foreign(const struct asking *a, const struct pushed_ref *ref, const char *there)
 {
 	scope *s = a->s;
-	strs args = strs_split(
-	        s,
-	        git_ask(s, a->dir,
-	                LIST("rev-list", "-g", "-n", "500", "--end-of-options", ref->source, "--")),
-	        "\n");
+	strs args =
+	        strs_split(s,
+	                   git_ask(s, a->dir,
+	                           LIST("rev-list", "-g", "-n", "500", "--end-of-options",
+	                                str_starts(ref->source, "refs/heads/") ? ref->source : "HEAD", "--")),
+	                   "\n");
 	struct child git = { NULL, a->dir, a->env.at };
 	strs count = { 0 };
 

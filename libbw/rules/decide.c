@@ -19,6 +19,7 @@ static const struct rule {
 	{ FACT_DELIVERY_UNKNOWN, BW_DENY, "required-evidence" },
 	{ FACT_WORKFLOW_DENIES, BW_DENY, "workflow" },
 	{ FACT_MINOR_TWICE_ON_LINE, BW_ASK, "possible-repeat" },
+	{ FACT_MAYBE_BLOCKED, BW_ASK, "unknown-means-stop" },
 	{ FACT_CAVEAT, BW_ASK, "caveat" },
 	{ FACT_UNRESOLVED, BW_ASK, "unknown-target" },
 	{ FACT_DROPS_COMMITS, BW_ASK, "drops-commits" },

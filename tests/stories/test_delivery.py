@@ -10,9 +10,10 @@ class Delivery(EffectStory):
                                                                           "deploy": ["test"]}}))
 
     def test_a_push_needs_a_pass_on_its_commit(self):
+        self.app.commit()
         self.agent.write("src/app.txt", "ok, edited\n")
         self.assertPasses(self.agent.bash("./check.sh"))
-        self.assertDenied(self.agent.propose("git push"), UNPROVED, "exactly that commit")
+        self.assertDenied(self.agent.propose("git push"), UNPROVED, "exactly that commit", "src/app.txt")
         self.app.commit()
         self.agent.write("src/app.txt", "broken, but not committed\n")
         self.assertRuns(self.agent, "git push")
@@ -40,8 +41,8 @@ class Delivery(EffectStory):
 
     def test_what_delivers_nothing_needs_no_proof(self):
         self.app.sh("git push -q origin main:topic")
-        self.assertRuns(self.agent, "git push origin :topic")
-        self.assertPasses(self.agent.bash("git push orign"))
+        self.assertRuns(self.agent, "git push origin :topic", "git push")
+        self.assertDenied(self.agent.propose("git push orign"), UNPROVED)
 
     def test_a_line_that_makes_what_it_delivers_takes_two_steps(self):
         self.agent.bash("./check.sh")

@@ -10,6 +10,7 @@ from harness import LEDGER, POLICY, TIMED_OUT, Agent
 # Only ever proposed. The stories say how it ended.
 POST = "curl -d a=1 https://api.invalid/notes"
 COMMIT = "git commit -q --allow-empty -m next"
+NEW_FILES = "git merge -q --no-edit other"
 
 
 class ExitCodes(EffectStory):
@@ -27,46 +28,50 @@ class ExitCodes(EffectStory):
             self.assertDenied(agent.propose(line), "only its exit code", "Run `")
         self.assertRuns(agent, "set -o pipefail; ./deploy.sh | tail")
 
-    def test_words_are_judged_with_head_and_folder(self):
+    def test_words_are_judged_with_files_and_folder(self):
         repo, agent = self.start()
         repo.sh("git worktree add -q --detach ../linked")
-        self.assertRuns(agent, "./deploy.sh", "./deploy.sh 0", "cd src && ../deploy.sh")
-        self.assertRepeats(Agent(repo, "../linked"), "./deploy.sh", "A=1 time ./deploy.sh '0'")
-        self.assertRuns(agent, "git commit -q --allow-empty -m x && ./deploy.sh")
+        self.assertRuns(agent, "./deploy.sh", "./deploy.sh 0")
+        self.assertAsks(agent.propose("cd src && ../deploy.sh"), "already ran")
+        agent.rejected()
+        self.assertRepeats(Agent(repo, "../linked"), "./deploy.sh", "time ./deploy.sh '0'")
+        agent.write("src/app.txt", "ok, edited\n")
+        self.assertRuns(agent, "./deploy.sh")
         self.assertRepeats(agent, "./deploy.sh")
 
-    def test_only_a_new_commit_makes_the_same_words_new(self):
+    def test_only_new_files_make_the_same_words_new(self):
         repo, agent = self.start()
         self.assertRuns(agent, "./deploy.sh")
         self.assertRepeats(agent, "git tag -a v1 -m version && ./deploy.sh", "npm version && ./deploy.sh",
-                           "git branch commit && ./deploy.sh")
-        for line in ("npm version patch --no-git-tag-version && ./deploy.sh",
-                     "git worktree add -d ../new && cd ../new && ./deploy.sh"):
+                           f"{COMMIT} && ./deploy.sh")
+        for line in ("git pull && ./deploy.sh", "git worktree add -d ../new && cd ../new && ./deploy.sh"):
             self.assertEqual(json.loads(repo.bw("check-command", line).stdout)["decision"], "ask", line)
         self.assertNew(repo, "npm version patch && ./deploy.sh")
 
     def test_a_worktree_that_the_line_makes_is_no_other_folder(self):
         repo, agent = self.start()
-        self.assertRuns(agent, f"git worktree add -q ../new && cd ../new && {COMMIT} && ./deploy.sh")
-        self.assertRepeats(Agent(repo, "../new"), "./deploy.sh")
-        self.assertRuns(agent, "./deploy.sh")
+        self.assertRuns(agent, "./deploy.sh 0")
+        self.assertAsks(agent.bash("git worktree add -q ../new && cd ../new && ./deploy.sh", yes=True),
+                        "does not exist yet")
+        self.assertEqual(agent.done.returncode, 0)
+        self.assertRepeats(Agent(repo, "../new"), "./deploy.sh 0")
 
     def test_a_line_may_not_hide_what_an_action_acted_on(self):
-        _, agent = self.start()
-        for line in (f"{COMMIT} && ./deploy.sh && {COMMIT}",
-                     f"git checkout -b topic && {COMMIT} && ./deploy.sh && git checkout main",
+        repo, agent = self.start()
+        repo.sh("git switch -qc other && echo x > x && git add x && git commit -qm x && git switch -q main")
+        for line in (f"{NEW_FILES} && ./deploy.sh && {NEW_FILES}",
+                     f"git checkout -b topic && {NEW_FILES} && ./deploy.sh && git checkout main",
                      "git tag v1 && git push --tags && git tag v2"):
             self.assertDenied(agent.propose(line), "both before and after", "End the line with")
-        self.assertRuns(agent, f"{COMMIT} && ./deploy.sh && git tag v1 && git checkout -qb topic",
-                        f"{COMMIT}2 && ./deploy.sh && git checkout -q main",
+        self.assertRuns(agent, f"{NEW_FILES} && ./deploy.sh && git tag v1 && git checkout -qb topic",
                         "git checkout -q main && git merge -q topic && git push && git branch -d topic")
         self.assertRepeats(agent, "./deploy.sh", "git push")
 
     def test_a_refusal_says_what_was_taken_for_a_repeat(self):
         _, agent = self.start()
         self.assertRuns(agent, "TARGET=staging ./deploy.sh")
-        self.assertDenied(agent.propose("TARGET=production ./deploy.sh"), "neither variables")
-        self.assertDenied(agent.propose("git push && ./deploy.sh"), "without `./deploy.sh`")
+        self.assertDenied(agent.propose("git push && TARGET=staging ./deploy.sh"),
+                          "without `TARGET=staging ./deploy.sh`")
 
     def test_only_a_program_that_is_not_there_fails_by_exit_code_127(self):
         def check(case):
@@ -129,6 +134,7 @@ class InFlight(EffectStory):
         repo.commit()
         self.assertPasses(agent.propose("git push"))
         self.assertPasses(agent.event("PreToolUse", **agent.call))
+        repo.sh("git push -q")
         agent.succeed()
         agent.succeed()
         self.assertEqual((len(actions(repo)), len(repo.records("action.ended"))), (1, 1))

@@ -6,6 +6,7 @@
 #include "gate/call_times.h"
 #include "gate/claims.h"
 #include "gate/evidence.h"
+#include "gate/patience.h"
 #include "gate/prelude.h"
 #include "gate/tool_call.h"
 
@@ -91,6 +92,26 @@ static int lock_all(struct gate *g, const worktree_list *worktrees)
 	return 0;
 }
 
+/* Another session's side effect is usually over in a moment, which is better spent waiting than refusing. */
+static int lock_when_free(struct gate *g, const struct tool_call *c, const worktree_list *worktrees)
+{
+	const struct proposed_action *first = c->actions.at;
+
+	for (int64_t last_seen = 0;;) {
+		TRY(lock_all(g, worktrees));
+
+		int64_t began = clock_ticks();
+
+		if (first->unrecorded || facts_deny(first->known) ||
+		    policy_only_records(first->worktree->policy, first->action.kind) ||
+		    !another_is_running(g->s, first->worktree, &g->who, &last_seen))
+			return 0;
+		TRY(unlock_all(g->s, worktrees));
+		clock_sleep(50);
+		g->s->waited += clock_ticks() - began;
+	}
+}
+
 /* A hook that is delivered twice gives its first answer again. */
 static bool answered_before(struct gate *g, const worktree_list *worktrees)
 {
@@ -163,8 +184,6 @@ static void record_verdict(struct gate *g, const struct tool_call *c, const work
 {
 	bool needs_person = g->decision == BW_ASK;
 
-	EACH_OF(worktree, *worktrees)
-		session_note(g, worktree, false);
 	call_record_refusal(g, c);
 	EACH_OF(worktree, *worktrees)
 		session_note(g, worktree, call_writes(g, c, worktree));
@@ -187,9 +206,12 @@ static int judge_with_ledger(struct gate *g, struct tool_call *c)
 	gather_claims(g, c);
 	EACH_OF(worktree, worktrees)
 		PUSH(g->s, runs, live ? call_open_runs(g, c, worktree) : (run_list){ 0 });
-	TRY(lock_all(g, &worktrees));
+	TRY(live && c->actions.len ? lock_when_free(g, c, &worktrees) : lock_all(g, &worktrees));
 	if (live && answered_before(g, &worktrees))
 		return unlock_all(g->s, &worktrees);
+	EACH_OF(worktree, worktrees)
+		if (!g->dry)
+			session_note(g, worktree, false);
 	gather_ledger_facts(g, c);
 	call_decide(g, c);
 	if (!g->dry)

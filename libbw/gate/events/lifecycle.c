@@ -61,6 +61,7 @@ static int begin_session(struct gate *g, struct worktree *worktree)
 
 	TRY(calls_settle(g, worktree));
 	prelude_prepare(g);
+	witnesses_prune(s);
 	snapshot_prune(s, worktree->repo);
 	if (!worktree_session(worktree, &g->who) && worktree_snapshot(&files, s, worktree) < 0) {
 		gate_warn(g, "look at the files");
@@ -71,10 +72,10 @@ static int begin_session(struct gate *g, struct worktree *worktree)
 	worktree_note_policy(s, worktree, &g->who);
 	TRY(ledger_close(s, worktree->ledger));
 	session_touch(g, worktree, false);
-	EACH_OF(action, worktree->ledger->state->actions)
-		if (action_blocks(worktree, action))
-			tell_both(g, str_fmt(s, "No side effect may start, because %s.",
-			                     action_trouble(s, action)));
+	strs blockers = actions_trouble(s, worktree, false);
+
+	EACH_OF(blocker, blockers)
+		tell_both(g, str_fmt(s, "No side effect may start, because %s.", blocker));
 
 	const char *trouble = probe_trouble(s, worktree);
 

@@ -255,9 +255,10 @@ static int stop_at(struct gate *g, struct worktree *worktree)
 		send_back(g, &unmet, content);
 	else
 		end_turn(g, &unmet);
-	EACH_OF(action, worktree->ledger->state->actions)
-		if (action_blocks(worktree, action) && action->status == BW_OUTCOME_UNKNOWN)
-			strs_add_once(s, &g->notices, str_fmt(s, "%s.", action_trouble(s, action)));
+	strs blockers = actions_trouble(s, worktree, true);
+
+	EACH_OF(blocker, blockers)
+		strs_add_once(s, &g->notices, str_fmt(s, "%s.", blocker));
 	return ledger_close(s, worktree->ledger);
 }
 

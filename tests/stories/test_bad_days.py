@@ -1,0 +1,77 @@
+"""State that vanishes, remotes that hang, locks that are held, and other sessions in the way."""
+import concurrent.futures
+import fcntl
+import shutil
+
+import chain
+from effects import WAIT, EffectStory, outcomes, permissive, wait_for
+from harness import STATE, Agent
+
+
+class LostState(EffectStory):
+    def test_nothing_starts_once_the_record_has_vanished(self):
+        repo, agent = self.start()
+        self.assertRuns(agent, "./deploy.sh")
+        shutil.rmtree(repo.dir / STATE)
+        refusal = agent.propose("./deploy.sh")
+        self.assertDenied(refusal, WAIT, "vanished")
+        self.assertMentions(refusal.notice, "vanished", "bw reconcile")
+        self.assertPasses(agent.bash("ls"))
+        self.assertDenied(Agent(repo).propose("git push"), WAIT)
+        (lost,) = repo.status()["openActions"]
+        self.assertExit(repo.bw("reconcile", lost["id"], "--outcome", "success", "--note", "looked"), 0)
+        self.assertRuns(agent, "./deploy.sh 0")
+
+    def test_a_plain_call_notices_it_too(self):
+        repo, agent = self.start()
+        shutil.rmtree(repo.dir / STATE)
+        self.assertMentions(agent.propose("ls").notice, "vanished")
+
+    def test_a_new_session_starts_afresh(self):
+        repo, _ = self.start()
+        shutil.rmtree(repo.dir / STATE)
+        self.assertRuns(Agent(repo), "./deploy.sh")
+
+
+class Waiting(EffectStory):
+    def test_a_side_effect_waits_for_another_sessions(self):
+        repo, first = self.start(permissive(actions={"custom": [{"kind": "deploy", "argv": [["./slow.sh"]]}]}))
+        second = Agent(repo)
+        repo.write("slow.sh", "#!/bin/sh\ntouch ../started\nsleep 1.5\n")
+        with concurrent.futures.ThreadPoolExecutor() as pool:
+            running = pool.submit(first.bash, "./slow.sh")
+            wait_for((repo.dir / "../started").exists)
+            self.assertPasses(second.bash("./slow.sh again"))
+        self.assertPasses(running.result())
+        self.assertEqual(outcomes(repo), ["success", "success"])
+
+    def test_a_remote_that_hangs_is_asked_only_once(self):
+        repo, agent = self.start()
+        repo.program("hang", "echo asked >> ~/asked; exec sleep 60")
+        repo.sh("git remote set-url origin ssh://example.invalid/app && git config core.sshCommand hang && "
+                "git config ssh.variant simple")
+        repo.commit()
+        self.stall(agent, "git push")
+        self.assertMentions(agent.stop().notice, "gave no answer in time")
+        agent.stop()
+        self.assertDenied(Agent(repo).propose("./deploy.sh"), WAIT)
+        self.assertEqual((repo.home / "asked").read_text(), "asked\n")
+
+
+class HeldLock(EffectStory):
+    def test_a_hook_gives_up_on_a_lock_and_refuses(self):
+        repo, agent = self.start()
+        agent.options["timeout"] = 30
+        with open(repo.dir / STATE / "ledger.flock") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            self.assertDenied(agent.propose("./deploy.sh"), "keeps holding")
+
+
+class Bounds(EffectStory):
+    def test_many_open_actions_make_a_short_greeting(self):
+        repo = self.repo(permissive())
+        for n in range(64):
+            chain.append(repo.dir / STATE, *chain.action(repo, "deploy", f"./deploy.sh {n}", "unknown"))
+        greeting = Agent(repo).greeting
+        self.assertMentions(greeting.context, "61 more")
+        self.assertLess(len(greeting.context), 2500)
