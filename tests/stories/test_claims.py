@@ -18,7 +18,8 @@ DEPLOY = '#!/bin/sh\necho "$2" >> ~/deployed\nexit "${1-0}"\n'
 class Clones(EffectStory):
     def serve(self):
         """Starts the daemon, and waits until it answers."""
-        self.daemon = self.spawn(self.origin, self.origin.sh("git --exec-path") + "/git-daemon", "--reuseaddr",
+        daemon = self.origin.sh("git --exec-path") + "/git-daemon"
+        self.daemon = self.spawn(self.origin, daemon, "--reuseaddr",
                                  "--listen=127.0.0.1", f"--port={self.port}", "--export-all",
                                  "--enable=receive-pack", f"--base-path={self.origin.home}",
                                  stderr=subprocess.DEVNULL)
@@ -67,7 +68,8 @@ class Clones(EffectStory):
 
     def settle(self, agent, outcome, action=None):
         [action] = [action] if action else self.unknown(agent)
-        self.assertExit(self.origin.bw("reconcile", action, "--outcome", outcome, "--note=x", cwd=agent.cwd), 0)
+        done = self.origin.bw("reconcile", action, "--outcome", outcome, "--note=x", cwd=agent.cwd)
+        self.assertExit(done, 0)
 
     def allow_again(self, agent, line):
         refusal = agent.propose(line)
@@ -145,8 +147,8 @@ class Outcomes(Clones):
 
     def test_a_branch_cannot_travel_with_a_claim(self):
         [agent] = self.clones(1, prelude=True, **{"git-push": "deny"})
-        self.origin.write("../push.py", "import os\nos.system('git push --force-with-lease=refs/bw/claims/x: '\n"
-                                        "          '-- origin HEAD:refs/heads/new HEAD:refs/bw/claims/x')\n")
+        push = "git push --force-with-lease=refs/bw/claims/x: -- origin HEAD:new HEAD:refs/bw/claims/x"
+        self.origin.write("../push.py", f"import os; os.system({push!r})")
         self.assertPasses(agent.bash("python3 ~/push.py"))
         self.assertIn("git-push", agent.done.stderr)
         self.assertEqual(self.refs(), [])
@@ -154,7 +156,7 @@ class Outcomes(Clones):
     def test_a_push_that_only_the_watcher_sees_is_claimed(self):
         [agent] = self.clones(1, prelude=True, **{"git-push": SHARED})
         self.assertPasses(agent.bash("python3 -c \"import os; os.system('git push origin HEAD:new')\""))
-        self.assertEqual([ref.rsplit("/", 1)[0] for ref in self.refs()], ["refs/bw/claims"], agent.done.stderr)
+        self.assertEqual([ref.rsplit("/", 1)[0] for ref in self.refs()], ["refs/bw/claims"])
 
 
 class Silence(Clones):
