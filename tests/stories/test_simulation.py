@@ -43,7 +43,7 @@ class Flight:
 def line_for(target, chance):
     if target.startswith("v"):
         return chance.choice(["gh release create %s", "gh release create -t x %s 2>&1 | tail"]) % target
-    return chance.choice(["./deploy.sh 0 %s", "cd . && A=1 ./deploy.sh 0 '%s'"]) % target
+    return chance.choice(["./deploy.sh 0 %s", "cd . && ./deploy.sh 0 '%s'"]) % target
 
 
 class World:
