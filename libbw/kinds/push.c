@@ -70,7 +70,8 @@ static bool read_words(struct command_match *m)
 		literal_word(m, args->operands.len ? args->operands.at : args_value(args, "--repo"),
 		             "remote"),
 		.deletes = args_flag(args, "-d --delete"),
-		args_flag(args, "-f --force --force-with-lease --mirror"),
+		args_flag(args, "-f --force") || args_flag(args, "--force-with-lease") ||
+		        args_flag(args, "--mirror"),
 		args_flag(args, "--all --branches"),
 		args_flag(args, "--tags"),
 		args_flag(args, "--mirror"),

@@ -160,7 +160,7 @@ static strs configured_refspecs(struct push *p)
 }
 
 /* For a bare name. With `+`, or as HEAD, a branch goes to its own name whatever is configured. */
-static const char *usual_destination(struct push *p, const char *full)
+static const char *usual_destination(struct push *p, const char *full, bool *force)
 {
 	strs configured = configured_refspecs(p);
 
@@ -168,8 +168,10 @@ static const char *usual_destination(struct push *p, const char *full)
 		struct refspec spec = refspec_of(p->s, *text);
 		const char *to = spec.to ? mapped(p->s, spec.from, spec.to, full) : NULL;
 
-		if (to)
+		if (to) {
+			*force = spec.force;
 			return to;
+		}
 	}
 	if (str_among(config_get(p->config, "push.default"), "upstream tracking"))
 		return str_or(setting(p, "branch", str_after(full, "refs/heads/"), "merge"), full);
@@ -198,8 +200,23 @@ static const char *qualified(const struct push *p, const char *name, const char 
 
 	if (str_starts(name, "refs/"))
 		return name;
+	const char *under_refs = str_fmt(p->s, "refs/%s", name);
+
+	/* As in heads/main. */
+	if (tracked_at(p, under_refs) || js_get(p->local, under_refs))
+		return under_refs;
 	return !tracked_at(p, branch) && (str_starts(source, "refs/tags/") || js_get(p->local, tag)) ? tag
 	                                                                                             : branch;
+}
+
+/* The remote's refs decide what a short name means. Only force moves a tag that we do not know of. */
+static void weigh_short_name(struct push *p, const struct pushed_ref *ref, const char *name)
+{
+	const char *branch = str_fmt(p->s, "refs/heads/%s", name);
+
+	p->doubtful |= !str_eq(ref->name, branch) || (ref->force && !tracked_at(p, branch));
+	if (str_starts(ref->name, "refs/tags/") && str_starts(ref->source, "refs/heads/"))
+		add_traits(p, branch, ref->force, NO);
 }
 
 static void add_one(struct push *p, struct refspec spec)
@@ -211,11 +228,15 @@ static void add_one(struct push *p, struct refspec spec)
 		sha = git_ask(p->s, p->root,
 		              LIST("rev-parse", "-q", "--verify", "--end-of-options", spec.from));
 	if (!to && full)
-		to = spec.force || str_among(spec.from, "HEAD @") ? full : usual_destination(p, full);
+		to = spec.force || str_among(spec.from, "HEAD @") ? full
+		                                                  : usual_destination(p, full, &spec.force);
 	if (sha && to) {
-		add_ref(p, qualified(p, to, full), str_or(full, spec.from), sha, spec.force)->may_be_tag =
-		        !str_starts(to, "refs/");
-		p->doubtful |= !str_starts(to, "refs/") && str_starts(LAST(p->refs)->name, "refs/tags/");
+		struct pushed_ref *ref =
+		        add_ref(p, qualified(p, to, full), str_or(full, spec.from), sha, spec.force);
+
+		ref->may_be_tag = !str_starts(to, "refs/");
+		if (ref->may_be_tag)
+			weigh_short_name(p, ref, to);
 		return;
 	}
 	p->r->target->impossible = str_fmt(p->s, "%s names no branch or tag", spec.from);
@@ -283,17 +304,31 @@ static strs refspecs_meant(struct push *p)
 	return specs;
 }
 
+/* git adds the annotated tags in the history of whatever the remote will have, pushed now or not. */
 static int follow_tags(struct push *p)
 {
-	const char *sha = p->refs.len ? p->refs.at[0]->sha : NULL, *name;
+	const char *tracking = str_fmt(p->s, "refs/remotes/%s/", p->remote), *name;
+	strs which = { 0 };
 	json_t *tags, *id;
 
-	if (!sha || p->words->no_follow_tags ||
+	if (!p->refs.len || p->words->no_follow_tags ||
 	    !(p->words->follow_tags || config_bool(p->config, "push.followtags", false)))
 		return 0;
-	TRY(list_refs(&tags, p, LIST(str_fmt(p->s, "--merged=%s", sha), "refs/tags")));
+	EACH_OF(ref, p->refs)
+		if (ref->sha && which.len < MOST_EXPECTED)
+			strs_add_once(p->s, &which, str_fmt(p->s, "--merged=%s", ref->sha));
+	json_object_foreach(p->local, name, id)
+		if (str_starts(name, tracking) && which.len < MOST_EXPECTED)
+			strs_add_once(p->s, &which, str_fmt(p->s, "--merged=%s", json_string_value(id)));
+	if (!which.len)
+		return 0;
+	PUSH(p->s, which, "refs/tags");
+	TRY(list_refs(&tags, p, which.at));
 	json_object_foreach(tags, name, id)
-		add_ref(p, name, name, json_string_value(id), false);
+		if (!FIND(ref, p->refs, str_eq(ref->name, name))) {
+			add_ref(p, name, name, json_string_value(id), false);
+			p->doubtful = true;
+		}
 	return 0;
 }
 
@@ -408,8 +443,11 @@ int push_resolve(const struct resolve_ctx *r)
 	int64_t dropped = count_dropped(&p, &urls);
 
 	r->target->drops_commits = dropped;
-	p.doubtful |= p.words->unusual || urls.len > 1 || config_get(p.config, "push.recursesubmodules") ||
-	              (p.refs.len > 1 && !p.refs.at[0]->guessed);
+	/* It may push the submodules and nothing else. */
+	bool recurses = config_get(p.config, "push.recursesubmodules") ||
+	                FIND(word, r->action->argv, str_starts(word, "--recu"));
+
+	p.doubtful |= p.words->unusual || urls.len > 1 || (p.refs.len > 1 && !p.refs.at[0]->guessed);
 	EACH(url, urls) {
 		push_add_effects(r, p.refs, remote_identity(s, p.root, *url), prunes);
 		*url = mask_url(s, *url);
@@ -417,6 +455,7 @@ int push_resolve(const struct resolve_ctx *r)
 	if (p.refs.len > MOST_EXPECTED)
 		p.refs.at[p.refs.len = MOST_EXPECTED] = NULL;
 	set_expect(r, &(struct pushed){ mask_url(s, p.remote), p.root, urls, p.refs, dropped,
-	                                p.doubtful && !prunes && p.refs.len && p.refs.len < MOST_EXPECTED });
+	                                (recurses || (p.doubtful && !prunes)) && p.refs.len &&
+	                                        p.refs.len < MOST_EXPECTED });
 	return 0;
 }

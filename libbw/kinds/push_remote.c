@@ -12,14 +12,19 @@ struct asking {
 	strs env; /* Once something has been fetched, where it went. */
 };
 
-/* The URL is where the push goes, so git must not rewrite it once more. */
+/*
+ * @p args, and then the URL. That is where the push goes, so git must not rewrite it once more. It rewrites
+ * only once, so it is given a name that stands for the URL.
+ */
 static strs command_for(const struct asking *a, const char *const *args)
 {
+	const char *name = strchr(a->url, '=') ? a->url : "bw-pushed:";
 	strs all = { 0 };
 
-	if (!strchr(a->url, '='))
-		strs_add_all(a->s, &all, LIST("-c", str_fmt(a->s, "url.%s.insteadOf=%s", a->url, a->url)));
+	if (name != a->url)
+		strs_add_all(a->s, &all, LIST("-c", str_fmt(a->s, "url.%s.insteadOf=%s", a->url, name)));
 	strs_add_all(a->s, &all, args);
+	strs_add_all(a->s, &all, LIST("--", name));
 	return all;
 }
 
@@ -43,13 +48,13 @@ static int fetch_aside(struct asking *a, const char *ref)
 		return fail(a->s, BW_ENOREPO, "its repository is gone");
 	TRY(dir_make(a->s, path_join(a->s, home, "objects"), 0700));
 	a->env = store_environment(a->s, repo, home);
-	return git_must(
-	        a->s, &(struct child){
-	                      command_for(a, LIST("fetch", "--quiet", "--no-tags", "--no-write-fetch-head",
-	                                          "--no-auto-gc", "--no-write-commit-graph",
-	                                          "--refmap=", "--no-recurse-submodules", "--", a->url, ref))
-	                              .at,
-	                      a->dir, a->env.at, .timeout_ms = PROBE_TIMEOUT, .asks_remote = true });
+	strs args =
+	        command_for(a, LIST("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-auto-gc",
+	                            "--no-write-commit-graph", "--refmap=", "--no-recurse-submodules"));
+
+	PUSH(a->s, args, ref);
+	return git_must(a->s, &(struct child){ args.at, a->dir, a->env.at, .timeout_ms = PROBE_TIMEOUT,
+	                                       .asks_remote = true });
 }
 
 static int has_landed(struct asking *a, const struct pushed_ref *ref, const char *there)
@@ -93,7 +98,7 @@ static const char *as_tag(scope *s, const struct pushed_ref *ref)
 static struct probe_result list_remote(strs *out, const struct asking *a, ref_list refs)
 {
 	scope *s = a->s;
-	strs args = command_for(a, LIST("ls-remote", "--", a->url));
+	strs args = command_for(a, LIST("ls-remote"));
 
 	EACH_OF(ref, refs)
 		strs_add_all(s, &args, LIST(pattern_of(s, str_or(ref->name, "HEAD")), as_tag(s, ref)));
@@ -192,6 +197,14 @@ static const char *usable_url(scope *s, const char *dir, const char *remote, con
 	return stored;
 }
 
+/* Only a later value for its slot takes back what was predicted, so a ref that git left out gets one too. */
+static void take_back(struct target *seen, scope *s, effect_list predicted)
+{
+	EACH_OF(effect, predicted)
+		if (!FIND(each, seen->effects, str_eq(each->slot, effect->slot)))
+			PUSH(s, seen->effects, COPY(s, (struct effect){ effect->slot, "not set" }));
+}
+
 struct probe_result push_probe(scope *s, const struct action *action, const void *stated,
                                const void *expected)
 {
@@ -214,6 +227,8 @@ struct probe_result push_probe(scope *s, const struct action *action, const void
 		if (result.found == PROBE_UNKNOWN || (result.found == PROBE_ABSENT && !action->ended_well))
 			break;
 	}
+	if (seen.effects.len)
+		take_back(&seen, s, action->effects);
 	if (renamed && result.found == PROBE_PRESENT)
 		result.effects = seen.effects;
 	if (!action->ended_well)

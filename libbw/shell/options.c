@@ -18,6 +18,8 @@ bool word_fits(const char *pattern, const char *text)
 /* Its words without the values of git's options, and each option also on its own. */
 static strs spellings_in(scope *s, strs words, bool git)
 {
+	/* It has more letters that take the rest of their word, as in -uno. */
+	bool commit = git && str_eq(words.at[1], "commit");
 	strs found = { 0 };
 
 	for (size_t i = 1; i < words.len && !str_eq(words.at[i], "--"); i++) {
@@ -32,7 +34,8 @@ static strs spellings_in(scope *s, strs words, bool git)
 		     *word == '-' && word[1] != '-' && *letter && letter < word + 32; letter++) {
 			PUSH(s, found, str_fmt(s, "-%c", *letter));
 			last = letter[1] ? NULL : LAST(found);
-			if (*letter == '=' || (git && str_among(LAST(found), GIT_VALUES)))
+			if (*letter == '=' || (git && str_among(LAST(found), GIT_VALUES)) ||
+			    (commit && strchr("uScCt", *letter)))
 				break;
 		}
 		i += git && str_among(last, GIT_VALUES);
