@@ -10,12 +10,13 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "gate/actions.h"
+#include "gate/patience.h"
 #include "git/scan.h"
 
 #define CLAIMS "refs/bw/claims/"
 #define OPEN "refs/bw/open"
 
-enum { REMOTE_TIMEOUT = 8 * SECOND, LEAVE_ALONE = MINUTE };
+enum { REMOTE_TIMEOUT = 8 * SECOND };
 
 static strs claim_environment(scope *s, const struct repo *repo)
 {
@@ -37,32 +38,20 @@ static const char *git_in_store(scope *s, const struct repo *repo, const char *c
 	return git_must(s, &git) < 0 ? NULL : str_trim(s, buf_text(&git.out));
 }
 
-/* It holds the time at which @p remote last kept us waiting in vain. */
-static const char *silence_file(scope *s, const struct repo *repo, const char *remote)
-{
-	return path_join(s, repo->state_dir, str_fmt(s, "silent-%s", hash_name(s, LIST(remote))));
-}
-
-/* Nobody waits twice for a remote that hangs. */
+/* No hook waits twice for a remote that hangs. */
 static const char *git_with_remote(scope *s, const struct repo *repo, const char *remote,
                                    const char *const *args)
 {
-	struct child git = { args, repo->root, claim_environment(s, repo).at, &(buf){ 0 }, REMOTE_TIMEOUT };
-	const char *note = silence_file(s, repo, remote);
-	int64_t since;
+	struct child git = { args,        repo->root,     claim_environment(s, repo).at,
+		             &(buf){ 0 }, REMOTE_TIMEOUT, .asks_remote = true };
 
-	if (clock_parse(&since, file_read_line(s, note)) && since <= clock_now() &&
-	    clock_now() < since + LEAVE_ALONE) {
-		scope_note(s, "it hung less than a minute ago, and `bw reconcile` tries it again");
+	if (was_silent_lately(s, repo, remote)) {
+		scope_note(s, "it hung a short while ago, and `bw reconcile` tries it again");
 		return NULL;
 	}
 	int code = git_must(s, &git);
 
-	if (code == BW_ETIMEOUT) {
-		const char *now = clock_format(s, clock_now());
-
-		file_replace(s, note, now, strlen(now), 0);
-	}
+	note_silence(s, repo, remote);
 	return code < 0 ? NULL : str_trim(s, buf_text(&git.out));
 }
 
@@ -370,8 +359,6 @@ int claims_fetch(scope *s, struct worktree *worktree)
 	EACH_OF(kind, kinds)
 		if (policy_shared_through(worktree->policy, kind))
 			strs_add_once(s, &remotes, policy_shared_through(worktree->policy, kind));
-	EACH_OF(remote, remotes)
-		file_remove(silence_file(s, worktree->repo, remote));
 	claims_publish(s, worktree);
 	EACH_OF(remote, remotes) {
 		if (list_claims(&listed, s, worktree->repo, remote) < 0)

@@ -206,7 +206,9 @@ class WatchedWorld:
 
     def start_session(self, folder):
         host = self.story.spawn(self.repo, shutil.which("sleep"), "600")
-        self.sessions[folder] = Agent(self.repo, folder, True, env={"CLAUDE_PID": str(host.pid)}), host
+        # Only one has the prelude: the watcher tells two apart only if their hosts are its ancestors.
+        agent = Agent(self.repo, folder, prelude=folder == ".", env={"CLAUDE_PID": str(host.pid)})
+        self.sessions[folder] = agent, host
 
     def count(self, target):
         return len(list(self.repo.home.glob(f"world/{target}.*")))
