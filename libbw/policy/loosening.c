@@ -49,6 +49,14 @@ static void compare_rule(scope *s, strs *found, const struct policy *old, const 
 		PUSH(s, *found, str_fmt(s, "the rule for %s changes", name));
 }
 
+/* No default holds for this kind. */
+static bw_decision discard_decision(const struct policy *policy, int64_t now)
+{
+	struct policy_rule rule = policy_rule(policy, DISCARD_KIND, now);
+
+	return rule.own ? rule.decision : BW_ALLOW;
+}
+
 static bool has_entry(const json_t *list, const json_t *wanted)
 {
 	EACH_JSON(entry, list)
@@ -66,8 +74,13 @@ strs policy_loosenings(scope *s, const struct policy *earlier, const struct poli
 	was.held = NULL;
 	is.doc = policy_storable(s, later);
 	compare_rule(s, &found, old, new, NULL, now);
+	if (discard_decision(new, now) > discard_decision(old, now))
+		PUSH(s, found, "the rule for " DISCARD_KIND " changes");
 	EACH_OF(kind, kinds) {
 		compare_rule(s, &found, old, new, kind, now);
+		if (policy_builtin_kind(old, kind) && !policy_builtin_kind(new, kind) &&
+		    !policy_only_records(old, kind))
+			PUSH(s, found, str_fmt(s, "what counts as %s changes", kind));
 		add_missing(s, &found, policy_required_for(s, old, kind), policy_required_for(s, new, kind),
 		            str_fmt(s, "is no longer required for %s", kind));
 		if (policy_requires_review(s, old, kind) && !policy_requires_review(s, new, kind))

@@ -171,6 +171,15 @@ class HeldPolicy(RuleStory):
                          for name in ("main", "other"))
         self.assertDecides(self.swapped(first, second)[0], deny=["git push"])
 
+    def test_so_is_a_custom_kind_that_replaces_a_built_in_one(self):
+        first = permissive(rules={"deploy": "deny"}, actions={"custom": []})
+        repo, _, _ = self.swapped(first, permissive(rules={"deploy": "deny"}))
+        self.assertDecides(repo, deny=["terraform destroy"])
+
+    def test_so_is_leave_to_discard_work(self):
+        _, _, answer = self.swapped(*(permissive(rules={"discard": rule}) for rule in ("deny", "allow")))
+        self.assertMentions(answer.context, "discard", "bw accept")
+
     def test_the_persons_own_edit_applies_at_once(self):
         repo, agent, _ = self.swapped(permissive(rules={"git-push": "deny"}), permissive())
         repo.write(POLICY, permissive(rules={"git-push": "ask"}))
