@@ -67,7 +67,7 @@ static void examine_size(scope *s, bw_repo *repo, findings *out)
 
 	if (size)
 		found(s, out, FINE, "state", NULL,
-		      "%.1f MiB, of which the ledger has %.1f. The rest is pruned to %.0f.",
+		      "%.1f MiB, of which the ledger has %.1f. The rest is pruned to %.0f MiB.",
 		      mebibytes(size, "bytes"), mebibytes(size, "ledgerBytes"),
 		      mebibytes(size, "boundBytes"));
 	EACH_JSON(slow, js_get(size, "slow"))

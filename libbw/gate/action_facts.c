@@ -171,7 +171,8 @@ static bool was_undone(scope *s, const struct proposed_action *proposed)
 
 	return proposed->target.repeats_harmlessly && proposed->action.binding < BIND_LATE &&
 	       proposed->worktree->ledger &&
-	       search_precedent(&earlier, s, proposed->worktree->ledger, proposed->target.effects) == 0 &&
+	       search_precedent(&earlier, s, proposed->worktree->ledger, proposed->target.effects, NULL) ==
+	               0 &&
 	       earlier.id && earlier.certain && action_probe(s, &proposed->action).found == PROBE_ABSENT;
 }
 
@@ -262,7 +263,8 @@ static void add_precedent(scope *s, struct proposed_action *proposed, bool in_sc
 		return;
 	EACH_ROW(effects, spellings)
 		if (!proposed->earlier.id &&
-		    search_precedent(&proposed->earlier, s, proposed->worktree->ledger, *effects) < 0)
+		    search_precedent(&proposed->earlier, s, proposed->worktree->ledger, *effects,
+		                     proposed->admitted ? proposed->admitted->id : NULL) < 0)
 			add_action_fact(s, proposed,
 			                (struct fact){ FACT_BAD_LEDGER, .cause = str_copy(s, s->message) });
 	if (!proposed->earlier.id)
@@ -316,7 +318,8 @@ void gather_ledger_facts(struct gate *g, struct tool_call *c)
 			continue;
 		add_obstacles(g->s, &proposed->known, proposed->worktree, proposed);
 		add_obstacles(g->s, &proposed->known, g->home, proposed);
-		if (!facts_deny(proposed->known))
+		/* The watcher may yet find that what blocks is its own reservation. */
+		if (g->watching || !facts_deny(proposed->known))
 			add_precedent(g->s, proposed, c->line.steps.at[proposed->step]->starter);
 	}
 	excuse_harmless_repeats(c);

@@ -287,7 +287,8 @@ bool action_needs_probe(scope *s, const struct action *action)
 	const struct kind *kind = kind_named(action->kind);
 
 	return kind && kind->needs_probe && action->expect &&
-	       kind->needs_probe(action, model_read(s, kind->stated, action->stated));
+	       kind->needs_probe(action, model_read(s, kind->stated, action->stated),
+	                         model_read(s, kind->expect, action->expect));
 }
 
 struct probe_result action_probe(scope *s, const struct action *action)

@@ -130,7 +130,7 @@ struct kind {
 	bool opt_in;
 	const struct kind_tool *tools; /* Ended by an empty row. */
 	/* For action_needs_probe(). Asked only of an action that has a probe. */
-	bool (*needs_probe)(const struct action *action, const void *stated);
+	bool (*needs_probe)(const struct action *action, const void *stated, const void *expect);
 	/* The branch that it acts on need not be the one that is checked out. */
 	bool names_branch;
 };

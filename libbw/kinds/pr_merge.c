@@ -251,8 +251,9 @@ static struct probe_result probe(scope *s, const struct action *action, const vo
 }
 
 /* Where the base branch has a merge queue, the same words and the same exit code mean "queued". */
-static bool needs_probe(const struct action *action, const void *stated)
+static bool needs_probe(const struct action *action, const void *stated, const void *expect)
 {
+	(void)expect;
 	(void)action;
 	return !((const struct merge *)stated)->direct;
 }

@@ -185,10 +185,12 @@ static const char *describe(scope *s, const struct action *action, const void *s
 	return str_fmt(s, "%s, dropping %lld commits that are not yours", text, (long long)expect->dropped);
 }
 
-static bool needs_probe(const struct action *action, const void *stated)
+static bool needs_probe(const struct action *action, const void *stated, const void *expected)
 {
-	(void)stated;
-	return js_is(action->expect, "doubtful");
+	const struct pushed *expect = expected;
+
+	(void)action, (void)stated;
+	return expect->doubtful;
 }
 
 const struct kind push_kind = { "git-push",           commands,       false,       &words_layout,

@@ -48,12 +48,15 @@ static int compare_effects(scope *s, const struct text_line *line, void *arg)
 	return hunt->is_new || !json_object_size(hunt->wanted);
 }
 
-int search_precedent(struct precedent *out, scope *s, const struct ledger *ledger, effect_list effects)
+int search_precedent(struct precedent *out, scope *s, const struct ledger *ledger, effect_list effects,
+                     const char *own)
 {
 	struct hunt hunt = { js_object(s, ""), js_object(s, ""), js_object(s, ""), js_object(s, "") };
 	strs needles = { 0 };
 
 	*out = (struct precedent){ 0 };
+	if (own)
+		js_put(s, hunt.judged, own, json_true());
 	EACH_OF(effect, effects) {
 		js_put(s, hunt.wanted, effect->slot, js_text(s, effect->value));
 		PUSH(s, needles, str_fmt(s, "\"slot\":\"%s\"", effect->slot));

@@ -13,7 +13,9 @@ struct precedent {
 	const char *at;
 	bool certain;
 };
-int search_precedent(struct precedent *out, scope *s, const struct ledger *ledger, effect_list effects);
+/** @param own Optional. The id of an action that does not count. */
+int search_precedent(struct precedent *out, scope *s, const struct ledger *ledger, effect_list effects,
+                     const char *own);
 
 /**
  * The action whose id starts with @p prefix, with or without `act_`.

@@ -49,25 +49,25 @@ struct check_run {
 	const char *kind, *definition, *tool_use_id, *head, *output_digest;
 	const char *command, *rerun; /* The whole line, and the check as a line of its own. */
 	struct selection selection;
-	bool own_command; /* It was the policy's `run`. */
 	strs scoped;
 	struct content before, after;
 	struct maybe exit_code;
-	bool discounted; /* It proves nothing, mostly for a reason in `excluded`. */
 	enum exclusion excluded;
+	bool discounted;  /* It proves nothing, mostly for a reason in `excluded`. */
+	bool own_command; /* It was the policy's `run`. */
+	bool blamed;      /* Before the run: a failure of the line can only be its own. */
+	bool no_summary;  /* It failed, and its output was read but held none. */
 	const char *advice;
-	bool blamed; /* Before the run: a failure of the line can only be its own. */
 	const char *at;
 	struct coverage coverage;
 	struct test_summary *tests; /* NULL if its output was not understood. */
 	struct baseline *baseline;
 	caveat_list caveats;
-	bool no_summary;     /* It failed, and its output was read but held none. */
 	const char *wrapped; /* The program that the watcher was to run for it. */
 	bool watched;        /* And did. */
 	bool undisturbed;    /* Before the run: no other command of the line may write. */
-	struct maybe seen;   /* Before the run: where the watcher's own record of it starts. */
-	bool seen_failing;
+	bool seen_failing;   /* Before the run: the watcher's own record of it is a failure. */
+	struct maybe seen;   /* And where that record starts. */
 };
 typedef VEC(struct check_run *) run_list;
 

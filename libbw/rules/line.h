@@ -40,7 +40,8 @@ struct step {
 
 	const char *opaque;    /* Why it cannot be read, or NULL. */
 	const char *forbidden; /* The person's command that it is, or NULL. */
-	strs own_command; /* If it runs bw: the command's full name, such as "task new", then its operands. */
+	strs own_command; /* If it runs bw: the command's full name, such as "task new", its operands, then
+	                     its options. */
 	VEC(struct check) checks;
 	VEC(struct stated_action) actions;
 	VEC(struct written) writes;

@@ -6,7 +6,7 @@ import unittest
 from harness import Story
 
 PERSONS = {"init", "install", "uninstall", "run", "reconcile", "again", "approve", "review waive", "key",
-           "key new", "key show", "attest", "repair", "ui", "shell", "hook", "setup"}
+           "key new", "key show", "attest", "repair", "ui", "shell", "hook", "setup", "accept"}
 
 
 def paths(parent, above=()):

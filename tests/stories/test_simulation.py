@@ -341,3 +341,11 @@ class Simulation(EffectStory):
         self.each(range(FIRST, FIRST + SEEDS), check)
         print(f"# {sum(faults.values())} faults: {dict(faults)}")
         self.assertGreater(sum(faults.values()), SEEDS * ROUNDS // 4)
+
+    def test_a_repeat_that_only_the_watcher_can_name_is_refused(self):
+        world = WatchedWorld(self, 0)
+        agent, _ = world.sessions["."]
+        for _ in range(2):
+            self.assertPasses(agent.bash("./ship.sh v1"))
+        self.assertEqual(world.count("v1"), 1)
+        self.assertIn("already happened", agent.done.stderr)

@@ -46,7 +46,7 @@ class Examples(Story):
         self.assertIsNone(shell("1", "echo ok, edited > src/app.txt"))
         self.assertIn("test is missing", send("stop")["block"])
         self.assertIsNone(shell("2", "./check.sh"))
-        self.assertEqual(send("stop"), {})
+        self.assertEqual(send("stop"), {"user": "bw: test ✓ · 1 file +1 −1"})
         self.assertIsNone(shell("3", "git commit -qam edit && git push -q"))
         self.assertIn("already", shell("4", "git push origin main"))
         self.assertIn("bw approve", shell("5", "./deploy.sh"))

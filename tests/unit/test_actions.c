@@ -151,7 +151,7 @@ static const struct row targets[] = {
 	{ "git push o tag v1", ". {'remote':'o','refspecs':['refs/tags/v1'],'delete':false,'force':false}" },
 	{ "git up x", ". {'remote':'origin','refspecs':['x'],'delete':false,'force':false}" },
 	{ "git --git-dir=a/.git push --tags",
-	  "a {'remote':null,'refspecs':[],'delete':false,'force':false,'tags':true}" },
+	  "a {'remote':null,'refspecs':[],'delete':false,'force':false,'tags':true,'unusual':true}" },
 	{ "git -c core.pager=x -c push.default=current push",
 	  ". {'remote':null,'refspecs':[],'delete':false,'force':false,'config':['push.default=current']}" },
 	{ "git push origin \"$branch\"", ". unresolved" },

@@ -62,8 +62,9 @@ static const char *own_command_in(scope *s, const char *given)
 }
 
 static const struct row own_commands[] = {
-	{ "bw --dir . task -C . new login --go 'a b' --scope=src", "task new|login" },
-	{ "bw review lens --f x r1 -- --risk", "review lens|r1|--risk" },
+	{ "bw --dir . task -C . new login --go 'a b' --scope=src",
+	  "task new|login|--directory|--directory|--goal|--scope" },
+	{ "bw review lens --f x r1 -- --risk", "review lens|r1|--risk|--file" },
 	{ "bw explain git push --force", "explain|git|push|--force" },
 	{ "git status", "" },
 };

@@ -64,6 +64,11 @@ const struct session *watch_session(struct gate *g, const struct worktree *workt
 	const struct session *own = session_of_process(g->s, state, g->event.pid);
 
 	/* A sandbox may hide the host's process. */
+	if (!own)
+		own = FIND(session, state->sessions,
+		           session->prelude && FIND(action, state->actions,
+		                                    same_session(&action->who, &session->who) &&
+		                                            action->status == BW_OUTCOME_PENDING));
 	return own ? own
 	           : FIND(session, state->sessions, session->prelude && !session_is_over(g->s, session));
 }
