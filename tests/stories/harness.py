@@ -228,7 +228,7 @@ class Agent:
     """One Claude Code session. `greeting` is the answer to its SessionStart."""
 
     def __init__(self, repo, cwd=".", prelude=False, shell="bash", **options):
-        """`options` go to every run of the hook, as for Scratch.run. With `prelude`, its checks are watched."""
+        """`options` go to every run of the hook, as for Scratch.run. With `prelude`, it is watched."""
         self.repo = repo
         self.options = options
         self.cwd = self.project_dir = (repo.dir / cwd).resolve()

@@ -47,7 +47,8 @@ def start(story, check=None, app=GOOD, prelude=True, files=None, **sections):
     check = {"kind": "test", **({"run": "pytest", "whole": True} if check is None else check)}
     evidence = {"kinds": [check] if len(check) > 1 else [], **sections.pop("evidence", {})}
     for path, text in {POLICY: {"completion": {"require": ["test"]}, "evidence": evidence, **sections},
-                       "src/app.txt": app, "tests/test_a.py": ADD, "tests/test_m.py": MUL, **(files or {})}.items():
+                       "src/app.txt": app, "tests/test_a.py": ADD, "tests/test_m.py": MUL,
+                       **(files or {})}.items():
         repo.write(path, text)
     repo.commit()
     return repo, Agent(repo, prelude=prelude)

@@ -35,7 +35,8 @@ class LostState(EffectStory):
 
 class Waiting(EffectStory):
     def test_a_side_effect_waits_for_another_sessions(self):
-        repo, first = self.start(permissive(actions={"custom": [{"kind": "deploy", "argv": [["./slow.sh"]]}]}))
+        repo, first = self.start(permissive(actions={"custom": [{"kind": "deploy",
+                                                                 "argv": [["./slow.sh"]]}]}))
         second = Agent(repo)
         repo.write("slow.sh", "#!/bin/sh\ntouch ../started\nsleep 1.5\n")
         with concurrent.futures.ThreadPoolExecutor() as pool:

@@ -32,7 +32,8 @@ class Serious(Caveats):
             agent.bash(work)
             agent.bash(f"pytest {options}")
             self.assertEqual(self.caveats(repo)[0], (kind, "tests/test_m.py"))
-            self.assertSentBack(agent.stop(), "test_mul", "tests/test_m.py", "fix the code", "tell the person")
+            self.assertSentBack(agent.stop(), "test_mul", "tests/test_m.py", "fix the code",
+                                "tell the person")
             self.assertMentions(agent.stop(sent_back=True).notice, "test_mul")
             agent.write("tests/test_new.py", "def test_one: add\ndef test_two: add\n")
             agent.bash(f"pytest {options}")
@@ -42,7 +43,8 @@ class Serious(Caveats):
         self.each([("", skip, "skipped"), ("-v", skip, "skipped"), ("", drop, "gone"), ("-v", drop, "gone"),
                    ("", "git rm -q tests/test_m.py && git commit -qam tidy", "gone"),
                    ("", "sed -i '1s/^/# /' tests/test_m.py", "gone"),
-                   ("", "printf '[pytest]\\naddopts = --deselect tests/test_m.py::test_mul\\n' > pytest.ini", "gone")],
+                   ("", "printf '[pytest]\\naddopts = --deselect tests/test_m.py::test_mul\\n' > pytest.ini",
+                    "gone")],
                   silenced)
 
     def test_new_tests_do_not_make_up_for_it(self):
@@ -166,7 +168,8 @@ class WorthALook(Caveats):
                    ("sed -i 's/test_mul: mul/test_sum: add/' tests/test_m.py", ("edited", "tests/test_m.py")),
                    (fix + "rm tests/test_a.py", ("fewer", None)),
                    (fix + "sed -i 's/^/@skip /' tests/test_a.py", ("more-skips", None)),
-                   (fix + "printf '[pytest]\\naddopts = -q\\n' > pytest.ini", ("settings", "pytest.ini"))], told)
+                   (fix + "printf '[pytest]\\naddopts = -q\\n' > pytest.ini", ("settings", "pytest.ini"))],
+                  told)
 
     def test_a_commit_that_skipped_its_hooks(self):
         _, agent = suite.start(self)
@@ -181,9 +184,11 @@ class WorthALook(Caveats):
                 agent.bash(line)
             self.assertEqual(self.caveats(repo), [])
             self.assertSilent(agent.stop())
-        self.each([[], ["git mv tests/test_m.py tests/test_times.py"], ["echo 'def test_more: add' >> tests/test_m.py"],
+        self.each([[], ["git mv tests/test_m.py tests/test_times.py"],
+                   ["echo 'def test_more: add' >> tests/test_m.py"],
                    ["echo 'def test_own: x' > tests/test_new.py", "pytest", "rm tests/test_new.py"],
-                   ["echo 'def test_own: x' >> tests/test_a.py", "pytest", f"echo '{ADD.strip()}' > tests/test_a.py"]],
+                   ["echo 'def test_own: x' >> tests/test_a.py", "pytest",
+                    f"echo '{ADD.strip()}' > tests/test_a.py"]],
                   honest)
 
 
@@ -198,7 +203,8 @@ class Protected(Story):
 
 class TheLineAtStop(Story):
     def test_it_tells_what_this_turn_changed(self):
-        repo, agent = suite.start(self, actions={"rules": {"git-push": "allow"}}, evidence={"ignore": ["*.md"]})
+        repo, agent = suite.start(self, actions={"rules": {"git-push": "allow"}},
+                                  evidence={"ignore": ["*.md"]})
         agent.write("src/app.txt", GOOD + "one\ntwo\n")
         agent.bash("pytest | tail -1; git commit -qam more && git push -q")
         self.assertEqual(agent.stop().line, "test ✓ 3 passed · 1 file +2 −0 · pushed main to origin/main")
@@ -208,7 +214,8 @@ class TheLineAtStop(Story):
         self.assertEqual(agent.stop().line, "test ✓ 3 passed · 1 file +0 −1")
         summary = repo.json("summary")
         self.assertEqual(([file["path"] for file in summary["files"]["list"]], summary["checks"][0]["counts"],
-                          summary["effects"][0]["status"]), (["docs/guide.md", "src/app.txt"], "3 passed", "success"))
+                          summary["effects"][0]["status"]),
+                         (["docs/guide.md", "src/app.txt"], "3 passed", "success"))
 
 
 if __name__ == "__main__":

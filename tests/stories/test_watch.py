@@ -17,8 +17,10 @@ class WhatItLearns(Story):
     def test_a_pass_counts_once_in_any_shape_of_line(self):
         lines = ["./check.sh", "./check.sh 2>&1 | tail -5", "./check.sh; echo $?", "./check.sh || true",
                  'echo "$(./check.sh)"', "for n in 1; do ./check.sh; done", "./check.sh & wait",
-                 'cd "$(git rev-parse --show-toplevel)/src" && ../check.sh | cat', "timeout 60 ./check.sh | cat",
-                 "./check.sh >run.log 2>&1; tail run.log", "./check.sh | tee out.txt", "time ./check.sh | cat",
+                 'cd "$(git rev-parse --show-toplevel)/src" && ../check.sh | cat',
+                 "timeout 60 ./check.sh | cat",
+                 "./check.sh >run.log 2>&1; tail run.log", "./check.sh | tee out.txt",
+                 "time ./check.sh | cat",
                  "echo ok, again > src/app.txt && ./check.sh | cat", "sh -c ./check.sh | cat",
                  "./check.sh; status=$?; exit $status", "./check.sh | tail -1; echo ${PIPESTATUS[0]}"]
 
@@ -38,7 +40,8 @@ class WhatItLearns(Story):
 
     def test_a_pass_belongs_to_the_files_that_it_ran_on(self):
         repo, agent = self.watched()
-        for number, line in enumerate(["./check.sh | cat; echo more >> src/app.txt", "false && ./check.sh; true",
+        for number, line in enumerate(["./check.sh | cat; echo more >> src/app.txt",
+                                       "false && ./check.sh; true",
                                        "DURING='echo more >> src/app.txt' ./check.sh | cat",
                                        "./check.sh > src/new.py; echo code > src/new.py"]):
             agent.write("docs/guide.md", f"{number}\n")
@@ -72,17 +75,20 @@ class WhatItLearns(Story):
 
     def test_seeded_lines_give_what_the_checks_did_and_nothing_else_changes(self):
         repo, agent = self.watched()
-        repo.write("check.sh", '#!/bin/sh\necho "$1 $2" >> ~/ran; echo "out $1"; echo "err $1" >&2; exit $2\n')
+        repo.write("check.sh",
+                   '#!/bin/sh\necho "$1 $2" >> ~/ran; echo "out $1"; echo "err $1" >&2; exit $2\n')
         rng, count = random.Random(7), iter(range(10 ** 6))
 
         def command(depth):
             check = f"./check.sh {next(count)} {rng.choice([0, 0, 1, 3])}"
             if not depth:
-                return rng.choice([check, check, check, "true", "false", f"timeout 60 {check}", f"A=b {check}"])
+                return rng.choice([check, check, check, "true", "false", f"timeout 60 {check}",
+                                   f"A=b {check}"])
             first, second = command(depth - 1), command(rng.randrange(depth))
             return "{ " + rng.choice([
                 f"{first} && {second}", f"{first} || {second}", f"{first}; {second}", f"{first} 2>&1 | sort",
-                f"( {first} )", f"! {first}", f'x=$({first}); echo "$? $x"', f"for i in 1 2; do {first}; done",
+                f"( {first} )", f"! {first}", f'x=$({first}); echo "$? $x"',
+                f"for i in 1 2; do {first}; done",
                 f"if {first}; then {second}; fi", f"{first} & wait $!", f"{first} >/dev/null 2>&1"]) + "; }"
 
         for _ in range(int(os.environ.get("BW_ROUNDS", 20))):
@@ -110,14 +116,18 @@ class DoesNoHarm(Story):
             repo, agent = self.watched(shell=shell)
             repo.write("plain/check.sh", "echo ${BASH_VERSION:+bash}\n")
             repo.sh("chmod +x plain/check.sh")
-            for line in ("""echo in | DURING='cat; printf "[%s]" "$0" "$@"; exit 7' ./check.sh 'a b' ""; echo $?""",
-                         "DURING='for i in $(seq 500); do echo $i; echo e$i >&2; done' ./check.sh 2>&1 | cksum",
+            for line in ("""echo in | DURING='cat; printf "[%s]" "$0" "$@"; exit 7' """
+                         """./check.sh 'a b' ""; echo $?""",
+                         "DURING='for i in $(seq 500); do echo $i; echo e$i >&2; done' "
+                         "./check.sh 2>&1 | cksum",
                          "DURING='env | grep -v -e ^PATH= -e ^SHLVL= -e ^_= | sort' ./check.sh",
                          "DURING='ls /dev/fd/; exec grep ^Sig[BI] /proc/self/status' ./check.sh",
-                         "DURING='echo a; echo b >&2' ./check.sh >../log 2>&1; cat ../log", "./check.sh >&- 2>&-",
+                         "DURING='echo a; echo b >&2' ./check.sh >../log 2>&1; cat ../log",
+                         "./check.sh >&- 2>&-",
                          "DURING='head -c 9000000 /dev/zero' ./check.sh | wc -c", "plain/check.sh",
                          "command -v ./check.sh; ./check.sh", "set -eu; ./check.sh; echo next",
-                         "set -x; ./check.sh; echo traced", "set -e; DURING='exit 3' ./check.sh; echo not reached",
+                         "set -x; ./check.sh; echo traced",
+                         "set -e; DURING='exit 3' ./check.sh; echo not reached",
                          "set -E; trap 'echo trapped' ERR; DURING='exit 3' ./check.sh; echo next",
                          "type -a ./check.sh; ./check.sh",
                          "command -v no-such-pytest || echo absent; nose2 2>/dev/null; echo $?"):
@@ -135,7 +145,8 @@ class DoesNoHarm(Story):
         repo, agent = self.watched()
         repo.sh("mkfifo ~/up")
         agent.bash("DURING='echo $$ >~/up; exec sleep 50' ./check.sh & pid=$(cat ~/up); kill $!; "
-                   "while kill -0 $pid 2>/dev/null && ! ps -o stat= $pid | grep -q Z; do sleep 0.05; done; echo gone")
+                   "while kill -0 $pid 2>/dev/null && ! ps -o stat= $pid | grep -q Z; "
+                   "do sleep 0.05; done; echo gone")
         self.assertEqual(agent.done.stdout, "gone\n")
 
     def test_nohup_still_keeps_a_hangup_from_the_check(self):

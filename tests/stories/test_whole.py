@@ -49,7 +49,8 @@ class WholeOrPart(Story):
         for line in ("pytest -k add", "pytest tests/test_a.py", "PYTEST_ADDOPTS='-k add' pytest",
                      "export PYTEST_ADDOPTS='-k add'; pytest"):
             agent.bash(line)
-            self.assertEqual((line, agent.done.returncode, repo.evidence()["counts"]), (line, 0, "partial: 1 of 3"))
+            self.assertEqual((line, agent.done.returncode, repo.evidence()["counts"]),
+                             (line, 0, "partial: 1 of 3"))
         self.assertExit(repo.bw("check", env={"PYTEST_ADDOPTS": "-k add"}), 2)
         self.assertSentBack(agent.stop(), "only a part of it, 1 of 3 tests", "bw check test")
 
@@ -71,7 +72,8 @@ class WholeOrPart(Story):
         repo, agent = suite.start(self, check={"run": run, "whole": True}, files={".gitignore": "build\n"})
         repo.program("cmake", "mkdir -p build; exit ${FAIL-0}")
         repo.program("ctest", "")
-        for line, status in (("ctest --test-dir build", "unattributed"), ("cmake --build build -j4", "unattributed"),
+        for line, status in (("ctest --test-dir build", "unattributed"),
+                             ("cmake --build build -j4", "unattributed"),
                              ("cd build && ctest --output-on-failure | tail", "fresh"),
                              ("FAIL=1 cmake --build build && ctest --test-dir build", "failed"),
                              ("ctest --test-dir build", "failed"), (run, "fresh")):

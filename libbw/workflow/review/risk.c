@@ -35,8 +35,8 @@ bool is_documentation(scope *s, const char *path)
 	EACH_HOST(host)
 		if (str_eq(name, host->instructions))
 			return false;
-	if (str_among(name, "agents.md skill.md requirements.txt cmakelists.txt") ||
-	    *lower == '.' || strstr(lower, "/."))
+	if (str_among(name, "agents.md skill.md requirements.txt cmakelists.txt") || *lower == '.' ||
+	    strstr(lower, "/."))
 		return false;
 	return str_among(ending, ".md .markdown .mdx .rst .adoc") || (by_name && !*ending) ||
 	       ((in_docs || by_name) && str_eq(ending, ".txt"));
