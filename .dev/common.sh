@@ -46,7 +46,11 @@ run_tests() {
 	shift
 	step "Testing in $dir"
 	rm -f "$dir/meson-logs/testlog.json"
-	meson test -C "$dir" --no-rebuild --print-errorlogs "$@" || status=$?
+	rm -rf "$dir/staged"
+	meson install -C "$dir" --no-rebuild --quiet --destdir staged
+	# Many tests mostly wait, for a disk or a timer.
+	BW_STAGED=$(cd "$dir/staged" && pwd) MESON_TESTTHREADS=$(($(getconf _NPROCESSORS_ONLN) + 2)) \
+		meson test -C "$dir" --no-rebuild --print-errorlogs "$@" || status=$?
 	[ -f "$dir/meson-logs/testlog.json" ] || die "no test ran. \`meson test -C $dir --list\` names them."
 	python3 tests/tools/count_results.py "$dir/meson-logs/testlog.json"
 	return $status

@@ -8,11 +8,11 @@ class LedgerStory(Story):
         repo, agent = self.start()
         agent.bash("./check.sh")
         agent.bash("./deploy.sh")
+        agent.bash("./deploy.sh")
         agent.write("src/app.txt", "broken\n")
         agent.bash("./check.sh")
         agent.bash("./check.sh | tail")
         agent.stop()
-        agent.bash("./deploy.sh")
         return repo, agent
 
     def damaged(self):

@@ -15,6 +15,10 @@ from pathlib import Path
 
 
 def install(build, destination):
+    # ./dev installs once for all tests, since Meson takes a second each time.
+    if "BW_STAGED" in os.environ:
+        subprocess.run(["cp", "-RPp", os.environ["BW_STAGED"] + "/.", destination], check=True)
+        return
     # Installing first brings the build up to date, which two tests must not do at once.
     with open(build / "install.lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)

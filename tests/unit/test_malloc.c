@@ -52,11 +52,12 @@ static void blocks_keep_their_bytes(void **state)
 static void too_much_is_refused(void **state)
 {
 	char *kept = malloc(1);
+	volatile size_t half = SIZE_MAX / 2; /* A constant would have the compiler warn. */
 
 	(void)state;
 	*kept = 'x';
 	assert_null(malloc(SIZE_MAX));
-	assert_null(calloc(SIZE_MAX / 2, 4));
+	assert_null(calloc(half, 4));
 	assert_null(realloc(kept, PTRDIFF_MAX));
 	assert_int_equal(errno, ENOMEM);
 	assert_int_equal(*kept, 'x');
