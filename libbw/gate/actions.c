@@ -197,8 +197,7 @@ static bool nothing_to_learn(const struct action *action, const char *call)
 static struct probe_result probe_unless_silent(scope *s, const struct worktree *worktree,
                                                const struct action *action)
 {
-	const char *name = is_foreign(action) ? action->claim->remote
-	                                      : str_or(js_str(action->expect, "remote"), action->kind);
+	const char *name = is_foreign(action) ? action->claim->remote : action_asks(s, action);
 
 	if (was_silent_lately(s, worktree->repo, name))
 		return (struct probe_result){ PROBE_UNKNOWN };

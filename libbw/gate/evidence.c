@@ -167,7 +167,7 @@ static struct evidence_result result_of(scope *s, const struct worktree *worktre
 	                  (result.status == BW_EVIDENCE_FRESH && result.run->coverage.partial));
 	if (result.run && result.history)
 		evidence_take_caveats(worktree, &result, where);
-	if (result.status == BW_EVIDENCE_STALE && !result.redefined)
+	if (result.run && result.status == BW_EVIDENCE_STALE && !result.redefined)
 		result.changed = changed_since(s, worktree, result.run, files);
 	if (result.status != BW_EVIDENCE_FRESH)
 		result.next = next_command(s, worktree, kind, histories.counted);

@@ -49,8 +49,8 @@ void choose_binding(scope *s, const struct tool_call *c, struct proposed_action 
 	action->key = effects_digest(s, target->effects);
 	if (before & target->depends) {
 		action->binding = after & target->depends ? BIND_OBSCURED : BIND_LATE;
-		if (!action->minor && !proposed->unrecorded && !c->line.steps.at[proposed->step]->starter &&
-		    loses_target(proposed, before, after))
+		if (!action->minor && !proposed->unrecorded && !proposed->wrapped &&
+		    !c->line.steps.at[proposed->step]->starter && loses_target(proposed, before, after))
 			add_action_fact(s, proposed, (struct fact){ FACT_HIDDEN_TARGET });
 		return;
 	}

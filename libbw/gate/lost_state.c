@@ -41,11 +41,15 @@ void witness_check(struct gate *g, const struct worktree *worktree)
 {
 	scope *s = g->s;
 	const char *witness = witness_of(g, worktree);
-	json_t *records;
+	json_t *records, *repairs;
 
 	if (!witness || !path_exists(witness) ||
 	    search_session(&records, s, worktree->ledger, g->who.session) < 0 || json_array_size(records) ||
 	    FIND(action, worktree->ledger->state->actions, str_eq(action->kind, LOST_STATE_KIND)))
+		return;
+	/* Whoever ran `bw repair` has been told what was lost. */
+	if (search_records(&repairs, s, worktree->ledger, RECORD_LEDGER_REPAIRED, "") == 0 &&
+	    json_array_size(repairs))
 		return;
 	struct action action = { worktree_actor(worktree, &g->who), str_fmt(s, "act_%s", hash_uuid(s)),
 		                 LOST_STATE_KIND, .command = "whatever this session did earlier" };

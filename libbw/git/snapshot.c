@@ -5,6 +5,8 @@
 #include "base/platform.h"
 #include "git/scan.h"
 
+#include <fnmatch.h>
+
 #include <stdlib.h>
 
 /* Touching a file reads the clock that stamps files: a coarser one than ours, or another machine's. */
@@ -115,6 +117,37 @@ int snapshot_complete(const char **tree, scope *s, const struct repo *repo, cons
 	nodes_name_complete(oid, s, &evidence->nodes, &evidence->store);
 	*tree = hash_hex(s, oid, evidence->store.oid_len);
 	return 0;
+}
+
+static void list_aside(scope *s, strs *found, const struct snapshot *snapshot, uint32_t dir,
+                       const char *prefix)
+{
+	const struct nodes *nodes = &snapshot->nodes;
+
+	EACH_CHILD(child, nodes, dir)
+	{
+		const struct node *node = NODE(nodes, child);
+
+		if (node->kind == NODE_DIR)
+			list_aside(s, found, snapshot, child,
+			           str_fmt(s, "%s%s/", prefix, node_name(nodes, child)));
+		if (node->kind == NODE_DIR || !node->aside || !node->mode)
+			continue;
+		const char *path = str_fmt(s, "%s%s", prefix, node_name(nodes, child));
+		strs progress = strs_split(s, WORKFLOW_DOCUMENTS, " ");
+
+		if (!FIND(pattern, progress, fnmatch(pattern, path, 0) == 0))
+			strs_add_all(s, found, LIST(path, hash_hex(s, node->oid, snapshot->store.oid_len)));
+	}
+}
+
+const char *snapshot_shipped(scope *s, const struct snapshot *snapshot)
+{
+	strs parts = { 0 };
+
+	strs_add_all(s, &parts, LIST(snapshot->tree, snapshot_hidden_digest(s, snapshot, &(strs){ 0 })));
+	list_aside(s, &parts, snapshot, 0, "");
+	return hash_name(s, parts.at);
 }
 
 int scan_nested(scope *s, struct scan *scan, const struct repo *inner, const char *path, const char *commit)

@@ -24,6 +24,9 @@ int snapshot_of_revision(struct snapshot **out, scope *s, const struct repo *rep
  */
 int snapshot_complete(const char **tree, scope *s, const struct repo *repo, const struct snapshot *evidence);
 
+/** A digest of all that a deploy may ship: the complete tree and hidden edits, without progress documents. */
+const char *snapshot_shipped(scope *s, const struct snapshot *snapshot);
+
 /** The id of a file or folder, or NULL if it is absent. */
 const char *snapshot_id_of(scope *s, const struct snapshot *snapshot, const char *path);
 /** The paths of the hidden edits that touch @p within, or of all if that is empty. */

@@ -143,7 +143,8 @@ static int look_at_files(scope *s, struct resolve_cache *cache)
 	if (cache->content || !cache->repo)
 		return 0;
 	TRY(snapshot_take(&files, s, cache->repo, cache->ignore));
-	return snapshot_complete(&cache->content, s, cache->repo, files);
+	cache->content = snapshot_shipped(s, files);
+	return 0;
 }
 
 static const char *const *slot_of_words(const struct resolve_ctx *r, const char *const *first, strs variables)
@@ -280,6 +281,11 @@ struct probe_result probe_failed(scope *s, const char *question, int code, const
 {
 	return probe_says(s, PROBE_UNKNOWN, "`%s` gave no answer: %s", question,
 	                  code < 0 ? s->message : child_complaint(s, child));
+}
+
+const char *action_asks(scope *s, const struct action *action)
+{
+	return str_or(action_delivery(s, action).remote, action->kind);
 }
 
 bool action_needs_probe(scope *s, const struct action *action)

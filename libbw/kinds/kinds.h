@@ -95,6 +95,8 @@ struct probe_result {
 };
 /** Look for the effect of an action. Any failure gives PROBE_UNKNOWN, with the cause. */
 struct probe_result action_probe(scope *s, const struct action *action);
+/** A name for whoever its probe asks. */
+const char *action_asks(scope *s, const struct action *action);
 /** Whether exit code 0 is not enough for this action, and its probe must confirm it. */
 bool action_needs_probe(scope *s, const struct action *action);
 

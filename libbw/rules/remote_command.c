@@ -140,8 +140,8 @@ static bool line_changes(scope *s, const char *text, int depth)
 	struct line line = line_read(s, policy_default(s), text, strlen(text), NULL, NULL);
 	bool explained = !line.opaque;
 
-	EACH(each, line.steps) {
-		const struct step *step = each[0], *next = each[1];
+	EACH_OF(step, line.steps) {
+		const struct step *next = step_at[1];
 		/* The text that it hands to a shell has been read, and its commands come next. */
 		bool hands_on = step->opaque && next && next->nested && !step->words.at->dynamic;
 

@@ -1,12 +1,12 @@
 #include "inject.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <jansson.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define WRAP(type, name, ...)                                                                                \
@@ -38,10 +38,12 @@ static int failure(void)
 	return -1;
 }
 
-/* The ledger is the only file that the library opens for appending. */
 static bool is_ledger(int fd)
 {
-	return fcntl(fd, F_GETFL) & O_APPEND;
+	struct stat given, ledger;
+
+	return fstat(fd, &given) == 0 && stat(".git/better-workflows/ledger.jsonl", &ledger) == 0 &&
+	       given.st_ino == ledger.st_ino;
 }
 
 WRAP(void *, malloc, size_t size)

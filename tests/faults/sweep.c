@@ -138,7 +138,14 @@ static void restore(scope *s, json_t *files)
 	const char *name;
 	json_t *text;
 
-	file_remove(STATE);
+	strs present = dir_list(s, STATE);
+
+	/* The tree check is slow without its cache. */
+	EACH_OF(each, present)
+		if (!str_among(each, "cache objects snapshots"))
+			file_remove(path_join(s, STATE, each));
+	/* Or going back would count as a record that vanished. */
+	file_remove(path_in_state(s, "bw/sessions"));
 	require(dir_make(s, STATE, 0700) == 0, s->message);
 	json_object_foreach(files, name, text)
 		require(file_replace(s, path_join(s, STATE, name), json_string_value(text),

@@ -129,6 +129,7 @@ class NodeTool(EffectStory):
         repo = self.repo(permissive())
         repo.write("package.json", {"name": "app", "version": "1.0.0"})
         expect = {"remote": "origin", "refs": [{"ref": "refs/heads/main", "sha": repo.commit()}]}
+        repo.sh("git push -q")
         chain.append(repo.dir / STATE, *chain.action(repo, "git-push", "git push", "success", expect=expect),
                      *chain.action(repo, "deploy", "./deploy.sh 0", "success"),
                      *chain.action(repo, "deploy", "./deploy.sh 1", "failed"),

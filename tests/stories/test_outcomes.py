@@ -28,6 +28,15 @@ class ExitCodes(EffectStory):
             self.assertDenied(agent.propose(line), "only its exit code", "Run `")
         self.assertRuns(agent, "set -o pipefail; ./deploy.sh | tail")
 
+    def test_what_evidence_ignores_makes_a_deploy_new_but_a_task_document_does_not(self):
+        _, agent = self.start(permissive(evidence={"ignore": ["site"]}))
+        agent.write("site/index.html", "one\n")
+        self.assertRuns(agent, "./deploy.sh")
+        agent.write("odd/tasks/ship.md", "- [x] T1 Deploy\n")
+        self.assertRepeats(agent, "./deploy.sh")
+        agent.write("site/index.html", "two\n")
+        self.assertRuns(agent, "./deploy.sh")
+
     def test_words_are_judged_with_files_and_folder(self):
         repo, agent = self.start()
         repo.sh("git worktree add -q --detach ../linked")
@@ -63,7 +72,7 @@ class ExitCodes(EffectStory):
                      f"git checkout -b topic && {NEW_FILES} && ./deploy.sh && git checkout main",
                      "git tag v1 && git push --tags && git tag v2"):
             self.assertDenied(agent.propose(line), "both before and after", "End the line with")
-        self.assertRuns(agent, f"{NEW_FILES} && ./deploy.sh && git tag v1 && git checkout -qb topic",
+        self.assertRuns(agent, f"{NEW_FILES} && ./deploy.sh && git tag v1 && git branch topic",
                         "git checkout -q main && git merge -q topic && git push && git branch -d topic")
         self.assertRepeats(agent, "./deploy.sh", "git push")
 

@@ -71,7 +71,7 @@ class Screen(Workspace):
         ui = self.open(self.busy)
         ui.shows("export.py")
         for keys, words in [("k", "test"), ("Down Down Down", "deploy.sh"), ("Up", "docs"),
-                            ("Tab Tab", "TDD"), ("BTab", "deploy.sh"), ("4 G", "test_export.py"),
+                            ("Tab Tab", "TDD"), ("BTab", "deploy.sh"), ("4 G k", "test_export.py"),
                             ("g", "guide.md"), ("Right", "claude-code")]:
             self.assertSelects(ui.press(*keys.split()), words)
 

@@ -60,7 +60,8 @@ static worktree_list worktrees_of(struct gate *g, const struct tool_call *c)
 
 static bool shares_ledger(const worktree_list *worktrees, size_t i)
 {
-	return i && by_ledger(&worktrees->at[i - 1], &worktrees->at[i]) == 0;
+	return i && worktrees->at[i - 1] && worktrees->at[i] &&
+	       by_ledger(&worktrees->at[i - 1], &worktrees->at[i]) == 0;
 }
 
 static int unlock_all(scope *s, const worktree_list *worktrees)

@@ -170,7 +170,8 @@ static strs missing_checks(scope *s, const struct unmet *unmet)
 static void send_back(struct gate *g, const struct unmet *unmet, const char *content)
 {
 	scope *s = g->s;
-	struct turn turn = { worktree_actor(unmet->worktree, &g->who), .tree = unmet->files->tree, content,
+	struct turn turn = { worktree_actor(unmet->worktree, &g->who),
+		             .tree = unmet->files ? unmet->files->tree : NULL, content,
 		             .missing = missing_checks(s, unmet), unmet->caveats };
 
 	ledger_add(s, unmet->worktree->ledger, RECORD_SENT_BACK, &turn);
