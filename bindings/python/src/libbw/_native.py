@@ -29,6 +29,7 @@ class Event(Structure):
         ("guarded", Words), ("result", c_int), ("exit_code", c_int), ("detail", c_char_p), ("turn", c_int),
         ("deadline_ms", c_int), ("recall", RecallFunction), ("recall_arg", c_void_p),
         ("recall_key", c_char_p), ("effort", c_char_p), ("hand_off", c_char_p), ("tokens", c_longlong),
+        ("prelude", c_int), ("subagents", c_int), ("output", c_char_p),
     ]
 
 
