@@ -42,7 +42,9 @@ function candidates() {
 	// npm runs this in the package's folder, and INIT_CWD is where the person ran npm.
 	if (process.env.BW_PREFIX) return [under(resolve(process.env.INIT_CWD ?? ".", process.env.BW_PREFIX))];
 	const [include, lib] = [pkgConfig("includedir"), pkgConfig("libdir")];
-	const usual = [...prefixOnPath(), join(homedir(), ".local"), "/usr/local", "/opt/homebrew", "/usr"].map(under);
+	const usual = [...prefixOnPath(), join(homedir(), ".local"), "/usr/local", "/opt/homebrew", "/usr"].map(
+		under,
+	);
 	return include && lib ? [{ include, lib }, ...usual] : usual;
 }
 

@@ -73,7 +73,8 @@ class Packaged:
         self.assertExit(done, 0)
         self.assertRegex(done.stdout, r"(?s)sent back: .*test is missing.*> git push -q\nexit 0\n"
                                       r".*\nrefused: .*already happened"
-                                      r".*\nrefused: .*bw approve.*\nbw: test ✓ .*pushed main to origin/main\n$")
+                                      r".*\nrefused: .*bw approve"
+                                      r".*\nbw: test ✓ .*pushed main to origin/main\n$")
         self.assertEqual(repo.sh("git rev-parse HEAD"), repo.sh("git -C ~/remote.git rev-parse main"))
 
     def test_the_manual_runs(self):

@@ -118,7 +118,16 @@ export type EvidenceStatus = "missing" | "stale" | "failed" | "unstable" | "unat
 
 /** What a person should know about a pass. */
 export interface Caveat {
-	type: "gutted" | "skipped" | "gone" | "only-settings" | "edited" | "removed" | "more-skips" | "fewer" | "settings";
+	type:
+		| "gutted"
+		| "skipped"
+		| "gone"
+		| "only-settings"
+		| "edited"
+		| "removed"
+		| "more-skips"
+		| "fewer"
+		| "settings";
 	/** It stays until it is undone, or the person accepts it. */
 	serious: boolean;
 	test?: string;
