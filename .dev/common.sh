@@ -40,16 +40,21 @@ build() {
 	fi
 }
 
+# install_for_tests DIR: once, for every test to copy.
+install_for_tests() {
+	export BW_STAGED=$root/$1/staged
+	rm -rf "$BW_STAGED"
+	meson install -C "$1" --no-rebuild --quiet --destdir "$BW_STAGED"
+}
+
 # run_tests DIR [MESON_TEST_ARGUMENT...]
 run_tests() {
 	local dir=$1 status=0
 	shift
 	step "Testing in $dir"
 	rm -f "$dir/meson-logs/testlog.json"
-	rm -rf "$dir/staged"
-	meson install -C "$dir" --no-rebuild --quiet --destdir staged
 	# Many tests mostly wait, for a disk or a timer.
-	BW_STAGED=$(cd "$dir/staged" && pwd) MESON_TESTTHREADS=$(($(getconf _NPROCESSORS_ONLN) + 2)) \
+	MESON_TESTTHREADS=$(($(getconf _NPROCESSORS_ONLN) + 2)) \
 		meson test -C "$dir" --no-rebuild --print-errorlogs "$@" || status=$?
 	[ -f "$dir/meson-logs/testlog.json" ] || die "no test ran. \`meson test -C $dir --list\` names them."
 	python3 tests/tools/count_results.py "$dir/meson-logs/testlog.json"

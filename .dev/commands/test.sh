@@ -3,4 +3,5 @@
 
 need build test
 build build -Dtests=enabled
+install_for_tests build
 run_tests build "$@"
