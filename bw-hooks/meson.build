@@ -9,10 +9,15 @@ hook_common = static_library('bw-hook-common',
     'common/hook/failure.c',
     'common/hook/hook.c',
     'common/hook/payload.c',
+    'common/hook/stranger.c',
     'common/hook/tool.c',
     'common/hook/transcript.c',
     'common/hook/usage.c',
-    'cursor/hook.c', # Cursor also runs Claude Code's hook.
+    # Copilot CLI and Cursor also run Claude Code's hook.
+    'copilot/hook.c',
+    'copilot/recall.c',
+    'copilot/result.c',
+    'cursor/hook.c',
   ),
   include_directories: 'common',
   dependencies: [libbw_dep, jansson])

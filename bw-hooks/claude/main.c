@@ -1,6 +1,7 @@
 /* bw-hook-claude: Claude Code's hook payloads in, the gate's verdicts out. */
 #include "claude.h"
 
+#include "../copilot/copilot.h"
 #include "../cursor/cursor.h"
 
 #include <stdio.h>
@@ -138,9 +139,9 @@ static void handle(struct hook *hook)
 
 int main(int argc, char **argv)
 {
-	static const struct hook_host claude = {
-		"claude-code", events, tools, readers, handle, "CLAUDE_PID", .guest = &cursor_hook
-	};
+	static const struct hook_host *const guests[] = { &cursor_hook, &copilot_hook, NULL };
+	static const struct hook_host claude = { "claude-code", events,       tools,           readers,
+		                                 handle,        "CLAUDE_PID", .guests = guests };
 
 	return hook_main(&claude, argc, argv);
 }

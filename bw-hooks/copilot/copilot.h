@@ -3,6 +3,10 @@
 
 #include "hook/hook.h"
 
+/* hook.c */
+
+extern const struct hook_host copilot_hook;
+
 /* result.c */
 
 /*

@@ -1,2 +1,2 @@
-hook_sources += {'copilot': files('main.c', 'recall.c', 'result.c')}
+hook_sources += {'copilot': files('main.c')}
 install_subdir('files', install_dir: plugins_dir / 'copilot')

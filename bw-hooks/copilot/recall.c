@@ -32,10 +32,13 @@ static unsigned long long digest_of(const json_t *arguments)
 const char *copilot_call_key(struct hook *hook)
 {
 	const json_t *time = json_object_get(hook->payload, "timestamp");
+	long long at = json_integer_value(time);
 
-	return json_is_integer(time) ? hook_keep(hook, json_sprintf("%lld %llu", json_integer_value(time),
-	                                                            digest_of(hook->input)))
-	                             : NULL;
+	/* Claude Code's hooks are given the same moment as text. */
+	if (!json_is_integer(time) &&
+	    !(json_is_string(time) && bw_text_parse_time(&at, json_string_value(time)) == 0))
+		return NULL;
+	return hook_keep(hook, json_sprintf("%lld %llu", at, digest_of(hook->input)));
 }
 
 static void note_start(struct search *search, const json_t *record, const json_t *data)

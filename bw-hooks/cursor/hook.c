@@ -93,6 +93,11 @@ static void handle(struct hook *hook)
 	bw_verdict_free(verdict);
 }
 
+static bool has_sent(const json_t *payload)
+{
+	return json_object_get(payload, "cursor_version");
+}
+
 const struct hook_host cursor_hook = {
-	"cursor", events, tools, readers, handle, .respell = respell, .mark = "cursor_version"
+	"cursor", events, tools, readers, handle, .respell = respell, .has_sent = has_sent
 };

@@ -75,6 +75,20 @@ static void report_unknown_event(const json_t *payload, const char *name)
 		                     "bw does not know this event, so it checked nothing. Run `bw doctor`."));
 }
 
+/* The host itself, or the guest that is running its hook. */
+static const struct hook_host *sender(struct hook *hook, const struct hook_host *host)
+{
+	for (const struct hook_host *const *guest = host->guests; guest && *guest; guest++) {
+		if (!(*guest)->has_sent(hook->payload))
+			continue;
+		if (hook->name && !hook_text(hook->payload, "hook_event_name"))
+			json_object_set_new(hook->payload, "hook_event_name", json_string(hook->name));
+		hook->name = NULL;
+		return *guest;
+	}
+	return host;
+}
+
 int hook_main(const struct hook_host *host, int argc, char **argv)
 {
 	/* Static, because a signal handler may read the event until the process is gone. */
@@ -93,10 +107,7 @@ int hook_main(const struct hook_host *host, int argc, char **argv)
 	hook.payload = hook_payload(text, len);
 	free(text);
 
-	if (host->guest && json_object_get(hook.payload, host->guest->mark)) {
-		host = host->guest;
-		hook.name = NULL;
-	}
+	host = sender(&hook, host);
 	hook.event.host = host->name;
 	hook.kept = json_array();
 	if (host->respell)

@@ -59,8 +59,9 @@ struct hook_host {
 	const char *pid_variable; /* Holds the host's process id. NULL selects BW_HOST_PID. */
 	/* Optional: rewrites hook->payload with the keys that Claude Code defined, which the rest reads. */
 	void (*respell)(struct hook *hook);
-	const char *mark;              /* Optional: a key that only this host's payloads have. */
-	const struct hook_host *guest; /* Optional: a host with a mark, which also runs this one's hooks. */
+	/* Optional: other hosts that run this one's hooks, ended by NULL. */
+	const struct hook_host *const *guests;
+	bool (*has_sent)(const json_t *payload); /* How a guest knows a payload of its own. */
 };
 
 /* hook.c */
@@ -91,8 +92,8 @@ void hook_respond(struct hook *hook);
 /* Describe the payload's tool call in the event. Fails the hook if a listed tool lacks its argument. */
 void hook_read_tool(struct hook *hook, const struct hook_host *host);
 
-/* For a host that joins an MCP server's name to its tool's at @joint: spell that as mcp__SERVER__TOOL. */
-void hook_name_mcp_tool(struct hook *hook, const char *joint);
+/* For a @name that joins an MCP server's to its tool's at @joint: the JSON string mcp__SERVER__TOOL. */
+json_t *hook_mcp_name(const char *name, const char *joint);
 
 /* Make the event an edit of the files in @patch, which is in the format of `apply_patch`. */
 void hook_read_patch(struct hook *hook, const char *patch);
@@ -111,6 +112,14 @@ const char *hook_resolve(struct hook *hook, const char *path);
 /* The call ended with @code, or without any. */
 void hook_exited(bw_event *event, int code);
 void hook_ended(bw_event *event, const char *detail);
+
+/* stranger.c */
+
+/*
+ * For a call of a tool that is not in the host's table: fail the hook if its arguments hold a side effect or
+ * name a guarded file, and set a warning if they hold any other command or file.
+ */
+void hook_mind_stranger(struct hook *hook);
 
 /* failure.c */
 

@@ -4,7 +4,6 @@
 #include <bw/text.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 const char *hook_keep(struct hook *hook, json_t *text)
 {
@@ -65,52 +64,11 @@ static void read_shell(struct hook *hook, const struct hook_tool *tool)
 		event->cwd = hook_resolve(hook, hook_text(hook->input, tool->dir));
 }
 
-/* Whether the line could run as far as the gate is concerned, with nothing to record. */
-static bool is_plain(const char *dir, const json_t *line)
-{
-	bw_verdict *verdict;
-	int code = bw_gate_explain(&verdict, dir, json_string_value(line), json_string_length(line), NULL);
-
-	if (code != 0)
-		return code == BW_ENOREPO;
-	HOOK_AUTO(hook_drop_json)
-	json_t *reading = json_loads(bw_verdict_json(verdict), JSON_ALLOW_NUL, NULL);
-	bool plain = reading && bw_verdict_decision(verdict) == BW_ALLOW && !hook_at(reading, "actions.0");
-
-	bw_verdict_free(verdict);
-	return plain;
-}
-
-/*
- * A tool that is not in the host's table, yet takes a command or a file: the host has gained one, or another
- * program is running its hooks. Nothing says how such a call ends, so a side effect could not be settled.
- */
-static void mind_stranger(struct hook *hook)
-{
-	const char *name = hook->event.tool_name;
-	const json_t *command = json_object_get(hook->input, "command");
-
-	if (hook->event.type != BW_EVENT_BEFORE_TOOL || strncasecmp(name, "mcp", 3) == 0 ||
-	    !(json_is_string(command) || hook_text(hook->input, "file_path") ||
-	      hook_text(hook->input, "filePath")))
-		return;
-	if (json_is_string(command) && !is_plain(hook->event.cwd, command))
-		hook_fail("it holds a side effect or a guarded command, in a tool that bw does not know");
-
-	char *shown = bw_text_printable(name, strnlen(name, 100), 0);
-
-	hook->warning =
-	        hook_keep(hook, json_sprintf("bw does not know the tool \"%s\", so it cannot tell what "
-	                                     "this call changes or proves.",
-	                                     shown ? shown : ""));
-	bw_free(shown);
-}
-
 static void read_other(struct hook *hook)
 {
 	if (!hook->input)
 		return;
-	mind_stranger(hook);
+	hook_mind_stranger(hook);
 	/* Sorted, because the same arguments in another order are the same action. */
 	char *arguments = json_dumps(hook->input, JSON_COMPACT | JSON_SORT_KEYS | JSON_ENCODE_ANY);
 
@@ -145,13 +103,9 @@ void hook_read_tool(struct hook *hook, const struct hook_host *host)
 		hook_fail("the payload has no usable file path");
 }
 
-void hook_name_mcp_tool(struct hook *hook, const char *joint)
+json_t *hook_mcp_name(const char *name, const char *joint)
 {
-	const char *name = hook->event.tool_name;
-
-	if (joint)
-		hook->event.tool_name =
-		        hook_keep(hook, json_sprintf("mcp__%.*s__%s", (int)(joint - name), name, joint + 1));
+	return json_sprintf("mcp__%.*s__%s", (int)(joint - name), name, joint + 1);
 }
 
 void hook_exited(bw_event *event, int code)

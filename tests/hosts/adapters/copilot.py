@@ -1,7 +1,7 @@
 """GitHub Copilot CLI, and the stories that only this host has."""
 from chat import ChatHost
 from harness import POLICY
-from model import Finish, Shell, Tool, Write
+from model import Finish, Meanwhile, Shell, Tool, Write
 from stage import HostStory
 
 
@@ -50,6 +50,16 @@ class Copilot(HostStory):
         self.assertLetGo(finish)
         self.assertFresh(repo)
 
+    def test_a_watched_check_that_outlasts_its_call_counts_behind_a_pipe(self):
+        self.stage()
+        self.opt_in()
+        slow, finish = Shell("DURING='sleep 33' ./check.sh | tail"), Finish()
+        self.play(Write("src/new.txt", "new\n"), slow, Tool("read_bash", {"shellId": "0", "delay": 20}),
+                  finish)
+        self.assertTold(slow, "still running")
+        self.assertLetGo(finish)
+        self.assertRecorded("evidence.recorded", watched=True)
+
     def test_a_background_action_is_settled_from_the_transcript(self):
         repo = self.stage()
         again = Shell("./deploy.sh")
@@ -77,6 +87,45 @@ class Copilot(HostStory):
         self.play(Tool("task", task), edit, Finish("Refused."))
         self.assertTold(edit, "policy", "person")
         self.assertRecorded("agent.stopped", agentType="general-purpose", result="Refused.")
+
+    def play_under_claude_codes_shared_hooks(self, repo):
+        self.assertExit(repo.bw("install", "claude-code", "--shared"), 0)
+        head = repo.commit()
+        guarded, again = Write(POLICY, "{}\n"), Shell("git push")
+        early, late = Finish(), Finish()
+        self.play(Shell("git push"), again, guarded, Write("src/new.txt", "new\n"),
+                  Shell("DURING='exit 3' ./check.sh"), early, Shell("./check.sh"), late)
+        self.assertTold(again, "already")
+        self.assertPushes(1)
+        self.assertEqual(self.remote_head(), head)
+        self.assertTold(guarded, "policy", "person")
+        self.assertEqual(repo.read("src/new.txt"), "new\n")
+        self.assertTold(early, "test", "failed")
+        self.assertLetGo(late)
+        self.assertFresh(repo)
+        self.assertEqual(len(repo.records("evidence.recorded")), 2)
+        self.assertEqual(repo.status()["openActions"], [])
+        self.assertEqual({each["data"]["host"] for each in repo.records("session.started")}, {"copilot"})
+
+    def test_claude_codes_shared_hooks_gate_it_too(self):
+        self.play_under_claude_codes_shared_hooks(self.stage(install=False))
+
+    def test_claude_codes_shared_hooks_beside_its_own_add_no_second_gate(self):
+        self.play_under_claude_codes_shared_hooks(self.stage())
+
+    def test_a_push_that_outlasts_its_call_is_not_repeated(self):
+        repo = self.stage()
+        repo.commit()
+        repo.write(repo.remote / "hooks/pre-receive",
+                   "#!/bin/sh\nn=0\nwhile [ ! -e release ] && [ $((n += 1)) -lt 900 ]; do sleep 0.1; done\n")
+        slow, during, after = Shell("git push"), Shell("git push"), Shell("git push")
+        self.play(slow, during, Meanwhile((repo.remote / "release").touch),
+                  Tool("read_bash", {"shellId": "0", "delay": 20}), after)
+        self.assertTold(slow, "still running")
+        self.assertTold(during, "git-push")
+        self.assertTold(after, "already")
+        self.assertPushes(1)
+        self.assertEqual(repo.status()["openActions"], [])
 
     def test_an_untrusted_folder_has_no_gate_and_the_doctor_says_so(self):
         repo = self.stage()
