@@ -5,10 +5,17 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Answer, answerOf, type Finished, type Paths, TIMEOUT_MS } from "../common/answer.ts";
 
+/** What both APIs tell of a session. */
+export interface Info {
+	parentID?: string;
+	agent?: string;
+	tokens?: { input: number; output: number; reasoning: number; cache: { read: number; write: number } };
+}
+
 /** What the gate needs from either API. */
 export interface Client {
 	directory: string;
-	describe(session: string): Promise<{ parentID?: string; agent?: string }>;
+	describe(session: string): Promise<Info>;
 	warn(session: string, notice: string): Promise<unknown>;
 }
 
@@ -129,8 +136,10 @@ export class Gate {
 	}
 
 	/** Gives the reason, if the agent must be sent back. */
-	async idle(id: string, tokens?: number): Promise<string | undefined> {
+	async idle(id: string): Promise<string | undefined> {
 		const session = await this.session(id);
+		const used = (await this.client.describe(id)).tokens;
+		const tokens = used && used.input + used.output + used.reasoning + used.cache.read + used.cache.write;
 		const event = session.identity.agent_id ? "subagent_stop" : "stop";
 		const { reason } = await this.send(id, event, { stop_hook_active: session.sentBack === true, tokens });
 		session.sentBack ||= reason !== undefined;

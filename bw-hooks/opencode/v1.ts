@@ -1,6 +1,6 @@
 // The plugin API of OpenCode 1. The types are the parts of @opencode-ai/plugin that are used here.
 import type { Paths } from "../common/answer.ts";
-import { Gate } from "./gate.ts";
+import { Gate, type Info } from "./gate.ts";
 
 interface Part {
 	id: string;
@@ -24,7 +24,7 @@ export interface Input {
 	directory: string;
 	client: {
 		session: {
-			get(request: object): Promise<{ data?: { parentID?: string; agent?: string } }>;
+			get(request: object): Promise<{ data?: Info }>;
 			promptAsync(request: object): Promise<unknown>;
 		};
 		tui: { showToast(request: object): Promise<unknown> };
@@ -60,6 +60,7 @@ export function server(input: Input, paths: Paths): object {
 	}
 
 	return {
+		dispose: () => gate.close(),
 		async config(config: { mcp?: Record<string, object> }) {
 			config.mcp = { bw: { type: "local", command: [paths.bw, "mcp"] }, ...config.mcp };
 		},

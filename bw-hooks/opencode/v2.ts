@@ -1,6 +1,6 @@
 // The plugin API of OpenCode 2. The types are the parts of @opencode/plugin that are used here.
 import type { Paths } from "../common/answer.ts";
-import { type End, Gate } from "./gate.ts";
+import { type End, Gate, type Info } from "./gate.ts";
 
 interface Hooks<Events> {
 	hook<Name extends keyof Events>(name: Name, handler: (event: Events[Name]) => unknown): Promise<unknown>;
@@ -19,13 +19,6 @@ interface ToolCall extends InSession {
 interface Result {
 	output?: { status?: string; exit?: number; output?: string; shellID?: string };
 	content?: string | object[];
-}
-
-interface Tokens {
-	input: number;
-	output: number;
-	reasoning: number;
-	cache: { read: number; write: number };
 }
 
 interface Event {
@@ -48,7 +41,7 @@ export interface Context {
 		context: InSession & { model: { id: string } };
 		"experimental.idle": InSession;
 	}> & {
-		get(which: InSession): Promise<{ parentID?: string; agent?: string; tokens: Tokens }>;
+		get(which: InSession): Promise<Info>;
 		synthetic(
 			message: InSession & { text: string; description?: string; resume?: boolean },
 		): Promise<unknown>;
@@ -105,8 +98,7 @@ async function watchTurns({ session }: Context, gate: Gate): Promise<void> {
 		(await gate.session(sessionID)).model = model.id;
 	});
 	await session.hook("experimental.idle", async ({ sessionID }) => {
-		const { input, output, reasoning, cache } = (await session.get({ sessionID })).tokens;
-		const text = await gate.idle(sessionID, input + output + reasoning + cache.read + cache.write);
+		const text = await gate.idle(sessionID);
 		if (text) await session.synthetic({ sessionID, text, description: text });
 	});
 }

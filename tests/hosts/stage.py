@@ -17,6 +17,7 @@ An adapter, adapters/NAME.py, holds a class `Host` that is made with the reposit
     told(request)                  what is new since the model last spoke; None for a side request
     reply(step, request, serial)   the event stream that makes the model take the step
     review_hooks(client)           optional: approve the installed hooks
+    attend(story, client, prompt)  optional: play one turn in its terminal, if only that sends back
 
 It may also hold HostStory classes, for what only that host does.
 """
@@ -32,7 +33,7 @@ from pathlib import Path
 from unittest import mock
 
 from harness import BW, Story
-from model import Model
+from model import Finish, Model
 from terminal import Terminal
 
 SESSION_SECONDS = 120
@@ -106,7 +107,17 @@ class HostStory(Story):
     def play(self, *steps, cwd=".", prompt="Do the work."):
         """One session, which must reach every step. Returns what the client printed."""
         self.model.load(steps)
-        argv = [Path(self.scene.home, "bin", self.host.program), *self.host.argv(prompt, steps)]
+        client = Path(self.scene.home, "bin", self.host.program)
+        if hasattr(self.host, "attend") and any(isinstance(step, Finish) for step in steps):
+            printed = self.host.attend(self, client, prompt)
+        else:
+            printed = self.run_headless([client, *self.host.argv(prompt, steps)], cwd)
+        if self.model.faults:
+            raise self.model.faults[0]
+        self.assertEqual(self.model.left, [], f"the session ended early:\n{printed}")
+        return printed
+
+    def run_headless(self, argv, cwd):
         # A file, not a pipe, because a command may outlive the client.
         with tempfile.TemporaryFile("w+", errors="replace") as output:
             self.process = subprocess.Popen(argv, cwd=self.scene.dir / cwd, env=self.scene.env,
@@ -119,11 +130,7 @@ class HostStory(Story):
                     os.killpg(self.process.pid, signal.SIGKILL)
                     self.process.wait()
             output.seek(0)
-            printed = output.read()
-        if self.model.faults:
-            raise self.model.faults[0]
-        self.assertEqual(self.model.left, [], f"the session ended early:\n{printed}")
-        return printed
+            return output.read()
 
     def converse(self, argv, *steps):
         """Starts an interactive session on a pseudo-terminal. The story must make it quit."""

@@ -1,6 +1,7 @@
 """`bw doctor` finds each way in which the gate fails to run, and gives the fix."""
 import json
 import shutil
+import time
 import unittest
 
 from clients import REGISTRATIONS, with_clients
@@ -129,6 +130,46 @@ class Doctor(Story):
             ("pi", "not in it", lambda repo: repo.bw("uninstall", "pi")),
             ("gemini", "trust", lambda repo: repo.write("../.gemini/trustedFolders.json", {})),
         ])
+
+    def test_an_administrators_settings_that_stop_claude_codes_hooks_are_a_failure(self):
+        repo = with_clients(self.repo())
+        repo.program("claude", "echo 2.1.358")
+        self.assertExit(repo.bw("install", "claude-code", "--shared"), 0)
+        # The story's own /etc, which only its children see.
+        (repo.home / "etc").mkdir()
+        own_etc = [shutil.which("unshare"), "-rm", "sh", "-c",
+                   f'{shutil.which("mount")} --bind ~/etc /etc && exec "$@"', "-"]
+        if not own_etc[0] or repo.run([*own_etc, "sh", "-c", ":"]).returncode:
+            self.skipTest("this user cannot mount a folder")
+
+        def check(case):
+            settings, later, key = case
+            repo.write("../etc/claude-code/managed-settings.json", settings)
+            repo.write("../etc/claude-code/managed-settings.d/later.json", later)
+            self.assertExit(repo.run([*own_etc, BW, "doctor"]), *((2, f"sets {key}") if key else (0,)))
+        only = {"allowManagedHooksOnly": True}
+        self.each([
+            ({}, {}, None),
+            (only, {}, "allowManagedHooksOnly"),
+            ({}, only, "allowManagedHooksOnly"),
+            (only, {"allowManagedHooksOnly": False}, None),
+            ({"disableAllHooks": True}, {}, "disableAllHooks"),
+        ], check)
+
+    def test_a_call_from_before_the_host_was_updated_is_no_evidence(self):
+        repo = self.healthy()
+        time.sleep(1.1)
+        repo.program("pi", "echo 1.0.0")
+        self.assertEqual([(each["name"], "since it was updated" in each["detail"])
+                          for each in self.complaints(repo)], [("pi", True)])
+
+    def test_each_line_of_opencode_has_its_own_tested_version(self):
+        def check(case):
+            repo = with_clients(self.repo())
+            repo.program("opencode", f"echo {case[0]}")
+            repo.bw("install", "opencode")
+            self.assertEqual("was tested up to" in repo.bw("doctor").stdout, case[1])
+        self.each([("1.19.5", False), ("1.999.0", True), ("2.2.5", False), ("2.999.0", True)], check)
 
     def test_outside_a_repository_it_examines_the_persons_own_settings(self):
         repo = self.healthy()
