@@ -58,6 +58,7 @@ core_sources = files(
   'shell/options.c',
   'shell/redirects.c',
   'shell/status.c',
+  'shell/thinning.c',
   'shell/words.c',
 
   'model/action.c',
@@ -152,6 +153,7 @@ core_sources = files(
   'rules/remote_command.c',
   'rules/unwrap.c',
   'rules/unwrap_git.c',
+  'rules/weight.c',
   'rules/whole.c',
   'rules/writes.c',
 

@@ -12,13 +12,22 @@
 struct scope_item {
 	struct scope_item *older, *newer;
 	uint64_t serial;
+	size_t size;
 	void (*drop)(void *);
 	max_align_t memory[];
 };
 
+enum { OVERHEAD = sizeof(struct scope_item) + 16 };
+
 static struct scope_item *item_of(void *memory)
 {
 	return (struct scope_item *)((char *)memory - offsetof(struct scope_item, memory));
+}
+
+static void count(scope *s, struct scope_item *item, size_t size)
+{
+	s->held += size - item->size;
+	item->size = size;
 }
 
 scope *scope_new(void)
@@ -66,6 +75,7 @@ void *scope_hold(scope *s, size_t size, void (*drop)(void *))
 	item->older = s->newest;
 	item->serial = ++s->serial;
 	item->drop = drop;
+	count(s, item, size + OVERHEAD);
 	if (s->newest)
 		s->newest->newer = item;
 	s->newest = item;
@@ -103,6 +113,7 @@ void *scope_resize(scope *s, void *memory, size_t size)
 
 	if (!item)
 		scope_out_of_memory(s);
+	count(s, item, size + OVERHEAD);
 	if (item->older)
 		item->older->newer = item;
 	*(item->newer ? &item->newer->older : &s->newest) = item;
@@ -118,6 +129,7 @@ void scope_release(scope *s, void *memory)
 	if (item->older)
 		item->older->newer = item->newer;
 	*(item == s->newest ? &s->newest : &item->newer->older) = item->older;
+	count(s, item, 0);
 	if (item->drop)
 		item->drop(memory);
 	free(item);

@@ -28,6 +28,7 @@
 typedef struct scope {
 	struct scope_item *newest;
 	uint64_t serial;
+	size_t held;      /* Bytes, with what malloc adds to each allocation. */
 	int64_t deadline; /* On clock_ticks(); 0 for none. */
 	int64_t patience; /* How long it may wait for locks and remotes in all; 0 for no bound. */
 	int64_t waited;

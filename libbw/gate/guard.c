@@ -14,9 +14,11 @@ static bool is_protected(const struct worktree *worktree, const char *real, bool
 	                            (removes && (str_eq(path, ".") || path_inside(pattern, path))));
 }
 
+/* Every answer is a constant. */
 static const char *what_is_at(const struct gate *g, const char *path, bool removes)
 {
 	scope *s = g->s;
+	uint64_t mark = scope_mark(s);
 	const char *real = path_real(s, path), *what = str_or(guarded_name(path), guarded_name(real));
 
 	EACH_OF(worktree, g->worktrees) {
@@ -33,7 +35,9 @@ static const char *what_is_at(const struct gate *g, const char *path, bool remov
 	for (const char *const *own = g->event.guarded; !what && own && *own; own++)
 		if (guarded_is_hit(real, path_real(s, *own), removes))
 			what = "a part of bw's hooks";
-	return what ? what : guarded_place(s, real, removes, g->home->repo->root);
+	what = what ? what : guarded_place(s, real, removes, g->home->repo->root);
+	scope_rewind(s, mark);
+	return what;
 }
 
 static void refuse_write(scope *s, facts *known, const char *path, const char *what)
@@ -45,6 +49,7 @@ static void refuse_write(scope *s, facts *known, const char *path, const char *w
 static void guard_written(struct gate *g, struct tool_call *c, facts *known, const struct written *written)
 {
 	scope *s = g->s;
+	uint64_t mark = scope_mark(s);
 	const char *text = written->path.home ? path_expand_home(s, written->path.text) : written->path.text;
 	const char *dir = *text == '/' ? "/" : call_dir(g, written->dir);
 
@@ -56,8 +61,12 @@ static void guard_written(struct gate *g, struct tool_call *c, facts *known, con
 		return;
 	}
 	if (!dir || written->path.dynamic || c->written.len >= MOST_LOOKED_UP) {
-		refuse_write(s, known, text,
-		             guarded_name(path_clean(s, path_join(s, str_or(dir, "."), text))));
+		const char *what = guarded_name(path_clean(s, path_join(s, str_or(dir, "."), text)));
+
+		if (what)
+			refuse_write(s, known, text, what);
+		else
+			scope_rewind(s, mark);
 		return;
 	}
 	strs paths = { 0 };

@@ -45,7 +45,7 @@ static void reread_elsewhere(struct gate *g, struct tool_call *c, const struct p
 {
 	const struct policy *last = first;
 	struct line other = c->line;
-	size_t rereads = 0;
+	size_t rereads = 0, most_held = g->s->held + LINE_ROOM / 4;
 
 	for (size_t i = 0; i < c->line.steps.len && g->places.len < MOST_PLACES; i++) {
 		const struct step *step = c->line.steps.at[i];
@@ -55,10 +55,15 @@ static void reread_elsewhere(struct gate *g, struct tool_call *c, const struct p
 
 		if (!worktree || worktree->policy == first)
 			continue;
-		if (worktree->policy != last && ++rereads > MOST_PLACES)
+		if (worktree->policy != last && (++rereads > MOST_PLACES || g->s->held > most_held))
 			c->line.over_limit = "it moves between repositories too often";
-		else if (worktree->policy != last)
+		else if (worktree->policy != last && !c->line.thinned)
 			other = read_under(g, last = worktree->policy, c);
+		/* Each policy thins a line in its own way, so the steps would not pair up. */
+		if (c->line.thinned || other.thinned || other.over_limit) {
+			c->line.over_limit = "it holds over 1,000 commands, and acts on another repository";
+			return;
+		}
 		if (i < other.steps.len)
 			c->line.steps.at[i] = other.steps.at[i];
 	}
@@ -109,6 +114,18 @@ static void add_run(struct gate *g, struct tool_call *c, size_t index, const str
 	PUSH(s, c->runs, run);
 }
 
+static void visit_folder(struct gate *g, const struct written *written)
+{
+	uint64_t mark = scope_mark(g->s);
+	size_t known = g->places.len;
+
+	if (!written->dir || known >= MOST_PLACES || str_starts(written->path.text, "/dev/"))
+		return;
+	worktree_at(g, path_parent(g->s, path_join(g->s, written->dir, written->path.text)));
+	if (g->places.len == known)
+		scope_rewind(g->s, mark);
+}
+
 struct tool_call *call_read(struct gate *g)
 {
 	scope *s = g->s;
@@ -126,10 +143,7 @@ struct tool_call *call_read(struct gate *g)
 		call_add_script_steps(g, c, policy);
 	EACH(step, c->line.steps)
 		EACH(written, (*step)->writes)
-			if (written->dir && g->places.len < MOST_PLACES &&
-			    !str_starts(written->path.text, "/dev/"))
-				worktree_at(g,
-				            path_parent(s, path_join(s, written->dir, written->path.text)));
+			visit_folder(g, written);
 	c->steps = scope_alloc(s, c->line.steps.len * sizeof(*c->steps));
 
 	bool *writes = scope_alloc(s, c->line.steps.len * sizeof(*writes));

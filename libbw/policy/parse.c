@@ -27,7 +27,7 @@ static patterns read_patterns(scope *s, const json_t *argv)
  * none. */
 static strs plain_words(scope *s, const char *line, bool chain)
 {
-	struct sh_tree tree = sh_parse(s, line, strlen(line), 0);
+	struct sh_tree tree = sh_parse(s, line, strlen(line), 0, (struct sh_bounds){ 0 });
 	const struct sh_node *only = tree.root->parts.len == 1 ? tree.root->parts.at[0] : NULL;
 	strs words = { 0 };
 

@@ -19,7 +19,8 @@ struct walk {
 
 static void add_commands(struct walk *w, const char *dir, const char *text, int depth)
 {
-	struct sh_line line = sh_read(w->s, text, strlen(text), (struct sh_place){ .dir = dir }, 0);
+	struct sh_line line = sh_read(w->s, text, strlen(text), (struct sh_place){ .dir = dir }, 0,
+	                              (struct sh_bounds){ 0 });
 
 	w->texts++;
 	EACH(command, line.commands) {

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "rules/unwrap.h"
+#include "rules/weight.h"
 #include "runners/runners.h"
 
 /* Variables that change where a side effect goes. The line's other variables are not kept. */
@@ -18,7 +19,9 @@ enum {
 	MOST_ALIASES = 32,
 	MOST_INHERITED = 32,
 	MOST_SCRIPT_DEPTH = 8,
-	MOST_SCRIPT_BYTES = 1 << 18
+	MOST_WORDS_ALONE = 1000,
+	MOST_SCRIPT_BYTES = 1 << 18,
+	ROOM_FOR_A_WORD = 200 /* What the catalogue may take to read it as an option or a path. */
 };
 
 struct reader {
@@ -33,7 +36,12 @@ struct reader {
 	const struct file_source *files; /* If scripts are read too. */
 	const struct script *script;
 	int script_depth;
+	size_t most_held;
+	struct scale *scale;
+	bool alone; /* It reads one command, and no line that this one holds. */
 };
+
+static const char too_large[] = "it holds more commands and words than fit in the limit of 12 MiB of memory";
 
 static void read_text(struct reader *r, const char *text, size_t len, const struct step *outer, int depth);
 
@@ -126,6 +134,13 @@ static bool afford(struct reader *r, size_t cost)
 	return !r->line.over_limit;
 }
 
+static bool has_room(struct reader *r, size_t more)
+{
+	if (r->most_held && r->s->held + more > r->most_held)
+		r->line.over_limit = too_large;
+	return !r->line.over_limit;
+}
+
 static void match_actions(scope *s, struct step *step, const struct policy *policy)
 {
 	const char *unsure = NULL;
@@ -210,6 +225,8 @@ static void read_step(struct reader *r, struct step *step, int depth)
 		if (!afford(r, step->words.len))
 			return;
 		step->program = program_name(step->words.at->text);
+		if (!has_room(r, step_names_a_reader(step) ? 0 : step->words.len * ROOM_FOR_A_WORD))
+			return;
 		if (step->words.at->dynamic || (step->words.at->glob && strpbrk(step->program, "*?[")))
 			step->opaque =
 			        "the name of a command comes from a variable, a substitution or a pattern";
@@ -234,36 +251,65 @@ static void read_step(struct reader *r, struct step *step, int depth)
 	r->line.opaque = str_or(r->line.opaque, step->opaque);
 }
 
+static void read_command(struct reader *r, const struct sh_command *command, const struct step *outer,
+                         int depth)
+{
+	struct step *step = step_new(r, command->node, command->place, outer);
+
+	step->words = command->node->kind == SH_SIMPLE ? command->node->words : (sh_words){ 0 };
+	read_step(r, step, depth);
+}
+
 static void read_text(struct reader *r, const char *text, size_t len, const struct step *outer, int depth)
 {
+	if (r->alone) {
+		r->line.opaque = "it holds a line of its own";
+		return;
+	}
 	struct sh_line shell =
-	        sh_read(r->s, text, len, outer ? outer->place : (struct sh_place){ "." }, depth);
+	        sh_read(r->s, text, len, outer ? outer->place : (struct sh_place){ "." }, depth,
+	                (struct sh_bounds){ r->most_held, r->scale ? weigh_command : NULL, r->scale });
 
-	if (shell.too_deep)
-		r->line.over_limit = "it nests past the limit of 64 levels";
-	if (shell.problem && !r->line.opaque)
+	r->line.thinned |= shell.thinned;
+	if (shell.too_deep || shell.too_large)
+		r->line.over_limit = shell.too_deep ? "it nests past the limit of 64 levels" : too_large;
+	if (shell.problem && !r->line.opaque && !shell.too_large)
 		r->line.opaque =
 		        str_fmt(r->s, "it is outside the shell syntax that bw reads: %s", shell.problem);
-	EACH(command, shell.commands) {
-		struct step *step = step_new(r, command->node, command->place, outer);
-
-		if (r->line.over_limit)
-			return;
-		step->words = command->node->kind == SH_SIMPLE ? command->node->words : (sh_words){ 0 };
-		read_step(r, step, depth);
-	}
+	EACH(command, shell.commands)
+		if (has_room(r, command->node->assignments.len * ROOM_FOR_A_WORD))
+			read_command(r, command, outer, depth);
 }
 
 struct line line_read(scope *s, const struct policy *policy, const char *text, size_t len, alias_fn *alias,
                       void *arg)
 {
-	struct reader r = { s, policy, alias, arg, .budget = 4 * len + (1 << 18) };
+	struct reader r = { s,
+		            policy,
+		            alias,
+		            arg,
+		            .budget = 4 * len + (1 << 18),
+		            .most_held = s->held + LINE_ROOM,
+		            .scale = &(struct scale){ s, policy } };
+	uint64_t mark = scope_mark(s);
 
 	if (len > SH_LONGEST)
 		r.line.over_limit = "it is longer than the limit of 1 MiB";
 	else
 		read_text(&r, text, len, NULL, 0);
+	if (r.line.over_limit == too_large) {
+		scope_rewind(s, mark);
+		r.line = (struct line){ .over_limit = too_large };
+	}
 	r.line.opaque = str_or(r.line.opaque, r.line.over_limit);
+	return r.line;
+}
+
+struct line line_of_command(scope *s, const struct policy *policy, const struct sh_node *node)
+{
+	struct reader r = { s, policy, .budget = MOST_WORDS_ALONE, .alone = true };
+
+	read_command(&r, &(struct sh_command){ node, { "." } }, NULL, 0);
 	return r.line;
 }
 

@@ -6,6 +6,9 @@
 #include "policy/policy.h"
 #include "project/scripts.h"
 
+/** The memory that reading one line may take. */
+enum { LINE_ROOM = 12 << 20 };
+
 struct check {
 	const char *kind;
 	const char *tool;
@@ -58,6 +61,7 @@ struct line {
 	VEC(struct step *) steps;
 	const char *opaque;
 	const char *over_limit;
+	bool thinned;     /* It is huge, and some commands that do not matter have no step. */
 	sh_words exports; /* The first NAME=value words of its `export` commands. */
 };
 
@@ -67,6 +71,8 @@ typedef const char *alias_fn(scope *s, const char *dir, const char *name, void *
 /** @param alias Optional. Asked only about names that are not git's own. */
 struct line line_read(scope *s, const struct policy *policy, const char *text, size_t len, alias_fn *alias,
                       void *arg);
+/** One command by itself. It is opaque or over the limit if it holds a line of its own, or is very long. */
+struct line line_of_command(scope *s, const struct policy *policy, const struct sh_node *node);
 /** What a host's tool stands for: the steps of the shell line that it runs, if any, and then one for itself.
  */
 struct line line_of_tool(scope *s, const struct policy *policy, const char *name, const char *input,
@@ -94,6 +100,8 @@ void match_writes(scope *s, struct step *step);
 void match_mutations(scope *s, struct step *step);
 void match_forbidden(scope *s, struct step *step);
 
+/** Whether its program is one that writes no file, such as `cat`. */
+bool step_names_a_reader(const struct step *step);
 /** Whether any of these words asks for help, a version, a list or a dry run. */
 bool words_only_ask(sh_words words);
 

@@ -104,7 +104,7 @@ const char *proof_advice(scope *s, const struct policy *policy, const struct ste
 
 bool proof_blames(const struct line *line, size_t index)
 {
-	return !FIND(step, line->steps,
-	             step != line->steps.at[index] && *step->program &&
-	                     !str_among(step->program, COMPANIONS));
+	return !line->thinned && !FIND(step, line->steps,
+	                               step != line->steps.at[index] && *step->program &&
+	                                       !str_among(step->program, COMPANIONS));
 }

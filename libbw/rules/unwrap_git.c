@@ -46,7 +46,7 @@ static const char *alias_of(scope *s, const struct step *step, const char *name,
 /* `git`, then what the alias stands for, then @p rest. */
 static sh_words spelled_out(scope *s, const char *value, sh_words rest)
 {
-	struct sh_tree tree = sh_parse(s, value, strlen(value), 0);
+	struct sh_tree tree = sh_parse(s, value, strlen(value), 0, (struct sh_bounds){ 0 });
 	sh_words words = { 0 };
 
 	PUSH(s, words, (struct sh_word){ "git" });

@@ -247,7 +247,7 @@ static void match_writer(scope *s, struct step *step, const struct writing_comma
 }
 
 /* `scripts/test` is the project's, not the shell's `test`. */
-static bool is_reader(const struct step *step)
+bool step_names_a_reader(const struct step *step)
 {
 	const char *path = step->words.len ? step->words.at->text : step->program;
 
@@ -270,7 +270,7 @@ void match_writes(scope *s, struct step *step)
 	EACH(redirect, step->node->redirects)
 		if ((*redirect)->kind == SH_WRITES)
 			PUSH(s, step->writes, (struct written){ (*redirect)->word, step->typed_in });
-	step->may_write = *step->program && (!is_reader(step) || finder_runs(step));
+	step->may_write = *step->program && (!step_names_a_reader(step) || finder_runs(step));
 	if (!step->may_write)
 		return;
 	add_swept(s, step);

@@ -19,6 +19,8 @@ bool sh_descend(struct sh_parser *p)
 		sh_give_up(p, "it nests too deeply");
 		return false;
 	}
+	if (!sh_has_room(p))
+		return false;
 	p->depth++;
 	return true;
 }

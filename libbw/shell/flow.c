@@ -153,7 +153,7 @@ static void call(struct flow *f, struct sh_function *function, struct shell *she
 static void expand(struct flow *f, const struct sh_word *word, const struct shell *shell, struct context at)
 {
 	f->called += f->calls ? strlen(word->text) / 16 + 1 : 0;
-	EACH(inner, word->inner)
+	EACH(inner, sh_inner(word))
 		walk_apart(f, *inner, shell, at);
 }
 
@@ -422,13 +422,16 @@ static bool call_mentioned(struct flow *f, struct context at)
 	return leaves;
 }
 
-struct sh_line sh_read(scope *s, const char *text, size_t len, struct sh_place place, int depth)
+struct sh_line sh_read(scope *s, const char *text, size_t len, struct sh_place place, int depth,
+                       struct sh_bounds bounds)
 {
-	struct sh_tree tree = sh_parse(s, text, len, depth);
-	struct sh_line line = { .problem = tree.problem, .too_deep = tree.too_deep };
+	struct sh_tree tree = sh_parse(s, text, len, depth, bounds);
+	struct sh_line line = { .problem = tree.problem, tree.too_deep, tree.too_large, tree.thinned };
 	struct flow f = { s, &line };
 	struct context at = { place, place.exit_masking == SH_DECIDES };
 
+	if (tree.too_large)
+		return line;
 	walk(&f, tree.root, &(struct shell){ .dirs.dir = place.dir }, at);
 	bool leaves_unseen = call_mentioned(&f, at);
 

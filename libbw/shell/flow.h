@@ -35,11 +35,12 @@ struct sh_command {
 struct sh_line {
 	VEC(struct sh_command) commands;
 	const char *problem;
-	bool too_deep;
+	bool too_deep, too_large, thinned; /* As in struct sh_tree. One that is too large has no commands. */
 };
 
 /** Read @p text as if it stood at @p place, inside @p depth shells. */
-struct sh_line sh_read(scope *s, const char *text, size_t len, struct sh_place place, int depth);
+struct sh_line sh_read(scope *s, const char *text, size_t len, struct sh_place place, int depth,
+                       struct sh_bounds bounds);
 
 /** Completes "its exit code is hidden because ...". */
 const char *sh_masking_text(enum sh_exit_masking exit_masking);

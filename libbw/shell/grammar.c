@@ -111,8 +111,7 @@ static void read_array(struct sh_parser *p, struct sh_word *assignment)
 	for (skip_lines(p); sh_at_word(p); skip_lines(p)) {
 		struct sh_word item = sh_read_word(p);
 
-		EACH(inner, item.inner)
-			PUSH(p->s, assignment->inner, *inner);
+		sh_add_inner(p->s, assignment, sh_inner(&item));
 	}
 	assignment->dynamic = true;
 	expect_parenthesis(p);
@@ -121,9 +120,12 @@ static void read_array(struct sh_parser *p, struct sh_word *assignment)
 static struct sh_node *finish_function(struct sh_parser *p, struct sh_node *node)
 {
 	node->kind = SH_FUNCTION;
+	PUSH(p->s, p->tree->functions, node->words.at->text);
 	skip_lines(p);
 	if (sh_descend(p)) {
+		p->tree->in_functions++;
 		PUSH(p->s, node->parts, parse_command(p));
+		p->tree->in_functions--;
 		p->depth--;
 	}
 	return node;
@@ -308,11 +310,11 @@ static struct sh_node *parse_command(struct sh_parser *p)
 	struct sh_node *node = p->stuck ? NULL : parse_compound(p);
 
 	if (!node)
-		return parse_simple(p);
+		return sh_weighed(p, parse_simple(p));
 	do
 		sh_skip_blanks(p);
 	while (sh_read_redirect(p, node));
-	return node;
+	return sh_weighed(p, node);
 }
 
 static bool take_pipe(struct sh_parser *p)
@@ -333,7 +335,7 @@ static struct sh_node *simplest(struct sh_parser *p, struct sh_node *node)
 	struct sh_node *only = node->parts.at[0];
 
 	if (node->parts.len > 1 || node->negated)
-		return node;
+		return sh_weighed(p, node);
 	scope_release(p->s, (void *)node->parts.at);
 	scope_release(p->s, node);
 	return only;
@@ -354,7 +356,9 @@ static struct sh_node *parse_pipeline(struct sh_parser *p)
 	PUSH(p->s, node->parts, parse_command(p));
 	while (take_pipe(p)) {
 		skip_lines(p);
-		PUSH(p->s, node->parts, parse_command(p));
+		struct sh_mark mark = sh_mark(p);
+
+		sh_add_part(p, node, parse_command(p), mark);
 	}
 	return simplest(p, node);
 }
@@ -366,8 +370,11 @@ static struct sh_node *parse_chain(struct sh_parser *p)
 	PUSH(p->s, node->parts, parse_pipeline(p));
 	for (bool after_or; (after_or = take_operator(p, "||")) || take_operator(p, "&&");) {
 		skip_lines(p);
-		PUSH(p->s, node->parts, parse_pipeline(p));
-		LAST(node->parts)->after_or = after_or;
+		struct sh_mark mark = sh_mark(p);
+		struct sh_node *part = parse_pipeline(p);
+
+		part->after_or = after_or;
+		sh_add_part(p, node, part, mark);
 	}
 	return simplest(p, node);
 }
@@ -389,10 +396,12 @@ static struct sh_node *parse_list(struct sh_parser *p)
 	size_t line_start = 0, fallible = p->tree->fallible;
 
 	for (skip_lines(p); !at_end_of_list(p);) {
-		PUSH(p->s, node->parts, parse_chain(p));
-		if (take_operator(p, "&"))
-			LAST(node->parts)->background = true;
-		else if (!take_separator(p))
+		struct sh_mark mark = sh_mark(p);
+		struct sh_node *part = parse_chain(p);
+		bool background = part->background = take_operator(p, "&");
+
+		sh_add_part(p, node, part, mark);
+		if (!background && !take_separator(p))
 			break;
 		if (!skip_lines(p) || at_end_of_list(p))
 			continue;
@@ -401,7 +410,7 @@ static struct sh_node *parse_list(struct sh_parser *p)
 		fallible = p->tree->fallible;
 	}
 	p->depth--;
-	return node;
+	return sh_weighed(p, node);
 }
 
 struct sh_node *sh_parse_substitution(struct sh_parser *p)
@@ -428,7 +437,7 @@ struct sh_node *sh_parse_text(const struct sh_parser *outer, const char *text)
 	struct sh_parser p = { outer->s, text, outer->depth, .tree = outer->tree };
 	struct sh_node *all = node_new(&p, SH_LIST);
 
-	for (int tries = 0; *p.at && !p.tree->too_deep && tries < SH_DEEPEST; tries++) {
+	for (int tries = 0; *p.at && !p.tree->too_deep && !p.tree->too_large && tries < SH_DEEPEST; tries++) {
 		const char *start = p.at;
 		struct sh_node *list = parse_list(&p);
 
@@ -440,12 +449,12 @@ struct sh_node *sh_parse_text(const struct sh_parser *outer, const char *text)
 			p.at += sh_ends_word(*start) ? 1 : strcspn(start, " \t\n;&|()<>");
 		p.stuck = false;
 	}
-	return all;
+	return sh_weighed(&p, all);
 }
 
-struct sh_tree sh_parse(scope *s, const char *text, size_t len, int depth)
+struct sh_tree sh_parse(scope *s, const char *text, size_t len, int depth, struct sh_bounds bounds)
 {
-	struct sh_tree tree = { 0 };
+	struct sh_tree tree = { .bounds = bounds };
 	buf clean = { 0 };
 
 	/* A shell that is given a NUL drops it, or stops there. Read everything that could run. */

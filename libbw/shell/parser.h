@@ -38,7 +38,27 @@ bool sh_take(struct sh_parser *p, const char *text);
 void sh_skip_blanks(struct sh_parser *p);
 bool sh_ends_word(char c);
 
+/* thinning.c */
+struct sh_mark {
+	uint64_t allocations;
+	struct sh_pool pool;
+	const char *problem;
+	size_t documents;
+};
+/** False, and stuck, once the line has taken all the memory that it may. */
+bool sh_has_room(struct sh_parser *p);
+/** The text of a finished word. This may release @p text. */
+const char *sh_keep_text(struct sh_parser *p, buf *text);
+/** @p node, which is complete, with its weight. */
+struct sh_node *sh_weighed(struct sh_parser *p, struct sh_node *node);
+struct sh_mark sh_mark(const struct sh_parser *p);
+/** Forget what was read since @p mark, if that can be done. */
+bool sh_give_back(struct sh_parser *p, struct sh_mark mark);
+/** Add @p part, read since @p mark, to a list, chain or pipeline, unless an earlier part stands for it. */
+void sh_add_part(struct sh_parser *p, struct sh_node *node, struct sh_node *part, struct sh_mark mark);
+
 /* words.c */
+void sh_add_inner(scope *s, struct sh_word *word, sh_nodes substitutions);
 bool sh_at_word(const struct sh_parser *p);
 struct sh_word sh_read_word(struct sh_parser *p);
 /** If `((` here opens arithmetic, not two subshells, read through its `))` into @p word. */

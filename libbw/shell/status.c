@@ -114,5 +114,5 @@ bool sh_only_captures(const struct sh_node *node)
 {
 	const struct sh_word *assignment = bare_assignment(node);
 
-	return assignment && assignment->inner.len == 1 && assignment->substitutes;
+	return assignment && sh_inner(assignment).len == 1 && assignment->substitutes;
 }

@@ -10,6 +10,7 @@ struct builder {
 	struct sh_word word;
 	buf text;
 	int enclosed; /* Expansions open around this point. */
+	bool thinned; /* A substitution that only reads was left out. */
 };
 
 static void read_dollar(struct builder *b, bool in_quotes);
@@ -25,6 +26,30 @@ static void expect(struct sh_parser *p, const char *closer, const char *problem)
 {
 	if (!p->stuck && !sh_take(p, closer))
 		sh_give_up(p, problem);
+}
+
+void sh_add_inner(scope *s, struct sh_word *word, sh_nodes substitutions)
+{
+	if (substitutions.len && !word->inner)
+		word->inner = NEW(s, sh_nodes);
+	EACH(each, substitutions)
+		PUSH(s, *word->inner, *each);
+}
+
+static void add_substitution(struct builder *b, struct sh_node *list, struct sh_mark mark)
+{
+	if (list->weight == SH_READS_ONLY && list->parts.len && sh_give_back(b->p, mark))
+		b->thinned = true;
+	else
+		sh_add_inner(b->p->s, &b->word, (sh_nodes){ &list, 1 });
+	sh_has_room(b->p);
+}
+
+static void read_substitution(struct builder *b)
+{
+	struct sh_mark mark = sh_mark(b->p);
+
+	add_substitution(b, sh_parse_substitution(b->p), mark);
 }
 
 static void read_single(struct builder *b)
@@ -98,6 +123,7 @@ static void read_backquotes(struct builder *b, bool in_quotes)
 {
 	struct sh_parser *p = b->p;
 	const char *start = p->at++;
+	struct sh_mark mark = sh_mark(p);
 	buf inside = { 0 };
 
 	for (; *p->at && *p->at != '`'; p->at++) {
@@ -106,7 +132,7 @@ static void read_backquotes(struct builder *b, bool in_quotes)
 		buf_char(p->s, &inside, *p->at);
 	}
 	expect(p, "`", "a ` quote is never closed");
-	PUSH(p->s, b->word.inner, sh_parse_text(p, buf_text(&inside)));
+	add_substitution(b, sh_parse_text(p, buf_text(&inside)), mark);
 	b->word.substitutes |= !b->enclosed;
 	keep_as_typed(b, b->text.len, start);
 }
@@ -121,8 +147,7 @@ static void read_weak_single(struct builder *b)
 	/* Other shells end the expansion there. */
 	if (memchr(p->at, '}', len))
 		sh_doubt(p, "a ' quote inside \"${...}\" hides a brace");
-	EACH(inner, inside.inner)
-		PUSH(p->s, b->word.inner, *inner);
+	sh_add_inner(p->s, &b->word, sh_inner(&inside));
 	read_single(b);
 }
 
@@ -148,7 +173,7 @@ static void read_nested(struct builder *b, char open, char close, bool single_qu
 		} else if (close == '}' && sh_take(p, "'")) {
 			read_weak_single(b);
 		} else if (single_quotes && (sh_take(p, "<(") || sh_take(p, ">("))) {
-			PUSH(p->s, b->word.inner, sh_parse_substitution(p));
+			read_substitution(b);
 		} else {
 			level += (size_t)(*p->at == open) - (size_t)(*p->at == close);
 			keep(b, *p->at == '\\' && p->at[1] ? 2 : 1);
@@ -211,7 +236,7 @@ static void read_dollar(struct builder *b, bool in_quotes)
 	} else if (sh_take(p, "(")) {
 		size_t fallible = p->tree->fallible;
 
-		PUSH(p->s, b->word.inner, sh_parse_substitution(p));
+		read_substitution(b);
 		b->word.substitutes |= !b->enclosed && p->tree->fallible == fallible;
 	} else if (sh_take(p, "{")) {
 		/* From bash 5.3, `${ command; }` runs a command. */
@@ -284,7 +309,9 @@ static void read_plain(struct builder *b, struct brackets *open)
 
 static struct sh_word finish(struct builder *b)
 {
-	b->word.text = buf_text(&b->text);
+	b->word.text = sh_keep_text(b->p, &b->text);
+	b->word.substitutes &= !b->thinned;
+	sh_has_room(b->p);
 	return b->word;
 }
 
@@ -312,7 +339,7 @@ struct sh_word sh_read_word(struct sh_parser *p)
 			read_backquotes(&b, false);
 		} else if (at_process_substitution(start)) {
 			p->at += 2;
-			PUSH(p->s, b.word.inner, sh_parse_substitution(p));
+			read_substitution(&b);
 			keep_as_typed(&b, len_before, start);
 		} else if (strchr("?*+@!", *start) && start[1] == '(') { /* An extended glob. */
 			p->at += 2;

@@ -13,6 +13,7 @@ fresh install; `BW=PREFIX/bin/bw python3 tests/stories/test_NAME.py` runs it aga
 import json
 import os
 import re
+import resource
 import shlex
 import shutil
 import subprocess
@@ -82,6 +83,15 @@ def policy(check=None, rules=None, **sections):
     for name, value in sections.items():
         document[name] = {**document.get(name, {}), **value} if isinstance(value, dict) else value
     return document
+
+
+def capped(memory=64 << 20, seconds=10):
+    """Options for Scratch.run or an Agent: each process may have so many bytes, and so much CPU time."""
+    def limit():
+        resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
+        resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
+    # A sanitizer needs more than that by itself.
+    return {} if re.search(rb"__[at]san_init", BW.read_bytes()) else {"preexec_fn": limit}
 
 
 class Scratch:

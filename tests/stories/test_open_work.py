@@ -1,12 +1,10 @@
 """Task documents and spec changes are one kind of work, and the workflow's parts know each other."""
-import re
-import resource
 import time
 from unittest import mock
 
 import chain
 import suite
-from harness import BW, STATE, Agent, Story
+from harness import STATE, Agent, Story, capped
 from reviews import BLOCKER, reviewed
 from words_project import furnish, tdd_policy
 
@@ -207,9 +205,7 @@ class Load(Story):
     def test_a_document_at_its_limit_takes_at_most_twenty_times_its_size(self):
         repo = self.repo()
         text = "## Tasks\n" + "".join(f"- [ ] T{n:05} {'Wire the lamp. ' * 4}\n" for n in range(1, 56_001))
-        capped = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_DATA, (20 * len(text),) * 2)}
-        if re.search(rb"__[at]san_init", BW.read_bytes()):
-            self.skipTest("a sanitizer needs more than that by itself")
+        caps = capped(20 * len(text))
         repo.write("odd/tasks/big.md", text)
-        self.assertIn("0 of 56000 tasks done", Agent(repo, **capped).greeting.context)
-        self.assertExit(repo.bw("task", "add", "More", **capped), 0, "T56001")
+        self.assertIn("0 of 56000 tasks done", Agent(repo, **caps).greeting.context)
+        self.assertExit(repo.bw("task", "add", "More", **caps), 0, "T56001")

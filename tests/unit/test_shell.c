@@ -2,9 +2,11 @@
 #include "rows.h"
 #include "shell/flow.h"
 
+#include <stdlib.h>
+
 static struct sh_line read_line(scope *s, const char *text)
 {
-	return sh_read(s, text, strlen(text), (struct sh_place){ "." }, 0);
+	return sh_read(s, text, strlen(text), (struct sh_place){ "." }, 0, (struct sh_bounds){ 0 });
 }
 
 /* Each command's words, parted by commas. A ~ marks a word whose value is not in its text. */
@@ -296,10 +298,112 @@ static const struct row limits[] = {
 	{ "${x:-@}", "64" }, { "if a; then @; fi", "64" },
 };
 
+/* `r` only reads and `w` may write. Every other command matters. */
+static enum sh_weight weigh(const struct sh_node *node, void *arg)
+{
+	const char *name = node->kind == SH_SIMPLE ? node->words.at->text : "";
+
+	(void)arg;
+	return str_eq(name, "r") ? SH_READS_ONLY : str_eq(name, "w") ? SH_MAY_WRITE : SH_MATTERS;
+}
+
+static struct sh_line read_thinned(scope *s, const char *text)
+{
+	return sh_read(s, text, strlen(text), (struct sh_place){ "." }, 0,
+	               (struct sh_bounds){ .weigh = weigh });
+}
+
+static const char *left_after_thinning(scope *s, const char *given)
+{
+	struct sh_line line = read_thinned(s, given);
+	strs names = { 0 };
+
+	EACH(command, line.commands)
+		if (command->node->words.len && command->node->kind == SH_SIMPLE)
+			PUSH(s, names, command->node->words.at->text);
+	return strs_join(s, &names, " ");
+}
+
+static const struct row thinnings[] = {
+	{ "r | r | r", "r" },
+	{ "r; w; r; w; t; r; r", "r w t r" },
+	{ "r && r || r && r || r", "r r" },
+	{ "r; r & r & r", "r r" },
+	{ "r; (r; r); if r; then r; fi; (r; t)", "r r t" },
+	{ "r; r $(r) `r`; r $(t)", "r t r" },
+	{ "t $(r) $(w)", "w t" },
+	{ "r; false; cd a; r", "r false cd r" },
+	{ "r() { t; }; w; r", "w t" },
+	{ "f() { w; r; }; r() { t; }; f", "w t" },
+	{ "t <<E; r; (r\n$(a)\nE\n)", "a t r r" },
+	{ "r; r <<E\n$(t)\nE", "r t r" },
+};
+
+static const char *random_line(scope *s, unsigned *seed, int depth)
+{
+	static const char *const simple[] = { "r", "r",    "r",     "r",      "w",    "w",
+		                              "t", "cd a", "false", "exit 0", "[ a ]" };
+	static const char *const joints[] = { "; ", "\n", " && ", " || ", " | ", " & " };
+	static const char *const around[][2] = { { "(", " )" },
+		                                 { "r $( ", " )" },
+		                                 { "x=$( ", " )" },
+		                                 { "while r; do ", "; done" },
+		                                 { "if ", "; then t; fi" } };
+	buf text = { 0 };
+
+	for (int left = 1 + rand_r(seed) % 8; left--;) {
+		const char *const *ends = around[(size_t)rand_r(seed) % COUNT(around)];
+
+		if (depth && rand_r(seed) % 5 == 0)
+			buf_fmt(s, &text, "%s%s%s", ends[0], random_line(s, seed, depth - 1), ends[1]);
+		else
+			buf_str(s, &text, simple[(size_t)rand_r(seed) % COUNT(simple)]);
+		buf_str(s, &text, left ? joints[(size_t)rand_r(seed) % COUNT(joints)] : "");
+	}
+	return text.at;
+}
+
+/* Where each `t` stands, and whether something may write before it. */
+static const char *what_matters(scope *s, struct sh_line line)
+{
+	buf text = { 0 };
+	bool written = false;
+
+	EACH(command, line.commands) {
+		const char *name = command->node->words.len ? command->node->words.at->text : "";
+		struct sh_place at = command->place;
+
+		if (str_eq(name, "t"))
+			buf_fmt(s, &text, "%d %s %d %d%d%d%d, ", written, str_or(at.dir, "?"),
+			        at.exit_masking, at.background, at.repeated, at.conditional, at.fed);
+		written = str_eq(name, "w") || (written && !str_eq(name, "t"));
+	}
+	return str_fmt(s, "%s%d", buf_text(&text), written);
+}
+
+/* The first of a seed's lines that thinning changes. */
+static const char *thinning_changes(scope *s, const char *given)
+{
+	unsigned seed = (unsigned)strtoul(given, NULL, 10), thinned = 0;
+
+	for (int i = 0; i < 2000; i++) {
+		const char *text = random_line(s, &seed, 2);
+		struct sh_line thin = read_thinned(s, text);
+
+		thinned += thin.thinned;
+		if (!str_eq(what_matters(s, thin), what_matters(s, read_line(s, text))))
+			return text;
+	}
+	return thinned > 500 ? "none" : "too few were thinned to tell";
+}
+
+static const struct row seeds[] = { { "1", "none" }, { "2", "none" }, { "3", "none" } };
+
 int main(void)
 {
 	return RUN_ROWS(words, words_of) + RUN_ROWS(commands, words_of) + RUN_ROWS(documents, words_of) +
 	               RUN_ROWS(mistakes, words_of) + RUN_ROWS(maskings, masking_of) +
-	               RUN_ROWS(dirs, dir_of) + RUN_ROWS(limits, deepest) >
+	               RUN_ROWS(dirs, dir_of) + RUN_ROWS(limits, deepest) +
+	               RUN_ROWS(thinnings, left_after_thinning) + RUN_ROWS(seeds, thinning_changes) >
 	       0;
 }
