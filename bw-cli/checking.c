@@ -2,6 +2,7 @@
 
 #include "check_log.h"
 #include "output.h"
+#include "terminal.h"
 
 #include <signal.h>
 
@@ -18,7 +19,7 @@ int checking_run(struct checking *checking, bw_run *run, bw_error **err)
 	/* The summary is read from the log, and a mask might spoil it. */
 	if (child->log)
 		check_log_save(child->log, bw_run_log_path(run), false);
-	int code = bw_run_end(&checking->status, run, checking->exit_code, err);
+	int code = WITH_PROGRESS(bw_run_end(&checking->status, run, checking->exit_code, err));
 
 	if (child->log)
 		check_log_save(child->log, bw_run_log_path(run), true);

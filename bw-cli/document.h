@@ -4,6 +4,7 @@
 
 #include "base/js.h"
 #include "command.h"
+#include "terminal.h"
 
 /* Parse an answer of the library. */
 json_t *parse_answer(const char *json);
@@ -45,7 +46,7 @@ struct json_reply {
 #define ASK(function, ...)                                                                                   \
 	({                                                                                                   \
 		struct json_reply reply_ = { 0 };                                                            \
-		function(&reply_.json, ##__VA_ARGS__, &reply_.err);                                          \
+		WITH_PROGRESS(function(&reply_.json, ##__VA_ARGS__, &reply_.err));                           \
 		answer_in(&reply_);                                                                          \
 	})
 json_t *answer_in(struct json_reply *reply);

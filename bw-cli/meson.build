@@ -66,6 +66,7 @@ cli_sources = files(
   'ui/acts.c',
   'ui/draw.c',
   'ui/feed.c',
+  'ui/file_events.c',
   'ui/job.c',
   'ui/keys.c',
   'ui/layout.c',
@@ -99,7 +100,7 @@ cli_sources = files(
   'views/tdd.c',
 )
 
-cli_dependencies = [install_dep, libbw_workflow_dep, base_dep, curses]
+cli_dependencies = [install_dep, libbw_workflow_dep, base_dep, curses, threads]
 if self_contained
   subdir_done()
 endif

@@ -17,7 +17,7 @@ int run_check_completion(const struct call *call)
 	bw_evidence *evidence;
 	bw_error *err = NULL;
 
-	if (bw_evidence_open(&evidence, call->repo, NULL, &err))
+	if (WITH_PROGRESS(bw_evidence_open(&evidence, call->repo, NULL, &err)))
 		return fail_with(err);
 	json_t *answer = parse_answer(bw_evidence_json(evidence));
 

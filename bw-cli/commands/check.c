@@ -25,7 +25,7 @@ static int judge_evidence(struct check_round *round)
 	bw_evidence *evidence;
 	bw_error *err = NULL;
 
-	if (bw_evidence_open(&evidence, call->repo, call->arg_count ? call->args : NULL, &err))
+	if (WITH_PROGRESS(bw_evidence_open(&evidence, call->repo, call->arg_count ? call->args : NULL, &err)))
 		return fail_with(err);
 	round->evidence = parse_answer(bw_evidence_json(evidence));
 	bw_evidence_free(evidence);
@@ -148,7 +148,7 @@ static int refresh_check(struct check_round *round, size_t index)
 
 	round->kind = text_at(before, "kind");
 	if (runs) {
-		if (bw_run_begin(&run, round->call->repo, round->kind, NULL, NULL, &err))
+		if (WITH_PROGRESS(bw_run_begin(&run, round->call->repo, round->kind, NULL, NULL, &err)))
 			return fail_with(err);
 		int code = run_logged(round, run, index);
 

@@ -2,6 +2,7 @@
 #include "command.h"
 #include "output.h"
 #include "prefix.h"
+#include "terminal.h"
 
 static int exit_code_of(const struct checking *checking)
 {
@@ -23,7 +24,7 @@ int run_run(const struct call *call)
 
 	if (!dir)
 		return EXIT_USAGE;
-	if (bw_run_begin(&check, call->repo, kind, call->args, dir, &err))
+	if (WITH_PROGRESS(bw_run_begin(&check, call->repo, kind, call->args, dir, &err)))
 		return fail_with(err);
 	int unrecorded = checking_run(&checking, check, &err);
 	const char *summary = checking_summary(&checking);

@@ -19,7 +19,7 @@ struct pace {
 
 /* When idle, these two add up to at most 0.4% of a core. */
 static const struct pace idle_glance = { 330, 1, 3600 }, idle_all = { 1000, 30, 3600 };
-static const struct pace active = { 8, 0.2, 5 };
+static const struct pace active = { 8, 0.2, 5 }, stirred_glance = { 3, 0.2, 0.7 };
 
 enum source { STATUS, AGENTS, TASKS, TDD, REVIEW, CHANGES, UNDO, SOURCES };
 static const char *const source_names[] = { "status", "agents", "tasks", "tdd", "review", "changes", "undo" };
@@ -56,8 +56,12 @@ static json_t *failure(const char *message)
 }
 
 /* The job. It prints a line for each source, so those before a crash still arrive. */
-static int read_sources(const void *feed)
+static int read_sources(const void *given)
 {
+	const struct feed *feed = given;
+
+	if (feed->whole && feed->events.new_folders)
+		file_events_cover(&feed->events, feed->repo);
 	for (enum source source = STATUS; source < sources_end(feed); source++) {
 		const json_t *answer = read_source(feed, source);
 
@@ -82,6 +86,8 @@ static bool take_documents(struct feed *feed, const char *output, const char *wh
 			continue;
 		js_put(command_scope, feed->data, source_names[source], answer);
 		changed = true;
+		if (source != AGENTS)
+			file_events_found_news(&feed->events);
 		/* The status holds the tree id and the ledger's length, from which the rest follows. */
 		feed->behind |= !feed->whole && source == STATUS;
 	}
@@ -145,14 +151,23 @@ static bool is_due(struct feed *feed)
 {
 	unsigned long long now = files_stamp(feed);
 
-	feed->behind |= now != feed->stamp;
+	feed->stirred |= file_events_take(&feed->events);
+	feed->behind |= now != feed->stamp || feed->stirred;
 	feed->stamp = now;
 	/* At the start, the checks should not wait for a large diff. */
 	if (!feed->glance.at)
 		return true;
 	feed->whole = is_rested(&feed->all, feed->behind ? &active : &idle_all);
+	if (!feed->whole && feed->stirred)
+		return is_rested(&feed->glance, &stirred_glance);
 	return feed->whole ||
 	       (!feed->behind && is_rested(&feed->glance, feed->watched ? &active : &idle_glance));
+}
+
+void feed_open(struct feed *feed, bw_repo *repo)
+{
+	*feed = (struct feed){ .repo = repo, .data = js_object(command_scope, "") };
+	file_events_open(&feed->events);
 }
 
 bool feed_step(struct feed *feed)
@@ -161,9 +176,13 @@ bool feed_step(struct feed *feed)
 
 	if (feed->job.pid || !is_due(feed))
 		return changed;
-	feed->behind = feed->watched = false;
-	if (job_start(&feed->job, read_sources, feed))
+	feed->behind &= !feed->whole;
+	feed->watched = feed->stirred = false;
+	if (job_start(&feed->job, read_sources, feed)) {
+		feed->events.new_folders &= !feed->whole;
+		file_events_reading(&feed->events);
 		return changed;
+	}
 	const char *why = str_fmt(command_scope, "Cannot start to read this: %s.", strerror(errno));
 
 	return take_documents(feed, "", why) || changed;

@@ -9,6 +9,7 @@
 #define CLI_UI_FEED_H
 
 #include "document.h"
+#include "ui/file_events.h"
 #include "ui/job.h"
 
 /* One way of reading: when it last ended, and its CPU time. */
@@ -16,7 +17,6 @@ struct last_read {
 	double at, cost;
 };
 
-/* Set `repo` and `data`, an empty object. */
 struct feed {
 	bw_repo *repo;
 	json_t *data;
@@ -27,9 +27,13 @@ struct feed {
 	bool whole;   /* The job reads everything, not only the status and the agents. */
 	bool behind;  /* Something has changed since everything was read. */
 	bool watched; /* The person has pressed a key since the last reading. */
+	bool stirred; /* A file has changed since the last reading began. */
+	struct file_events events;
 	struct last_read glance, all;
 	unsigned long long stamp;
 };
+
+void feed_open(struct feed *feed, bw_repo *repo);
 
 /* Collect a reading that has ended, and start one that is due. True if `data` has changed. */
 bool feed_step(struct feed *feed);

@@ -106,7 +106,7 @@ int workspace_run(bw_repo *repo)
 	if (!(w->self = own_path()) || screen_open(stop_jobs))
 		return EXIT_NO;
 	pen_prepare();
-	w->feed = (struct feed){ .repo = repo, .data = js_object(command_scope, "") };
+	feed_open(&w->feed, repo);
 	fill_lists(w);
 	double drawn = -redraw_every;
 	/* What outlives a round is in the workspace, which holds its own references. */

@@ -1,5 +1,6 @@
 #include "api/handles.h"
 #include "base/mask.h"
+#include "gate/gate.h"
 
 #define GATES_OWN "evidence call tool action session turn completion agent policy ask work ledger"
 
@@ -10,9 +11,17 @@ int bw_ledger_verify(char **json, bw_repo *repo, bw_progress_fn progress, void *
 	GIVE_JSON(json, err, ledger_verify(&report, s, repo->repo->state_dir, progress, arg));
 }
 
+static int repair(json_t **report, scope *s, const struct repo *repo, bool apply)
+{
+	TRY(ledger_repair(report, s, repo->state_dir, apply));
+	if (json_is_true(js_get(*report, "repaired")))
+		witnesses_dismiss(s, repo);
+	return 0;
+}
+
 int bw_ledger_repair(char **json, bw_repo *repo, int apply, bw_error **err)
 {
-	GIVE_JSON(json, err, ledger_repair(&report, s, repo->repo->state_dir, apply));
+	GIVE_JSON(json, err, repair(&report, s, repo->repo, apply));
 }
 
 int bw_ledger_read(bw_repo *repo, const bw_ledger_filter *filter, bw_record_fn each, void *arg,

@@ -77,6 +77,25 @@ int bw_repo_complete_tree(char **id, bw_repo *repo, const char *revision, bw_err
 	                  err);
 }
 
+static int list_folders(json_t **report, scope *s, struct worktree *worktree)
+{
+	struct snapshot *files;
+
+	TRY(worktree_snapshot_of(&files, s, worktree, NULL));
+
+	strs folders = snapshot_folders(s, files);
+
+	*report = js_array(s);
+	EACH_OF(folder, folders)
+		js_add(s, *report, js_text(s, folder));
+	return 0;
+}
+
+int bw_repo_folders(char **json, bw_repo *repo, bw_error **err)
+{
+	GIVE_JSON(json, err, list_folders(&report, s, worktree_now(s, repo)));
+}
+
 static json_t *session_report(scope *s, const struct session *session)
 {
 	json_t *evidence = js_array(s);

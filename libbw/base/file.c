@@ -252,3 +252,14 @@ void file_remove(const char *path)
 	if (unlink(path) < 0 && errno != ENOENT)
 		nftw(path, remove_one, 16, FTW_DEPTH | FTW_PHYS);
 }
+
+void dir_remove_older(scope *s, const char *dir, int64_t age_ms)
+{
+	strs names = dir ? dir_list(s, dir) : (strs){ 0 };
+	struct stat st;
+
+	EACH_OF(name, names)
+		if (stat(path_join(s, dir, name), &st) == 0 &&
+		    clock_now() - st.st_mtime * (int64_t)SECOND > age_ms)
+			file_remove(path_join(s, dir, name));
+}

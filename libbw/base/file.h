@@ -45,5 +45,7 @@ int dir_read(strs *out, scope *s, const char *path);
 strs dir_list(scope *s, const char *path);
 /** Remove a file or a whole folder, as far as that is possible. */
 void file_remove(const char *path);
+/** Remove what in @p dir, which may be NULL, was last written more than @p age_ms ago. */
+void dir_remove_older(scope *s, const char *dir, int64_t age_ms);
 
 #endif

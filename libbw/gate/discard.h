@@ -3,6 +3,7 @@
 #define BW_GATE_DISCARD_H
 
 #include "gate/own_work.h"
+#include "gate/persons_lines.h"
 #include "git/points.h"
 
 /** What a call puts at risk in one repository. */

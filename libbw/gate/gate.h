@@ -67,12 +67,13 @@ void session_tell(struct gate *g, struct worktree *worktree, const char *note);
 
 /* lost_state.c */
 
-#define LOST_STATE_KIND "lost-state"
 /** Once the ledger on disk knows the acting session. */
 void witness_leave(struct gate *g, const struct worktree *worktree);
 /** Under the lock, for a session that the ledger does not know: if it once did, block side effects. */
 void witness_check(struct gate *g, const struct worktree *worktree);
 void witnesses_prune(scope *s);
+/** After a repair, which has told the person what was lost. */
+void witnesses_dismiss(scope *s, const struct repo *repo);
 
 /* held_policy.c: after a call, hold back what it has loosened in the policy. */
 void gate_notice_policy_change(struct gate *g, struct worktree *worktree);

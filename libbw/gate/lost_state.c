@@ -8,12 +8,17 @@
 #include "ledger/search.h"
 
 #define WITNESSES "bw/sessions"
+#define LOST_STATE_KIND "lost-state"
+
+static const char *prefix_of(scope *s, const struct repo *repo)
+{
+	return str_fmt(s, "%.16s-", hash_name(s, LIST(repo->state_dir)));
+}
 
 static const char *witness_of(const struct gate *g, const struct worktree *worktree)
 {
-	return path_in_state(
-	        g->s, str_fmt(g->s, WITNESSES "/%s",
-	                      hash_name(g->s, LIST(worktree->repo->state_dir, g->who.host, g->who.session))));
+	return path_in_state(g->s, str_fmt(g->s, WITNESSES "/%s%s", prefix_of(g->s, worktree->repo),
+	                                   hash_name(g->s, LIST(g->who.host, g->who.session))));
 }
 
 void witness_leave(struct gate *g, const struct worktree *worktree)
@@ -26,14 +31,22 @@ void witness_leave(struct gate *g, const struct worktree *worktree)
 
 void witnesses_prune(scope *s)
 {
-	const char *dir = path_in_state(s, WITNESSES);
+	dir_remove_older(s, path_in_state(s, WITNESSES), 14 * (int64_t)DAY);
+}
+
+void witnesses_dismiss(scope *s, const struct repo *repo)
+{
+	const char *dir = path_in_state(s, WITNESSES), *markers = path_join(s, repo->state_dir, "sessions");
 	strs names = dir ? dir_list(s, dir) : (strs){ 0 };
-	struct stat st;
 
 	EACH_OF(name, names)
-		if (stat(path_join(s, dir, name), &st) == 0 &&
-		    clock_now() - st.st_mtime * (int64_t)SECOND > 14 * (int64_t)DAY)
+		if (str_starts(name, prefix_of(s, repo)))
 			file_remove(path_join(s, dir, name));
+	/* Without its marker, a session that goes on leaves a new witness. */
+	names = dir_list(s, markers);
+	EACH_OF(name, names)
+		if (!strchr(name, '.'))
+			file_remove(path_join(s, markers, name));
 }
 
 /* What may have happened is unknown, so it stands in the ledger as just that. */
@@ -41,15 +54,11 @@ void witness_check(struct gate *g, const struct worktree *worktree)
 {
 	scope *s = g->s;
 	const char *witness = witness_of(g, worktree);
-	json_t *records, *repairs;
+	json_t *records;
 
 	if (!witness || !path_exists(witness) ||
 	    search_session(&records, s, worktree->ledger, g->who.session) < 0 || json_array_size(records) ||
 	    FIND(action, worktree->ledger->state->actions, str_eq(action->kind, LOST_STATE_KIND)))
-		return;
-	/* Whoever ran `bw repair` has been told what was lost. */
-	if (search_records(&repairs, s, worktree->ledger, RECORD_LEDGER_REPAIRED, "") == 0 &&
-	    json_array_size(repairs))
 		return;
 	struct action action = { worktree_actor(worktree, &g->who), str_fmt(s, "act_%s", hash_uuid(s)),
 		                 LOST_STATE_KIND, .command = "whatever this session did earlier" };

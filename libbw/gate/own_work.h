@@ -16,18 +16,4 @@ buf own_work_read(const struct gate *g, const struct worktree *worktree);
 /** Whether, by those notes, the agent was the last to write this. */
 bool own_work_has(const buf *notes, const struct stat *st);
 
-/** Hashes of the lines that are not blank, sorted. */
-typedef VEC(uint64_t) line_set;
-
-line_set lines_of(scope *s, const buf *text);
-/** Those of @p lines that @p others has, or else those that it lacks. */
-line_set lines_filter(scope *s, line_set lines, line_set others, bool has);
-
-/**
- * Where the person's uncommitted lines of a file are noted once the agent writes to it. An empty note stands
- * for the whole of a file that is too large for that.
- */
-const char *persons_lines_path(const struct gate *g, const struct worktree *worktree, const char *path);
-bool persons_lines_read(line_set *out, scope *s, const char *note);
-
 #endif

@@ -124,14 +124,7 @@ void prelude_unwrap(struct gate *g, const char *call)
 
 void prelude_prepare(struct gate *g)
 {
-	const char *dir = calls_dir(g->s);
-	strs names = dir ? dir_list(g->s, dir) : (strs){ 0 };
-	struct stat st;
-
 	if (g->event.prelude)
 		make_links(g->s);
-	EACH_OF(name, names)
-		if (stat(path_join(g->s, dir, name), &st) == 0 &&
-		    clock_now() - st.st_mtime * (int64_t)SECOND > DAY)
-			file_remove(path_join(g->s, dir, name));
+	dir_remove_older(g->s, calls_dir(g->s), DAY);
 }

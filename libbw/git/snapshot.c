@@ -179,6 +179,27 @@ int scan_nested(scope *s, struct scan *scan, const struct repo *inner, const cha
 	return 0;
 }
 
+strs snapshot_folders(scope *s, const struct snapshot *snapshot)
+{
+	const struct nodes *nodes = &snapshot->nodes;
+	VEC(uint32_t) found = { 0 };
+	strs paths = { 0 };
+
+	PUSH(s, found, 0);
+	PUSH(s, paths, ".");
+	for (size_t i = 0; i < found.len; i++)
+		EACH_CHILD(child, nodes, found.at[i])
+		{
+			if (NODE(nodes, child)->kind != NODE_DIR)
+				continue;
+			PUSH(s, found, child);
+			PUSH(s, paths,
+			     str_fmt(s, "%s%s%s", i ? paths.at[i] : "", i ? "/" : "",
+			             node_name(nodes, child)));
+		}
+	return paths;
+}
+
 const char *snapshot_id_of(scope *s, const struct snapshot *snapshot, const char *path)
 {
 	const struct node *node = nodes_find(s, &snapshot->nodes, path);

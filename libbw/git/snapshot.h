@@ -27,6 +27,8 @@ int snapshot_complete(const char **tree, scope *s, const struct repo *repo, cons
 /** A digest of all that a deploy may ship: the complete tree and hidden edits, without progress documents. */
 const char *snapshot_shipped(scope *s, const struct snapshot *snapshot);
 
+/** Every folder that was looked into, outermost first. */
+strs snapshot_folders(scope *s, const struct snapshot *snapshot);
 /** The id of a file or folder, or NULL if it is absent. */
 const char *snapshot_id_of(scope *s, const struct snapshot *snapshot, const char *path);
 /** The paths of the hidden edits that touch @p within, or of all if that is empty. */
@@ -48,8 +50,6 @@ bool snapshot_line_changes(file_changes *out, scope *s, const struct repo *repo,
                            const char *to);
 /** A file of a snapshot's or a commit's tree. NULL if it is absent, pruned or over 1 MiB. */
 const char *snapshot_file_text(scope *s, const struct repo *repo, const char *tree, const char *path);
-/** The text files of such a tree that hold @p text. */
-strs snapshot_files_holding(scope *s, const struct repo *repo, const char *tree, const char *text);
 
 /** Remove old snapshots and other disposable files, at most once an hour. */
 void snapshot_prune(scope *s, const struct repo *repo);

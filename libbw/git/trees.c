@@ -123,20 +123,3 @@ const char *snapshot_file_text(scope *s, const struct repo *repo, const char *tr
 		return NULL;
 	return ask(&text, s, repo, LIST("cat-file", "blob", words.at[2]), NULL) ? buf_text(&text) : NULL;
 }
-
-strs snapshot_files_holding(scope *s, const struct repo *repo, const char *tree, const char *text)
-{
-	buf found = { 0 };
-
-	if (!tree || *tree == '-')
-		return (strs){ 0 };
-	/* Git complains of a blob that it cannot find, and goes on. */
-	ask(&found, s, repo,
-	    LIST("grep", "-lIFz", "--no-color", "--no-recurse-submodules", "-e", text, tree, "--"), NULL);
-
-	strs paths = strs_fields(s, &found);
-
-	EACH(path, paths)
-		*path += strlen(tree) + 1;
-	return paths;
-}

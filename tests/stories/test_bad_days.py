@@ -5,7 +5,8 @@ import shutil
 
 import chain
 from effects import WAIT, EffectStory, outcomes, permissive, wait_for
-from harness import STATE, Agent
+from harness import LEDGER, STATE, Agent
+from terminal import Terminal
 
 
 class LostState(EffectStory):
@@ -26,6 +27,14 @@ class LostState(EffectStory):
         repo, agent = self.start()
         shutil.rmtree(repo.dir / STATE)
         self.assertMentions(agent.propose("ls").notice, "vanished")
+
+    def test_a_repair_answers_for_what_it_lost_and_no_later_loss(self):
+        repo, agent = self.start()
+        (repo.dir / LEDGER).unlink()
+        self.assertExit(repo.bw("repair", "--yes"), 0)
+        self.assertRuns(agent, "./deploy.sh")
+        shutil.rmtree(repo.dir / STATE)
+        self.assertDenied(agent.propose("./deploy.sh"), "vanished")
 
     def test_a_new_session_starts_afresh(self):
         repo, _ = self.start()
@@ -66,6 +75,15 @@ class HeldLock(EffectStory):
         with open(repo.dir / STATE / "ledger.flock") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             self.assertDenied(agent.propose("./deploy.sh"), "keeps holding")
+
+
+class Progress(EffectStory):
+    def test_long_work_on_a_terminal_says_that_it_goes_on(self):
+        repo, _ = self.start()
+        with open(repo.dir / STATE / "ledger.flock") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            terminal = Terminal(repo, "status").answer("Still working: 1s", "")
+        self.assertExit(terminal.finish(), 0, "\r\x1b[K", "On main")
 
 
 class Bounds(EffectStory):

@@ -1,8 +1,12 @@
 """`bw ui`, on a real screen in tmux."""
 import os
 import re
+import shutil
 import signal
+import sys
+import time
 import unicodedata
+import unittest
 
 from harness import BW, LEDGER, POLICY, TIMED_OUT, Agent, Story, policy
 from scene import scene
@@ -247,6 +251,39 @@ class Text(Workspace):
         ui.press("4").shows(*(word + r"%s%n\x1b[2J" for word in ("name", "line", "task", "word")),
                             r"\x07\u202e caf\xe9^M", *TITLES)
         self.assertNotEqual(ui.value("pane_title"), "title")
+
+
+@unittest.skipUnless(sys.platform == "linux", "elsewhere the screen only looks from time to time")
+class News(Workspace):
+    def slow_to_look_at(self):
+        """Each look costs so much that an idle screen would take minutes to look again."""
+        repo = self.repo()
+        repo.write(".gitignore", "*.log\n")
+        repo.write(".gitattributes", "app.txt filter=slow\n")
+        repo.program("git", f"""case $* in *write-tree*)
+            echo >> ~/looks; i=0; while [ $((i += 1)) -lt 100000 ]; do :; done;; esac
+            exec {shutil.which("git")} "$@" """)
+        repo.sh("git config filter.slow.clean cat")
+        repo.commit()
+        Agent(repo).bash("./check.sh")
+        ui = self.open(repo, size=WIDE)
+        ui.shows("1/1 fresh")
+        ui.lacks("Reading…")
+        return repo, ui
+
+    def test_an_edit_shows_at_once_and_an_ignored_log_keeps_nobody_busy(self):
+        repo, ui = self.slow_to_look_at()
+
+        def is_left_alone():
+            before = repo.read("../looks")
+            for number in range(12):
+                repo.write("server.log", f"{number}\n")
+                time.sleep(0.2)
+            return repo.read("../looks") == before
+        for name in ("first.txt", "second.txt"):
+            eventually(is_left_alone, lambda: "it keeps looking")
+            repo.write(f"new/deep/{name}", "new\n")
+            ui.shows("stale", name)
 
 
 class Faults(Workspace):

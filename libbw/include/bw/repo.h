@@ -48,6 +48,14 @@ BW_API int bw_repo_tree(char **id, bw_repo *repo, const char *revision, bw_error
 BW_API int bw_repo_complete_tree(char **id, bw_repo *repo, const char *revision, bw_error **err);
 
 /**
+ * The folders that hold what bw_repo_complete_tree() looks at, as a JSON list of paths from the root, which
+ * is ".". They are for a program that wants the system to tell it of changes. Those inside a submodule or a
+ * nested repository are left out.
+ * @since 0.2
+ */
+BW_API int bw_repo_folders(char **json, bw_repo *repo, bw_error **err);
+
+/**
  * The recent sessions of every worktree, oldest first, as JSON. A session that worked in several
  * has an entry for each. `tree` is where it began, `completeTree` the same by bw_repo_complete_tree(),
  * and `lastTree` where its latest turn
