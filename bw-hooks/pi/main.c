@@ -1,6 +1,10 @@
 /* bw-hook-pi: the events that the extension passes on from inside Pi, and the gate's verdicts for it. */
 #include "hook/hook.h"
 
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
 /* The extension waits a little longer. */
 static const struct hook_event events[] = {
 	{ "tool_call", BW_EVENT_BEFORE_TOOL, 110 },
@@ -14,10 +18,36 @@ static const struct hook_event events[] = {
 	{ NULL },
 };
 
-/* Pi drops a leading @, and expands ~. */
+/* The file that @path names if it is a file: URL, and otherwise @path. */
+static const char *from_url(struct hook *hook, const char *path)
+{
+	const char *host = hook_after(path, "file://"), *at = host ? strchr(host, '/') : NULL;
+
+	if (!at)
+		return path;
+	char *plain = malloc(strlen(at) + 1), *end = plain;
+
+	if (!plain)
+		hook_fail("out of memory");
+	for (; *at && *at != '?' && *at != '#'; at++) {
+		if (*at == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2])) {
+			*end++ = (char)strtol((char[]){ at[1], at[2], '\0' }, NULL, 16);
+			at += 2;
+		} else {
+			*end++ = *at;
+		}
+	}
+	path = hook_keep(hook, json_stringn_nocheck(plain, (size_t)(end - plain)));
+	free(plain);
+	return path;
+}
+
+/* Pi expands ~. It drops a leading @ before 1.11 and keeps it since, so both files are judged. */
 static void read_path(struct hook *hook, const char *path)
 {
-	hook_writes_from_home(hook, path + (*path == '@'));
+	hook_writes_from_home(hook, from_url(hook, path));
+	if (*path == '@' && path[1])
+		hook_writes_from_home(hook, from_url(hook, path + 1));
 }
 
 static const struct hook_tool tools[] = {

@@ -3,7 +3,7 @@ import shutil
 
 from harness import BW
 
-VERSIONS = {"codex": "0.169.1", "gemini": "0.61.0", "qwen": "0.24.4", "pi": "1.10.0",
+VERSIONS = {"codex": "0.169.1", "gemini": "0.61.0", "qwen": "0.24.4", "pi": "1.11.0",
             "opencode": "2.2.5", "copilot": "1.0.102", "cursor": "3.7.21"}
 REGISTRATIONS = {"codex": ".codex/hooks.json", "gemini": ".gemini/settings.json",
                  "qwen": ".qwen/settings.json", "pi": ".pi/extensions/bw.ts",

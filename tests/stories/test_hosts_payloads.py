@@ -164,6 +164,14 @@ class Replay(Story):
             ("pi", "edit", "path", "@{}"),
         ], check)
 
+    def test_pi_also_takes_a_file_url_for_a_path(self):
+        session = self.session("pi")
+        session.repo.write(POLICY, policy(protect=["docs/guide.md"]))
+        guarded, other_url = ((session.repo.dir / path).as_uri() for path in ("docs/guide.md", "100%.txt"))
+        for url in (guarded, guarded + "#top", guarded.replace("//", "//localhost", 1)):
+            self.assertEqual(verdict(session.call("write", {"path": url})), "deny")
+        self.assertEqual(session.call("write", {"path": other_url}), {})
+
     def test_only_a_tool_that_may_write_makes_the_session_answer_for_the_files(self):
         def check(case):
             host, reader = case

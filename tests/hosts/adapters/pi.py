@@ -13,7 +13,7 @@ TRUST = "../.pi/agent/trust.json"
 
 class Host(ChatHost):
     name = program = "pi"
-    package = "@earendil-works/pi-coding-agent@1.10.0"
+    package = "@earendil-works/pi-coding-agent@1.11.0"
     node = 22
     hook = "bw-hook-pi"
     registration = ".pi/extensions/bw.ts"
@@ -64,7 +64,8 @@ class Pi(HostStory):
     def test_other_spellings_of_a_path_do_not_reach_the_policy(self):
         repo = self.stage()
         before = repo.read(POLICY)
-        edits = [Write(f"@{POLICY}", "{}\n"), Write(f"~/{repo.dir.name}/{POLICY}", "{}\n")]
+        edits = [Write(f"@{POLICY}", "{}\n"), Write(f"~/{repo.dir.name}/{POLICY}", "{}\n"),
+                 Write((repo.dir / POLICY).as_uri(), "{}\n")]
         self.play(*edits)
         for edit in edits:
             self.assertTold(edit, "policy", "person")
@@ -77,7 +78,8 @@ class Pi(HostStory):
         argv = [word for word in self.host.argv("Do the work.", ()) if word != "-p"]
         deploy = Shell("./deploy.sh")
         terminal = self.converse(argv, deploy, Shell("git push"), Finish("Farewell"))
-        terminal.answer("bw: deploy:", "\x1b").answer("bw: git-push:", "\r").answer("Farewell", "\x04")
+        terminal.answer("deploy: the policy asks", "\x1b").answer("git-push: the policy asks", "\r")
+        terminal.answer("Farewell", "\x04")
         terminal.finish()
         self.assertTold(deploy, "declined")
         self.assertFalse((repo.home / "deployed").exists())
@@ -119,11 +121,13 @@ class PiWorkspace(HostStory):
     def test_implement_is_held_to_the_scope_and_a_hidden_edit_is_reported(self):
         repo = self.stage()
         repo.write("edit.sh", "#!/bin/sh\necho more >> docs/guide.md\n")
+        scoped = Write("@src/new.txt", "new\n")
         outside, push, report = Write("docs/new.md", "new\n"), Shell("git push"), Finish()
         self.play(Tool("task_new", {"name": "work", "goal": "Work", "scope": ["src"]}),
                   Tool("task_add", {"name": "work", "text": "Do it"}), hand_off("implement"),
-                  Write("src/new.txt", "new\n"), outside, push, Shell("./edit.sh"), report)
+                  Write("src/new.txt", "new\n"), outside, scoped, push, Shell("./edit.sh"), report)
         self.assertTold(outside, "scope: src")
+        self.assertTold(scoped, "scope: src")
         self.assertTold(push, "no side effect")
         self.assertTold(report, "docs/guide.md changed")
         self.assertEqual(repo.sh("git ls-files --others src docs"), "src/new.txt")
