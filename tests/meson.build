@@ -3,9 +3,9 @@ python = import('python').find_installation()
 
 # CI has no time to repeat these under the sanitizers. `./dev sanitize` runs them.
 slow = [
-  'agents', 'bad_days', 'caveats', 'claims', 'claude_payloads', 'cli_usage', 'doctor', 'evidence', 'faults', 'github',
-  'grammar', 'hosts_install', 'hosts_payloads', 'huge_lines', 'profiles', 'pushes', 'reader_generated', 'receipts', 'simulation',
-  'tdd', 'tree_random', 'tree_shapes', 'ui',
+  'agents', 'bad_days', 'caveats', 'claims', 'claude_payloads', 'cli_usage', 'doctor', 'evidence',
+  'fault_simulation', 'faults', 'github', 'grammar', 'hosts_install', 'hosts_payloads', 'huge_lines',
+  'profiles', 'pushes', 'reader_generated', 'receipts', 'simulation', 'tdd', 'tree_random', 'tree_shapes', 'ui',
 ]
 
 # Every test_NAME.py in these folders is the test NAME, in a suite named after its folder. A new file is

@@ -54,6 +54,15 @@ static void keep_id(char *into, size_t size, const char *id)
 	snprintf(into, size, "%.*s", id ? (int)strcspn(id, ".,) \n") : 0, id ? id : "");
 }
 
+/* Of a command that failed, or 0. From 128 on it may be the host's doing, at a timeout or an interrupt. */
+static int own_exit_code(const json_t *block)
+{
+	int code = 0;
+	const char *rest = hook_exit_code(&code, hook_after(hook_text(block, "content"), "Exit code "));
+
+	return rest && (!*rest || *rest == '\n') && code < 128 ? code : 0;
+}
+
 static void read_result(struct search *search, const json_t *record, const json_t *block)
 {
 	const json_t *response = json_object_get(record, "toolUseResult");
@@ -68,7 +77,10 @@ static void read_result(struct search *search, const json_t *record, const json_
 		if (!settled(search))
 			search->result = BW_RESULT_RUNNING;
 	} else if (response || json_is_true(json_object_get(block, "is_error"))) {
-		search->result = BW_RESULT_ENDED;
+		int code = json_is_true(json_object_get(block, "is_error")) ? own_exit_code(block) : 0;
+
+		search->result = code ? BW_RESULT_EXITED : BW_RESULT_ENDED;
+		search->exit_code = code;
 	}
 }
 

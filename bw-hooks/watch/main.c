@@ -91,6 +91,22 @@ static int start_recorder(const char *self, const char *role, char **argv, int c
 	return ours;
 }
 
+/* Gives a recorder that has answered, or -1. One that dies first gets a second try, lest a repeat go through.
+ */
+static int ask_recorder(unsigned char *need, const char *self, const char *role, char **argv, int count)
+{
+	for (int tries = 0; tries < 2; tries++) {
+		int recorder = start_recorder(self, role, argv, count);
+
+		if (recorder < 0 || !can_read(recorder))
+			break;
+		if (read(recorder, need, 1) == 1)
+			return recorder;
+		close(recorder);
+	}
+	return -1;
+}
+
 static _Noreturn void refuse(int recorder)
 {
 	char text[4096];
@@ -234,10 +250,10 @@ int main(int argc, char **argv)
 	bool found = process_own_file(self, sizeof(self));
 	const char *file = program_find(argv[0], self);
 	int recorder = file && found && (!linked || may_be_side_effect(argv))
-	                       ? start_recorder(self, linked ? "effects" : "all", argv, argc)
+	                       ? ask_recorder(&need, self, linked ? "effects" : "all", argv, argc)
 	                       : -1;
 
-	if (recorder < 0 || !can_read(recorder) || read(recorder, &need, 1) != 1 || need == BW_WATCH_NOTHING)
+	if (recorder < 0 || need == BW_WATCH_NOTHING)
 		program_become(file, argv, shell);
 	if (need == BW_WATCH_REFUSE)
 		refuse(recorder);

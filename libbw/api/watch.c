@@ -74,7 +74,10 @@ int bw_watch_end(bw_watch *watch, int exit_code, const char *output, size_t len,
 
 void bw_watch_free(bw_watch *watch)
 {
-	scope_free(watch ? watch->gate.s : NULL);
+	if (!watch)
+		return;
+	watch_abandon(&watch->watch);
+	scope_free(watch->gate.s);
 }
 
 int bw_watch_prelude(char **path, bw_error **err)

@@ -105,7 +105,7 @@ int file_lock(scope *s, const file *f, int64_t timeout_ms)
 	for (int tries = 0; flock(f->fd, LOCK_EX | LOCK_NB) < 0; tries++) {
 		if (errno != EWOULDBLOCK && errno != EINTR)
 			return fail_errno(s, "lock", f->path);
-		if (clock_ticks() > deadline)
+		if (clock_ticks() >= deadline)
 			return fail(s, BW_ETIMEOUT, "another process keeps holding %s; try again", f->path);
 		clock_sleep(tries < 50 ? 1 : 5);
 		s->waited += clock_ticks() - last;

@@ -69,8 +69,13 @@ void session_tell(struct gate *g, struct worktree *worktree, const char *note);
 
 /** Once the ledger on disk knows the acting session. */
 void witness_leave(struct gate *g, const struct worktree *worktree);
-/** Under the lock, for a session that the ledger does not know: if it once did, block side effects. */
-void witness_check(struct gate *g, const struct worktree *worktree);
+/**
+ * Under the lock, for a session that the ledger does not know: if it once did, block side effects.
+ * @return Whether its shell had the prelude.
+ */
+bool witness_check(struct gate *g, const struct worktree *worktree);
+/** Whether a watched session is running here that the ledger, as last read if at all, has forgotten. */
+bool witnesses_miss_session(scope *s, const struct worktree *worktree);
 void witnesses_prune(scope *s);
 /** After a repair, which has told the person what was lost. */
 void witnesses_dismiss(scope *s, const struct repo *repo);

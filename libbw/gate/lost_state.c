@@ -1,11 +1,15 @@
 /*
  * A ledger that is deleted cannot say so. So each session that it has heard of leaves a witness outside the
- * repository, and a session with a witness but no record has lost its state.
+ * repository, and a session with a witness but no record has lost its state. A witness is empty unless the
+ * session is watched. Then it holds the id and the stamp of the host's process.
  */
 #include "base/clock.h"
 #include "base/path.h"
+#include "base/platform.h"
 #include "gate/gate.h"
 #include "ledger/search.h"
+
+#include <stdlib.h>
 
 #define WITNESSES "bw/sessions"
 #define LOST_STATE_KIND "lost-state"
@@ -21,12 +25,30 @@ static const char *witness_of(const struct gate *g, const struct worktree *workt
 	                                   hash_name(g->s, LIST(g->who.host, g->who.session))));
 }
 
+static const char *process_text(scope *s, long long pid, const char *stamp)
+{
+	return str_fmt(s, "%lld:%s", pid, str_or(stamp, ""));
+}
+
+static strs witnesses_of(scope *s, const struct repo *repo)
+{
+	const char *dir = path_in_state(s, WITNESSES), *prefix = prefix_of(s, repo);
+	strs names = dir ? dir_list(s, dir) : (strs){ 0 }, paths = { 0 };
+
+	EACH_OF(name, names)
+		if (str_starts(name, prefix))
+			PUSH(s, paths, path_join(s, dir, name));
+	return paths;
+}
+
 void witness_leave(struct gate *g, const struct worktree *worktree)
 {
+	const struct session *session = worktree_session(worktree, &g->who);
 	const char *witness = witness_of(g, worktree);
+	const char *text = session->prelude ? process_text(g->s, session->pid, session->process) : "";
 
 	if (witness && dir_make(g->s, path_parent(g->s, witness), 0700) == 0)
-		file_replace(g->s, witness, "", 0, 0);
+		file_replace(g->s, witness, text, strlen(text), 0);
 }
 
 void witnesses_prune(scope *s)
@@ -36,30 +58,37 @@ void witnesses_prune(scope *s)
 
 void witnesses_dismiss(scope *s, const struct repo *repo)
 {
-	const char *dir = path_in_state(s, WITNESSES), *markers = path_join(s, repo->state_dir, "sessions");
-	strs names = dir ? dir_list(s, dir) : (strs){ 0 };
+	const char *markers = path_join(s, repo->state_dir, "sessions");
+	strs witnesses = witnesses_of(s, repo), names = dir_list(s, markers);
 
-	EACH_OF(name, names)
-		if (str_starts(name, prefix_of(s, repo)))
-			file_remove(path_join(s, dir, name));
+	EACH_OF(witness, witnesses)
+		file_remove(witness);
 	/* Without its marker, a session that goes on leaves a new witness. */
-	names = dir_list(s, markers);
 	EACH_OF(name, names)
 		if (!strchr(name, '.'))
 			file_remove(path_join(s, markers, name));
 }
 
+bool witnesses_miss_session(scope *s, const struct worktree *worktree)
+{
+	strs witnesses = witnesses_of(s, worktree->repo);
+
+	EACH_OF(witness, witnesses) {
+		const char *text = str_or(file_read_line(s, witness), "");
+		long pid = strtol(text, NULL, 10);
+
+		if (pid && str_eq(text, process_text(s, pid, platform_process_stamp(s, pid))) &&
+		    !(worktree->ledger &&
+		      FIND(session, worktree->ledger->state->sessions, session->pid == pid)))
+			return true;
+	}
+	return false;
+}
+
 /* What may have happened is unknown, so it stands in the ledger as just that. */
-void witness_check(struct gate *g, const struct worktree *worktree)
+static void record_loss(struct gate *g, const struct worktree *worktree)
 {
 	scope *s = g->s;
-	const char *witness = witness_of(g, worktree);
-	json_t *records;
-
-	if (!witness || !path_exists(witness) ||
-	    search_session(&records, s, worktree->ledger, g->who.session) < 0 || json_array_size(records) ||
-	    FIND(action, worktree->ledger->state->actions, str_eq(action->kind, LOST_STATE_KIND)))
-		return;
 	struct action action = { worktree_actor(worktree, &g->who), str_fmt(s, "act_%s", hash_uuid(s)),
 		                 LOST_STATE_KIND, .command = "whatever this session did earlier" };
 	struct action_update end = action_update_of(&action, BW_OUTCOME_UNKNOWN,
@@ -71,4 +100,18 @@ void witness_check(struct gate *g, const struct worktree *worktree)
 	PUSH(s, g->notices,
 	     str_fmt(s, "%s. None may start until you run `bw reconcile %.12s --outcome success --note TEXT`",
 	             end.detail, action.id));
+}
+
+bool witness_check(struct gate *g, const struct worktree *worktree)
+{
+	const char *witness = witness_of(g, worktree);
+	json_t *records;
+
+	if (!witness || !path_exists(witness))
+		return false;
+	if (search_session(&records, g->s, worktree->ledger, g->who.session) == 0 &&
+	    !json_array_size(records) &&
+	    !FIND(action, worktree->ledger->state->actions, str_eq(action->kind, LOST_STATE_KIND)))
+		record_loss(g, worktree);
+	return *str_or(file_read_line(g->s, witness), "");
 }

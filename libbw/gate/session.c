@@ -31,11 +31,13 @@ void session_start(struct gate *g, const struct worktree *worktree, const struct
 		                   process ? g->event.pid : 0,
 		                   process };
 
-	if (g->who.session && !worktree_session(worktree, &g->who))
-		witness_check(g, worktree);
+	bool was_watched =
+	        g->who.session && !worktree_session(worktree, &g->who) && witness_check(g, worktree);
+
 	if (files)
 		snapshot_complete(&session.complete_tree, s, worktree->repo, files);
-	session.prelude = g->event.type == BW_EVENT_SESSION_START ? g->event.prelude : prelude_in_force(g);
+	session.prelude = g->event.type == BW_EVENT_SESSION_START ? g->event.prelude
+	                                                          : was_watched || prelude_in_force(g);
 	ledger_add(s, worktree->ledger, RECORD_SESSION_STARTED, &session);
 }
 
@@ -77,6 +79,8 @@ void session_touch(struct gate *g, struct worktree *worktree, bool writes)
 	noted = worktree_marker_text(s, worktree, worktree_session(worktree, &g->who)->writer);
 	if (ledger_close(s, worktree->ledger) == 0 && dir_make(s, path_parent(s, marker), 0700) == 0) {
 		witness_leave(g, worktree);
+		/* A disk that is full has no room for a folder, but still for an empty file in one. */
+		spool_dir(s, worktree->repo);
 		file_replace(s, marker, noted, strlen(noted), 0);
 	}
 }

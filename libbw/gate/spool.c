@@ -1,13 +1,14 @@
 /*
  * Results that could not go into the ledger, as in a sandbox where .git is read-only, wait in a spool. Every
  * reader of the ledger sees them, and the next writer takes them in. An empty file stands for a result that
- * was lost, as on a full disk.
+ * was lost, as on a full disk, unless a process has it locked: then that result is still to come.
  */
 #include "base/clock.h"
 #include "base/path.h"
 #include "gate/worktree.h"
 
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -50,17 +51,42 @@ bool spool_holds(scope *s, const struct repo *repo, const char *path)
 	return FIND(dir, dirs, strstr(path, path_base(dir)) && path_inside(path, path_real(s, dir)));
 }
 
+static const char *new_entry(scope *s, const struct repo *repo)
+{
+	const char *dir = spool_dir(s, repo);
+
+	return dir ? str_fmt(s, "%s/%lld-%.8s.json", dir, (long long)clock_now(), hash_uuid(s)) : NULL;
+}
+
+file *spool_expect(scope *s, const struct repo *repo)
+{
+	const char *path = new_entry(s, repo), *scratch = path ? file_scratch_name(s, path) : NULL;
+	file *entry;
+
+	/* It gets its name only once it is locked. */
+	if (!path || file_open(&entry, s, scratch, O_WRONLY | O_CREAT) < 0 || file_lock(s, entry, 0) < 0 ||
+	    rename(scratch, path) < 0)
+		return NULL;
+	entry->path = path;
+	return entry;
+}
+
+void spool_note_loss(scope *s, const struct repo *repo)
+{
+	const char *cause = str_copy(s, s->message), *path = new_entry(s, repo);
+	file *entry;
+
+	if (path && file_open(&entry, s, path, O_WRONLY | O_CREAT) < 0)
+		scope_note(s, "%s", cause);
+}
+
 static int spool_add(scope *s, const struct repo *repo, const struct check_run *run)
 {
-	const char *dir = spool_dir(s, repo), *text = js_dump(s, record_write(s, RECORD_CHECK_RUN, run));
-	const char *path =
-	        dir ? str_fmt(s, "%s/%lld-%.8s.json", dir, (long long)clock_now(), hash_uuid(s)) : NULL;
-	file *lost;
+	const char *path = new_entry(s, repo), *text = js_dump(s, record_write(s, RECORD_CHECK_RUN, run));
 
 	if (path && file_replace(s, path, text, strlen(text), 0) == 0)
 		return 0;
-	if (path)
-		file_open(&lost, s, path, O_WRONLY | O_CREAT);
+	spool_note_loss(s, repo);
 	return BW_EIO;
 }
 
@@ -85,6 +111,19 @@ int worktree_spool_runs(scope *s, struct worktree *worktree, run_list runs)
 	return worktree_read(s, worktree);
 }
 
+/* Whoever expects a result removes its entry before it lets go of the lock. */
+static bool is_abandoned(scope *s, const char *path)
+{
+	file *entry;
+
+	if (file_open(&entry, s, path, O_RDONLY) < 0)
+		return false;
+	bool locked = file_lock(s, entry, 0) == 0;
+
+	scope_release(s, entry);
+	return locked && path_exists(path);
+}
+
 void spool_collect(scope *s, const struct worktree *worktree)
 {
 	strs dirs = spool_dirs(s, worktree->repo);
@@ -96,7 +135,8 @@ void spool_collect(scope *s, const struct worktree *worktree)
 			const char *path = path_join(s, dir, name);
 			buf text;
 
-			if (!str_ends(name, ".json") || file_read(&text, s, path, LARGEST_RESULT) < 0)
+			if (!str_ends(name, ".json") || file_read(&text, s, path, LARGEST_RESULT) < 0 ||
+			    (!text.len && !is_abandoned(s, path)))
 				continue;
 			const json_t *data = js_parse(s, buf_text(&text), text.len, 0, NULL);
 

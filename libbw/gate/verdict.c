@@ -83,4 +83,7 @@ void call_fail_closed(struct gate *g, struct tool_call *c)
 	else if (g->decision == BW_ALLOW)
 		gate_warn(g, c->runs.len ? "record this check, so it will not count"
 		                         : "record this side effect");
+	EACH(run, c->runs)
+		if (g->decision != BW_DENY && !g->dry && !g->watching)
+			spool_note_loss(g->s, run->worktree->repo);
 }

@@ -11,7 +11,8 @@ struct watch {
 	bool under_timeout;
 	struct worktree *worktree;
 	run_list runs;
-	strs actions; /* Their ids. */
+	strs actions;   /* Their ids. */
+	file *expected; /* Stands for the runs' results until they are recorded. */
 };
 
 /** The session in whose shell the command starts, by the ledger as last read; NULL if there is none. */
@@ -23,5 +24,7 @@ int watch_end_actions(struct gate *g, const struct watch *watch, const struct ca
 /** Reads g->event from the other arguments. A refusal is left in @p g. */
 bw_watch_need watch_begin(struct gate *g, struct watch *watch, const char *const *argv, unsigned what);
 int watch_end(struct gate *g, struct watch *watch, int exit_code, const char *output, size_t len);
+/** Instead of watch_end(): the command never came to an end of its own, which proves nothing. */
+void watch_abandon(struct watch *watch);
 
 #endif

@@ -9,6 +9,6 @@ if cc.has_link_argument('-Wl,--wrap=write')
 endif
 
 if not darwin
-  shared_module('kill', 'kill.c', name_prefix: '', dependencies: dependency('dl'),
+  shared_module('strike', 'strike.c', name_prefix: '', dependencies: dependency('dl'),
     override_options: ['b_sanitize=none'])
 endif

@@ -200,8 +200,8 @@ class Repo(Scratch):
         return {result["kind"]: result for result in results}[kind]
 
     def records(self, record_type=None):
-        """The ledger's records, oldest first."""
-        lines = (self.dir / LEDGER).read_bytes().splitlines() if (self.dir / LEDGER).exists() else []
+        """The ledger's records, oldest first. A last line with no end is none."""
+        lines = (self.dir / LEDGER).read_bytes().split(b"\n")[:-1] if (self.dir / LEDGER).exists() else []
         return [record for record in map(json.loads, lines) if record_type in (None, record["type"])]
 
 

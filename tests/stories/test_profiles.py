@@ -11,7 +11,7 @@ from pathlib import Path
 from clients import VERSIONS, with_clients
 from harness import BW, Agent, Story
 
-KILL = Path(os.environ.get("BW_BUILD", "")).resolve() / "tests/faults/kill.so"
+KILL = Path(os.environ.get("BW_BUILD", "")).resolve() / "tests/faults/strike.so"
 SHARE = BW.parent.parent / "share/bw"
 STORE = "../.config/bw/profiles.json"
 CLAUDE = ".claude/settings.local.json"
@@ -256,7 +256,7 @@ class Kills(Profiles):
         old, outcomes = "a", set()
         for step in itertools.count(1):
             new, words = switch(step, old)
-            done = repo.run([BW, "profile", *words], env={**preload, "KILL_AT": str(step)})
+            done = repo.run([BW, "profile", *words], env={**preload, "STRIKE_AT": str(step)})
             host = {model.split("-")[0] for model in claude_models(repo).values()}
             self.assertIn(host, ({old}, {new}), step)
 

@@ -55,7 +55,15 @@ bw_watch_need watch_begin(struct gate *g, struct watch *watch, const char *const
 		return need;
 	call_prepare_runs(g, c);
 	watch->runs = call_open_runs(g, c, watch->worktree);
+	watch->expected = watch->runs.len ? spool_expect(s, watch->worktree->repo) : NULL;
 	return watch->runs.len ? BW_WATCH_OUTPUT : need;
+}
+
+void watch_abandon(struct watch *watch)
+{
+	if (watch->expected)
+		file_remove(watch->expected->path);
+	watch->expected = NULL;
 }
 
 const struct session *watch_session(struct gate *g, const struct worktree *worktree)
@@ -101,6 +109,9 @@ int watch_end(struct gate *g, struct watch *watch, int exit_code, const char *ou
 		                                                                     : BW_RESULT_EXITED,
 		                exit_code, .tests = runner_read_summary(s, output, len), .output_seen = len };
 	struct snapshot *after;
+	const file *expected = watch->expected;
+
+	watch->expected = NULL;
 	int code = watch->actions.len ? watch_end_actions(g, watch, &end) : 0;
 
 	if (!watch->runs.len)
@@ -113,5 +124,8 @@ int watch_end(struct gate *g, struct watch *watch, int exit_code, const char *ou
 		run->wrapped = watch->program;
 		run_close(s, run, watch->worktree, after, &end);
 	}
-	return worktree_record_runs(s, watch->worktree, watch->runs);
+	TRY(worktree_record_runs(s, watch->worktree, watch->runs));
+	if (expected)
+		file_remove(expected->path);
+	return 0;
 }
