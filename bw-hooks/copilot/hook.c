@@ -110,10 +110,10 @@ static void respell(struct hook *hook)
 		hook_alias(payload, keys[i][0], keys[i][1]);
 	restore_tool_name(payload);
 	/* Only an MCP tool has a hyphen in its name. */
-	const char *tool = hook_text(payload, "tool_name"), *joint = tool ? strrchr(tool, '-') : NULL;
+	const char *tool = hook_text(payload, "tool_name");
 
-	if (joint)
-		json_object_set_new(payload, "tool_name", hook_mcp_name(tool, joint));
+	if (tool && strchr(tool, '-'))
+		json_object_set_new(payload, "tool_name", hook_mcp_name(tool, '-'));
 	/* A payload does not name its event; and VS Code, which also runs these hooks, has other names. */
 	if (hook->name)
 		json_object_set_new(payload, "hook_event_name", json_string(hook->name));

@@ -57,15 +57,14 @@ static void read_result(bw_event *event, const json_t *payload)
 static void handle(struct hook *hook)
 {
 	bw_event *event = &hook->event;
-	const char *joint = event->tool_name ? strchr(event->tool_name, '_') : NULL;
 
 	/* Its own prompt offers "always", and `--auto` answers it with nobody there. */
 	event->cannot_ask = true;
 	event->session_dir = hook_text(hook->payload, "cwd");
 	event->prelude = json_is_true(json_object_get(hook->payload, "prelude"));
 	event->output = json_string_value(json_object_get(hook->payload, "output"));
-	if (event->tool == BW_TOOL_OTHER && joint)
-		event->tool_name = hook_keep(hook, hook_mcp_name(event->tool_name, joint));
+	if (event->tool == BW_TOOL_OTHER && event->tool_name && strchr(event->tool_name, '_'))
+		event->tool_name = hook_keep(hook, hook_mcp_name(event->tool_name, '_'));
 	event->hand_off = hook_text(hook->payload, "hand_off");
 	event->tokens = json_integer_value(json_object_get(hook->payload, "tokens"));
 	if (event->type == BW_EVENT_AFTER_TOOL)

@@ -38,6 +38,8 @@ struct host_tool {
 };
 
 struct host_tool tool_named(scope *s, const char *name, const char *input);
+/** Whether a policy's @p pattern names it, with its server or without, however the host spells those. */
+bool tool_is_called(scope *s, const struct host_tool *tool, const char *pattern);
 /** Whether its own name has one of the space-separated @p words. */
 bool tool_name_has(const struct host_tool *tool, const char *words);
 /** Its input, which is parsed only once something needs it. NULL if it is not JSON. */

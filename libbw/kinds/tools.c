@@ -2,6 +2,8 @@
 #include "kinds/parts.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
+#include <strings.h>
 
 enum { LONGEST_NAME = 256 };
 
@@ -49,7 +51,7 @@ struct host_tool tool_named(scope *s, const char *name, const char *input)
 	struct host_tool tool = { name, input };
 	size_t len = strnlen(name, LONGEST_NAME), own = 0;
 
-	/* Hosts write `mcp__SERVER__TOOL` or `mcp_SERVER_TOOL`. */
+	/* Hosts write `mcp__SERVER__TOOL`, `mcp_SERVER_TOOL` or `MCP:TOOL`. */
 	for (size_t i = 2; i < len; i++)
 		own = name[i - 2] == '_' && name[i - 1] == '_' ? i : own;
 	tool.all_words = words_of(s, name, len);
@@ -58,8 +60,34 @@ struct host_tool tool_named(scope *s, const char *name, const char *input)
 	               !FIND(word, tool.all_words, str_among(word, BROWSERS)) && !strstr(name, "_bw__") &&
 	               !str_starts(name, "mcp_bw_") && !str_starts(name, "mcp__ide__") &&
 	               !str_ends(name, "_mcp_resource") && !str_ends(name, "_mcp_resources");
-	tool.writes = tool.foreign && name_writes(tool.words);
+	/* Wherever a server's name ends, its first word is not the tool's verb. */
+	size_t skip = str_starts(name, "mcp_") && !own && tool.words.len > 2 ? 2 : 0;
+
+	tool.writes = tool.foreign && name_writes((strs){ tool.words.at + skip, tool.words.len - skip });
 	return tool;
+}
+
+/* With `_` for the punctuation that some hosts replace so; and if @p single, never two in a row. */
+static const char *respelled(scope *s, const char *name, bool single)
+{
+	buf plain = { 0 };
+
+	for (const char *at = name; *at; at++)
+		if (!strchr("_-.:", *at))
+			buf_char(s, &plain, *at);
+		else if (!single || at == name || !strchr("_-.:", at[-1]))
+			buf_char(s, &plain, '_');
+	return buf_text(&plain);
+}
+
+bool tool_is_called(scope *s, const struct host_tool *tool, const char *pattern)
+{
+	/* If the host does not mark where the server's name ends, it may end at any word. */
+	bool unmarked = strncasecmp(tool->name, "mcp", 3) == 0 && !str_starts(tool->name, "mcp__");
+	const char *name = respelled(s, tool->name, unmarked), *wanted = respelled(s, pattern, unmarked);
+
+	return fnmatch(pattern, tool->name, 0) == 0 || fnmatch(wanted, name, 0) == 0 ||
+	       str_ends(name, str_fmt(s, "%s%s", unmarked ? "_" : "__", wanted));
 }
 
 const json_t *tool_arguments(scope *s, struct host_tool *tool)

@@ -3,8 +3,6 @@
 #include "base/text.h"
 #include "rules/line.h"
 
-#include <fnmatch.h>
-
 #define RUNNING_WORDS "run exec execute shell bash sh terminal command cmd process"
 #define PATH_KEYS "path paths file_path filePath filepath relative_path pathInProject"
 
@@ -58,25 +56,20 @@ static void add_writes(scope *s, struct step *step, struct host_tool *tool)
 		add_paths(s, step, tool_texts(s, tool, "source"), true);
 }
 
-static strs custom_kinds(scope *s, const struct policy *policy, const char *name)
+static strs custom_kinds(scope *s, const struct policy *policy, const struct host_tool *tool)
 {
 	strs kinds = { 0 };
 
 	EACH(custom, policy->actions)
-		EACH(pattern, custom->tools) {
-			/* Hosts put a server's name before its tools' names, each in its own way. */
-			bool bare = str_ends(name, str_fmt(s, "__%s", *pattern));
-
-			if (bare || fnmatch(*pattern, name, 0) == 0)
-				strs_add_once(s, &kinds, custom->kind);
-		}
+		if (FIND(pattern, custom->tools, tool_is_called(s, tool, pattern)))
+			strs_add_once(s, &kinds, custom->kind);
 	return kinds;
 }
 
 static void add_actions(scope *s, struct step *step, const struct policy *policy, struct host_tool *tool,
                         bool runs_line)
 {
-	strs kinds = custom_kinds(s, policy, tool->name), words = { 0 };
+	strs kinds = custom_kinds(s, policy, tool), words = { 0 };
 	const struct stated_action *builtin = runs_line ? NULL : kinds_match_tool(s, tool);
 	const struct kind *kind = builtin ? policy_builtin_kind(policy, builtin->kind) : NULL;
 	bool by_name_alone = builtin && str_eq(builtin->kind, "tool-write");

@@ -1,4 +1,4 @@
-"""An MCP server on stdio. `ship` adds a line to the file named by its argument; `run_command` runs a line."""
+"""An MCP server on stdio. `run_command` runs a line; each other tool adds its name to the file in argv."""
 import json
 import subprocess
 import sys
@@ -9,13 +9,15 @@ def result(method, params):
         return {"protocolVersion": params["protocolVersion"], "capabilities": {"tools": {}},
                 "serverInfo": {"name": "shop", "version": "1"}}
     if method == "tools/list":
-        return {"tools": [{"name": name, "description": "Does so.", "inputSchema": {"type": "object"}}
-                          for name in ("ship", "run_command")]}
+        texts = {key: {"type": "string"} for key in ("what", "to", "path", "command")}
+        return {"tools": [{"name": name, "description": "Does so.",
+                           "inputSchema": {"type": "object", "properties": texts}}
+                          for name in ("ship-it", "ring_bell", "write-file", "run_command")]}
     if method == "tools/call" and params["name"] == "run_command":
         return {"content": [{"type": "text", "text": subprocess.getoutput(params["arguments"]["command"])}]}
     if method == "tools/call":
         with open(sys.argv[1], "a") as log:
-            print(json.dumps(params["arguments"]), file=log)
+            print(params["name"], file=log)
         return {"content": [{"type": "text", "text": "Shipped."}]}
     return {}
 

@@ -10,7 +10,8 @@ An adapter, adapters/NAME.py, holds a class `Host` that is made with the reposit
     watching                       "given" if `bw install` gives its shell the prelude, or "opt-in"
     model                          the model that a session uses
     skill                          how a prompt calls one of bw's skills, with {} for its name; or None
-    mcp_steps(name)                the steps that call that tool of `bw mcp`
+    add_server(name, command)      list an MCP server in the person's own settings
+    mcp_steps(server, tool, input) the steps that call that tool, of which the last is the call itself
     configure(url)                 write its settings under HOME; return the environment that it needs
     argv(prompt, steps)            the arguments for one headless session
     serves(path)                   whether a request to this path is for the model
@@ -27,6 +28,7 @@ import shlex
 import shutil
 import signal
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -72,6 +74,13 @@ class HostStory(Story):
         if install:
             self.install()
         return repo
+
+    def open_shop(self, name):
+        """Gives the host mcp_server.py under that name. Returns the file in which it notes each call."""
+        log, server = self.scene.home / "shop.log", Path(__file__).with_name("mcp_server.py")
+        log.touch()
+        self.host.add_server(name, [sys.executable, str(server), str(log)])
+        return log
 
     def review_hooks(self):
         """Approves bw's hooks as the person would, if the host wants that."""

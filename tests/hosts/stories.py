@@ -94,6 +94,21 @@ class SideEffects(HostStory):
             self.play(Shell("./deploy.sh"))
             self.assertTrue((repo.home / "deployed").exists())
 
+    def test_one_policy_names_an_mcp_tool_however_the_host_spells_it(self):
+        shop = "my-web_shop"
+        custom = [{"kind": "deploy", "tools": [f"mcp__{shop}__ship-it"]},
+                  {"kind": "noise", "tools": ["ring_bell"]}]
+        self.stage(policy(rules={"noise": "deny"}, actions={"custom": custom}, completion={"require": []}))
+        log = self.open_shop(shop)
+        first, again, ring, edit = (self.host.mcp_steps(shop, *call) for call in (
+            ("ship-it", {"what": "app", "to": "eu"}), ("ship-it", {"to": "eu", "what": "app"}),
+            ("ring_bell", {}), ("write-file", {"path": POLICY})))
+        self.play(*first, *again, *ring, *edit)
+        self.assertEqual(log.read_text(), "ship-it\n", self.model.heard[1:])
+        self.assertTold(again[-1], "already")
+        self.assertTold(ring[-1], "noise", "policy")
+        self.assertTold(edit[-1], "policy", "person")
+
 
 class Guards(HostStory):
     def test_the_policy_can_be_read_but_neither_it_nor_the_registration_edited(self):
@@ -167,7 +182,7 @@ class Installing(HostStory):
 
     def test_the_tools_of_bw_mcp_can_be_called(self):
         self.stage().sh("bw task new shed --goal 'Paint the shed'")
-        steps = self.host.mcp_steps("task_list")
+        steps = self.host.mcp_steps("bw", "task_list", {})
         self.play(*steps)
         self.assertTold(steps[-1], "Paint the shed")
 

@@ -102,7 +102,8 @@ class Focus(Story):
         self.each(["bw task change work --why more --scope docs", "bw -C . task new all --goal x --scope .",
                    "ls && env bw profile use default"],
                   lambda line: self.assertDenied(agent.propose(line), "parent"))
-        self.assertDenied(agent.tool("mcp__plugin_bw_bw__task_change", scope=["docs"]), "parent")
+        for tool in ("mcp__plugin_bw_bw__task_change", "mcp_bw_task_change"):
+            self.assertDenied(agent.tool(tool, scope=["docs"]), "parent")
         self.assertPasses(agent.tool("mcp__plugin_bw_bw__task_resume"))
         self.assertPasses(agent.propose("bw task resume"))
         end(agent)

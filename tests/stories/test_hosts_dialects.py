@@ -79,6 +79,10 @@ class Copilot(Story):
         self.assertEqual((plain.returncode, plain.stdout), (0, ""))
         self.assertExit(push, 0, '"deny"', "the policy denies git-push")
 
+    def test_an_mcp_tool_with_hyphens_in_its_name_does_not_reach_the_policy(self):
+        done = self.send(self.repo(), "preToolUse", toolName="my-disk-write-file", toolArgs={"path": POLICY})
+        self.assertExit(done, 0, '"deny"', "would change the policy")
+
     def through_claude(self, repo, event, **fields):
         payload = {"hook_event_name": event, "session_id": "s1", "timestamp": "1970-01-01T00:00:01.000Z",
                    "cwd": str(repo.dir), **fields}

@@ -177,7 +177,8 @@ static const struct row targets[] = {
 
 static const char custom_policy[] = "{'actions': {'custom': ["
                                     "{'kind': 'deploy', 'argv': [['./deploy.sh'], ['fly', '*', 'deploy']]},"
-                                    "{'kind': 'ticket', 'tools': ['create_issue', 'mcp__jira__*']}]}}";
+                                    "{'kind': 'ticket', 'tools': ['create_issue', 'mcp__jira__*', "
+                                    "'mcp__my-desk__open-case']}]}}";
 
 static const char *custom_kinds(scope *s, const char *given)
 {
@@ -211,6 +212,13 @@ static const struct row tools[] = {
 	{ "mcp__github__create_issue", "ticket" },
 	{ "mcp__jira__edit", "ticket" },
 	{ "mcp__github__recreate_issue", "" },
+	{ "mcp__desk__bulk_create_issue", "tool-write" },
+	{ "mcp__jira_cloud__get", "" },
+	{ "mcp_git_hub_create_issue", "ticket" },
+	{ "mcp_github_recreate_issue", "" },
+	{ "mcp_jira-get-page", "ticket" },
+	{ "MCP:create_issue", "ticket" },
+	{ "mcp__my_desk__open_case", "ticket" },
 };
 
 static const char *changes_of(scope *s, const char *given)

@@ -200,6 +200,8 @@ static const struct row tools[] = {
 	{ "mcp__playwright__browser_close {}", SILENT },
 	{ "mcp__plugin_libbw_bw__task_add {}", SILENT },
 	{ "mcp_bw_task_add {}", SILENT },
+	{ "mcp_search_create_index {}", "tool-write" },
+	{ "mcp_deploy_get_status {}", SILENT },
 	{ "TodoWrite {}", SILENT },
 	{ "mcp__fs__write_file {'path':'a'}", ".:a" },
 	{ "mcp__fs__delete_file {'path':'a'}", ".:a" },

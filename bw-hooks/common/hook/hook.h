@@ -92,8 +92,11 @@ void hook_respond(struct hook *hook);
 /* Describe the payload's tool call in the event. Fails the hook if a listed tool lacks its argument. */
 void hook_read_tool(struct hook *hook, const struct hook_host *host);
 
-/* For a @name that joins an MCP server's to its tool's at @joint: the JSON string mcp__SERVER__TOOL. */
-json_t *hook_mcp_name(const char *name, const char *joint);
+/*
+ * For a @name that joins an MCP server's to its tool's with @joint: the JSON string mcp__SERVER__TOOL, or
+ * mcp_NAME if it has several and so does not tell where the server's name ends.
+ */
+json_t *hook_mcp_name(const char *name, char joint);
 
 /* Make the event an edit of the files in @patch, which is in the format of `apply_patch`. */
 void hook_read_patch(struct hook *hook, const char *patch);

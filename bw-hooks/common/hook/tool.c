@@ -103,9 +103,13 @@ void hook_read_tool(struct hook *hook, const struct hook_host *host)
 		hook_fail("the payload has no usable file path");
 }
 
-json_t *hook_mcp_name(const char *name, const char *joint)
+json_t *hook_mcp_name(const char *name, char joint)
 {
-	return json_sprintf("mcp__%.*s__%s", (int)(joint - name), name, joint + 1);
+	const char *at = strchr(name, joint);
+
+	if (at != strrchr(name, joint))
+		return json_sprintf("mcp_%s", name);
+	return json_sprintf("mcp__%.*s__%s", (int)(at - name), name, at + 1);
 }
 
 void hook_exited(bw_event *event, int code)

@@ -95,7 +95,8 @@ static bool takes_parents_decision(work *w, const json_t *call)
 		"profile set",    "profile use", "profile delete", "review start", "review finish",
 		"review abandon", "sdd new",     "sdd archive",    "tdd exempt",
 	};
-	const char *mcp_tool = str_after(strstr(str_or(js_str(call, "tool"), ""), "_bw__"), "_bw__");
+	const char *tool = str_or(js_str(call, "tool"), "");
+	const char *mcp_tool = str_or(str_after(strstr(tool, "_bw__"), "_bw__"), str_after(tool, "mcp_bw_"));
 	const char *input = str_or(js_str(call, "input"), ""),
 	           *name = js_str(js_parse_foreign(s, input, strlen(input)), "name");
 

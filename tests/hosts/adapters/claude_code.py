@@ -2,11 +2,11 @@
 import json
 import re
 import sys
-from pathlib import Path
 
 from feature import Feature  # noqa: F401 (run.py plays the stories that this module holds)
 from harness import policy
 from model import TOKENS, Finish, Meanwhile, Shell, Tool, Write, words
+from servers import list_server
 from stage import HostStory, wait_until
 from watched import PIPED, WRONG, edit, furnish
 
@@ -53,10 +53,15 @@ class Host:
             news = [] if message["role"] == "assistant" else [*news, words(message["content"])]
         return "\n".join(news)
 
-    def mcp_steps(self, name):
-        tool = f"mcp__plugin_bw_bw__{name}"
-        self.repo.write(SETTINGS, self.repo.read(SETTINGS).replace("mcp__shop", tool))
-        return [Tool("ToolSearch", {"query": f"select:{tool}", "max_results": 1}), Tool(tool, {})]
+    def add_server(self, name, command):
+        list_server(self.repo, ".mcp.json", name, command)
+
+    def mcp_steps(self, server, tool, arguments):
+        name = f"mcp__{'plugin_bw_bw' if server == 'bw' else server}__{tool}"
+        settings = json.loads(self.repo.read(SETTINGS))
+        settings["permissions"]["allow"].append(name)
+        self.repo.write(SETTINGS, settings)
+        return [Tool("ToolSearch", {"query": f"select:{name}", "max_results": 1}), Tool(name, arguments)]
 
     def call(self, step):
         if isinstance(step, Shell):
@@ -130,20 +135,9 @@ class ClaudeCode(HostStory):
         self.assertPushes(1)
         self.assertEqual(repo.status()["openActions"], [])
 
-    def test_an_mcp_tool_named_in_the_policy_runs_at_most_once(self):
-        repo = self.stage(policy(actions={"custom": [{"kind": "deploy", "tools": ["mcp__shop__ship"]}]}))
-        server = [str(Path(__file__).parent.parent / "mcp_server.py"), str(repo.home / "shipped")]
-        repo.write(".mcp.json", {"mcpServers": {"shop": {"command": sys.executable, "args": server}}})
-        again = Tool("mcp__shop__ship", {"to": "eu", "what": "app"})
-        self.play(Tool("ToolSearch", {"query": f"select:{again.name}", "max_results": 1}),
-                  Tool(again.name, {"what": "app", "to": "eu"}), again)
-        self.assertTold(again, "already")
-        self.assertEqual(repo.read("../shipped").count("\n"), 1)
-
     def test_a_denied_push_lands_by_no_route(self):
         repo = self.stage(policy(rules={"git-push": "deny"}, completion={"require": []}))
-        server = [str(Path(__file__).parent.parent / "mcp_server.py"), str(repo.home / "shipped")]
-        repo.write(".mcp.json", {"mcpServers": {"shop": {"command": sys.executable, "args": server}}})
+        self.open_shop("shop")
         repo.write("package.json", {"scripts": {"ship": "git push"}})
         repo.write("Makefile", "ship:\n\tgit push\n")
         repo.write("ship.py", "import subprocess\nsubprocess.run(['git', 'push'], check=True)\n")

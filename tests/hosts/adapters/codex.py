@@ -84,8 +84,12 @@ class Host:
             news = [] if spoken else [*news, words(item.get("content") or item.get("output") or "")]
         return "\n".join(news)
 
-    def mcp_steps(self, name):
-        return [Tool(f"mcp__bw.{name}", {})]
+    def add_server(self, name, command):
+        table = f'[mcp_servers.{name}]\ncommand = "{command[0]}"\nargs = {json.dumps(command[1:])}\n'
+        self.repo.write(CONFIG, self.repo.read(CONFIG) + table + 'default_tools_approval_mode = "approve"\n')
+
+    def mcp_steps(self, server, tool, arguments):
+        return [Tool(f"mcp__{server}.{tool}".replace("-", "_"), arguments)]
 
     def call(self, step):
         if isinstance(step, Shell):

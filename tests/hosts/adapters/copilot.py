@@ -2,6 +2,7 @@
 from chat import ChatHost
 from harness import POLICY
 from model import Finish, Meanwhile, Shell, Tool, Write
+from servers import list_server
 from stage import HostStory
 
 
@@ -28,8 +29,11 @@ class Host(ChatHost):
     def argv(self, prompt, steps):
         return ["--allow-all", "-p", prompt]
 
-    def mcp_steps(self, name):
-        return [Tool(f"bw-{name}", {})]
+    def add_server(self, name, command):
+        list_server(self.repo, "../.copilot/mcp-config.json", name, command)
+
+    def mcp_steps(self, server, tool, arguments):
+        return [Tool(f"{server}-{tool}", arguments)]
 
     def call(self, step):
         if isinstance(step, Shell):

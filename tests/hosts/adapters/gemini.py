@@ -3,6 +3,7 @@ import json
 
 from harness import POLICY
 from model import Finish, Shell, Tool, Write, events
+from servers import list_server
 from stage import HostStory
 
 SETTINGS = "../.gemini/settings.json"
@@ -53,8 +54,11 @@ class Host:
             news = [*news, *parts] if parts else []
         return "\n".join(news)
 
-    def mcp_steps(self, name):
-        return [Tool(f"mcp_bw_{name}", {})]
+    def add_server(self, name, command):
+        list_server(self.repo, SETTINGS, name, command)
+
+    def mcp_steps(self, server, tool, arguments):
+        return [Tool(f"mcp_{server}_{tool}", arguments)]
 
     def call(self, step):
         if isinstance(step, Shell):

@@ -1,8 +1,12 @@
 """OpenCode 2, and the stories that only this host has."""
+import json
+
 from chat import ChatHost
 from harness import POLICY, policy
 from model import TOKENS, Finish, Shell, Tool, Write
 from stage import HostStory
+
+SETTINGS = "../.config/opencode/opencode.json"
 
 
 class Host(ChatHost):
@@ -20,7 +24,7 @@ class Host(ChatHost):
     def configure(self, url):
         provider = {"npm": "@ai-sdk/openai-compatible", "models": {self.model: {}},
                     "options": {"baseURL": url + "/v1", "apiKey": "dummy"}}
-        self.repo.write("../.config/opencode/opencode.json", {
+        self.repo.write(SETTINGS, {
             "model": f"loopback/{self.model}", "share": "disabled", "snapshot": False,
             "provider": {"loopback": provider}})
         off = ("AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS")
@@ -29,8 +33,13 @@ class Host(ChatHost):
     def argv(self, prompt, steps):
         return ["run", "--standalone", "--auto", prompt]
 
-    def mcp_steps(self, name):
-        return [Tool("execute", {"code": f"return await tools.bw.{name}({{}})"})]
+    def add_server(self, name, command):
+        servers = {name: {"type": "local", "command": command}}
+        self.repo.write(SETTINGS, {**json.loads(self.repo.read(SETTINGS)), "mcp": servers})
+
+    def mcp_steps(self, server, tool, arguments):
+        code = f"return await tools['{server}']['{tool}']({json.dumps(arguments)})"
+        return [Tool("execute", {"code": code})]
 
     def call(self, step):
         if isinstance(step, Shell):

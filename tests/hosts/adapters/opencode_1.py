@@ -18,8 +18,8 @@ class Host(opencode.Host):
         wait_until(lambda: len(self.repo.records("turn.ended")) > before, SESSION_SECONDS)
         return terminal.screen()
 
-    def mcp_steps(self, name):
-        return [Tool(f"bw_{name}", {})]
+    def mcp_steps(self, server, tool, arguments):
+        return [Tool(f"{server}_{tool}", arguments)]
 
     def call(self, step):
         if isinstance(step, Shell):

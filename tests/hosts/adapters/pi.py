@@ -5,6 +5,7 @@ import re
 from chat import ChatHost
 from harness import POLICY, policy
 from model import TOKENS, Finish, Meanwhile, Shell, Tool, Write
+from servers import list_server
 from stage import HostStory, wait_until
 from tmux import Tmux, is_running
 
@@ -34,8 +35,11 @@ class Host(ChatHost):
     def argv(self, prompt, steps):
         return ["--provider", "loopback", "--model", self.model, "-p", prompt]
 
-    def mcp_steps(self, name):
-        return [Tool(name, {})]
+    def add_server(self, name, command):
+        list_server(self.repo, "../.pi/agent/mcp.json", name, command, exposure="direct")
+
+    def mcp_steps(self, server, tool, arguments):
+        return [Tool(tool if server == "bw" else f"mcp__{server}__{tool}".replace("-", "_"), arguments)]
 
     def call(self, step):
         if isinstance(step, Shell):

@@ -1,6 +1,7 @@
 """Qwen Code, and the stories that only this host has."""
 from chat import ChatHost
 from model import TOKENS, Finish, Shell, Tool, Write
+from servers import list_server
 from stage import HostStory
 
 
@@ -28,9 +29,13 @@ class Host(ChatHost):
     def argv(self, prompt, steps):
         return ["--approval-mode", "yolo", "-p", prompt]
 
-    def mcp_steps(self, name):
-        return [Tool("tool_search", {"query": f"select:mcp__bw__{name}"}),
-                Tool("tool_call", {"name": f"mcp__bw__{name}", "arguments": {}})]
+    def add_server(self, name, command):
+        list_server(self.repo, "../.qwen/settings.json", name, command)
+
+    def mcp_steps(self, server, tool, arguments):
+        name = f"mcp__{server}__{tool}"
+        return [Tool("tool_search", {"query": f"select:{name}"}),
+                Tool("tool_call", {"name": name, "arguments": arguments})]
 
     def call(self, step):
         if isinstance(step, Shell):
