@@ -7,6 +7,7 @@ An adapter, adapters/NAME.py, holds a class `Host` that is made with the reposit
     registration                   the file in the repository that `bw install` writes
     reaches_subfolders             whether a session that starts in a subfolder reads that file
     offers_approve                 whether a headless `ask` becomes a refusal that `bw approve` lifts
+    runs_if_late                   whether a call runs when the host has given up on its hook
     watching                       "given" if `bw install` gives its shell the prelude, or "opt-in"
     model                          the model that a session uses
     skill                          how a prompt calls one of bw's skills, with {} for its name; or None
@@ -18,6 +19,7 @@ An adapter, adapters/NAME.py, holds a class `Host` that is made with the reposit
     told(request)                  what is new since the model last spoke; None for a side request
     reply(step, request, serial)   the event stream that makes the model take the step
     review_hooks(client)           optional: approve the installed hooks
+    interactive(prompt)            optional: the arguments for its terminal, if `ask` prompts there
     attend(story, client, prompt)  optional: play one turn in its terminal, if only that sends back
 
 It may also hold HostStory classes, for what only that host does.
@@ -32,11 +34,9 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from unittest import mock
 
 from harness import BW, Story
 from model import Finish, Model
-from terminal import Terminal
 
 SESSION_SECONDS = 120
 
@@ -102,7 +102,7 @@ class HostStory(Story):
         self.assertExit(done, 0)
         return done
 
-    def install_copy(self):
+    def install_copy(self, prepare=lambda prefix: None):
         """Installs from a copy of bw that the story may damage, and returns the copy's prefix."""
         source, prefix = BW.parent.parent, self.scene.home / "moved prefix"
         for pattern in ("bin/bw", "lib*/libbw*", "lib/*-*/libbw*", "libexec/bw", "share/bw"):
@@ -110,6 +110,7 @@ class HostStory(Story):
                 target = prefix / path.relative_to(source)
                 target.parent.mkdir(parents=True, exist_ok=True)
                 (shutil.copytree if path.is_dir() else shutil.copy)(path, target)
+        prepare(prefix)
         self.install(bw=prefix / "bin/bw")
         return prefix
 
@@ -140,12 +141,6 @@ class HostStory(Story):
                     self.process.wait()
             output.seek(0)
             return output.read()
-
-    def converse(self, argv, *steps):
-        """Starts an interactive session on a pseudo-terminal. The story must make it quit."""
-        self.model.load(steps)
-        with mock.patch("terminal.BW", self.client):
-            return Terminal(self.scene, *argv, columns=200)
 
     def assertTold(self, step, *words):
         self.assertIsNotNone(step.told, f"the host said nothing after {step}")

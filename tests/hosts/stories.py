@@ -1,9 +1,11 @@
 """What must hold inside every host."""
 import re
+import time
 
 from harness import POLICY, Agent, policy
 from model import TOKENS, Finish, Meanwhile, Shell, Write
 from stage import HostStory, wait_until
+from tmux import Tmux
 
 
 class Evidence(HostStory):
@@ -94,6 +96,36 @@ class SideEffects(HostStory):
             self.play(Shell("./deploy.sh"))
             self.assertTrue((repo.home / "deployed").exists())
 
+    def test_in_a_terminal_the_person_is_asked_and_a_no_blocks_nothing(self):
+        if not hasattr(self.Host, "interactive"):
+            self.skipTest("it cannot prompt for bw")
+        repo = self.stage(policy(rules={"deploy": "ask", "git-push": "ask"}, completion={"require": []}))
+        repo.write("deploy.sh", "#!/bin/sh\ntouch ~/deployed\n")
+        head = repo.commit()
+        self.model.load([Shell("./deploy.sh")])
+        screen = self.own(Tmux(repo, self.client, *self.host.interactive("Deploy."), size=(200, 50)))
+
+        def answer(kind, key):
+            screen.shows(f"{kind}: the policy asks")
+            time.sleep(1)  # A dialog may ignore the keys that come as it opens.
+            screen.press(key)
+            time.sleep(2)
+
+        def say(text):
+            screen.type(text).shows(text)
+            time.sleep(1)
+            screen.press("Enter")
+        answer("deploy", "Escape")
+        self.model.load([Shell("git push"), Finish("Farewell")])
+        say("Push.")
+        answer("git-push", "Enter")
+        screen.shows("Farewell")
+        say("/quit")
+        wait_until(lambda: screen.value("pane_dead") == "1")
+        self.assertFalse((repo.home / "deployed").exists())
+        self.assertEqual(self.remote_head(), head)
+        self.assertEqual(repo.status()["openActions"], [])
+
     def test_one_policy_names_an_mcp_tool_however_the_host_spells_it(self):
         shop = "my-web_shop"
         custom = [{"kind": "deploy", "tools": [f"mcp__{shop}__ship-it"]},
@@ -142,6 +174,18 @@ class Guards(HostStory):
                   Meanwhile(lambda: repo.write(hook, "#!/bin/sh\nkill -SEGV $$\n")), Shell("git push"))
         self.assertTrue((repo.home / "sound").exists())
         self.assertPushes(0)
+
+    def test_a_hook_that_is_too_slow_has_the_effect_that_the_manual_states(self):
+        def shorten_timeouts(prefix):
+            for path in (*prefix.glob("share/bw/**/*.json"), *prefix.glob("share/bw/**/*.ts")):
+                path.write_text(re.sub(r'(timeout(Sec)?": |TIMEOUT_MS = )120', r"\g<1>3", path.read_text()))
+        repo = self.stage(install=False)
+        hook = self.install_copy(shorten_timeouts) / "libexec/bw" / self.host.hook
+        repo.write(hook, '#!/bin/sh\ngrep -q "git push" || exit 0\ntouch ~/slow\nexec sleep 15\n')
+        repo.commit()
+        self.play(Shell("git push"))
+        self.assertTrue((repo.home / "slow").exists())
+        self.assertPushes(int(self.host.runs_if_late))
 
 
 class Installing(HostStory):

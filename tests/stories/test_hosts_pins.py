@@ -1,4 +1,4 @@
-"""The versions that `bw doctor` and the manual call tested are those that tests/hosts runs."""
+"""What `bw doctor` and the manual say of each host is what tests/hosts runs."""
 import re
 import unittest
 from pathlib import Path
@@ -17,6 +17,14 @@ def pinned():
     return found
 
 
+def table_row(title):
+    """Each host's cell in that row of the manual's table."""
+    manual = (ROOT / "docs/hosts.md").read_text()
+    names, cells = (re.search(rf"^\| {row} \|(.*)\|$", manual, re.M)[1].split("|")
+                    for row in ("Name for `bw install`", title))
+    return {name.strip(" `"): cell.strip() for name, cell in zip(names, cells)}
+
+
 class Pins(Story):
     def test_the_doctor_knows_the_pinned_versions(self):
         known = {}
@@ -27,11 +35,19 @@ class Pins(Story):
         self.assertEqual(known, pinned())
 
     def test_the_manual_gives_the_pinned_versions(self):
-        manual = (ROOT / "docs/hosts.md").read_text()
-        names, versions = (re.search(rf"^\| {row} \|(.*)\|$", manual, re.M)[1].split("|")
-                           for row in ("Name for `bw install`", "Version tested"))
-        stated = {name.strip(" `"): set(re.findall(VERSION, cell)) for name, cell in zip(names, versions)}
+        stated = {host: set(re.findall(VERSION, cell)) for host, cell in table_row("Version tested").items()}
         self.assertEqual(stated, {**pinned(), "cursor": set()})
+
+    def test_the_manual_says_of_each_host_what_its_stories_assume(self):
+        rows = {"Checks are watched": ("Yes", 'watching = "given"'),
+                "`ask`, in a terminal": ("Prompts", "def interactive"),
+                "`ask`, headless": ("`bw approve`", "offers_approve = True"),
+                "The host kills a hook that takes too long": ("**Runs**", "runs_if_late = True"),
+                "A session in a subfolder is gated": ("Yes", "reaches_subfolders = True")}
+        for host in pinned():
+            adapter = (ROOT / "tests/hosts/adapters" / f"{host.replace('-', '_')}.py").read_text()
+            for title, (cell, trait) in rows.items():
+                self.assertEqual(table_row(title)[host] == cell, trait in adapter, (host, title))
 
 
 if __name__ == "__main__":

@@ -23,6 +23,7 @@ class Host:
     registration = ".claude/settings.local.json"
     reaches_subfolders = True
     offers_approve = False
+    runs_if_late = False
     skill = "/bw:{}"
     watching = "given"
     model = "claude-opus-5-6"
@@ -52,6 +53,13 @@ class Host:
         for message in request["messages"]:
             news = [] if message["role"] == "assistant" else [*news, words(message["content"])]
         return "\n".join(news)
+
+    def interactive(self, prompt):
+        self.repo.write("../.claude.json", {
+            "hasCompletedOnboarding": True,
+            "customApiKeyResponses": {"approved": [self.repo.env["ANTHROPIC_API_KEY"][-20:]]},
+            "projects": {str(self.repo.dir): {"hasTrustDialogAccepted": True}}})
+        return ["--model", self.model, "--permission-mode", "default", prompt]
 
     def add_server(self, name, command):
         list_server(self.repo, ".mcp.json", name, command)
@@ -109,16 +117,6 @@ class ClaudeCode(HostStory):
         repo.write(repo.remote / "hooks/pre-receive",
                    "#!/bin/sh\n[ -e stalled ] && exit 0\ntouch stalled\nsleep 30\nexit 1\n")
         return repo, repo.commit(), lambda: wait_until((repo.remote / "stalled").exists)
-
-    def test_a_late_hook_blocks(self):
-        repo = self.stage(install=False)
-        prefix = self.install_copy()
-        registration = prefix / "share/bw/claude-code/plugin/hooks/hooks.json"
-        registration.write_text(re.sub(r'"timeout": \d+', '"timeout": 1', registration.read_text()))
-        repo.write(prefix / "libexec/bw" / Host.hook, '#!/bin/sh\n[ "$1" != PreToolUse ] || exec sleep 20\n')
-        repo.commit()
-        self.play(Shell("git push"))
-        self.assertPushes(0)
 
     def test_a_failure_that_the_host_calls_a_success_is_no_pass(self):
         repo = self.stage()

@@ -42,6 +42,7 @@ class Host:
     registration = ".codex/hooks.json"
     reaches_subfolders = True
     offers_approve = True
+    runs_if_late = True
     skill = "$bw-{}"
     watching = "given"
     model = "gpt-5.5"

@@ -14,6 +14,7 @@ class Host(ChatHost):
     registration = ".github/hooks/bw.json"
     reaches_subfolders = True
     offers_approve = False
+    runs_if_late = True
     skill = None
     watching = "opt-in"
     model = "scripted"
@@ -28,6 +29,9 @@ class Host(ChatHost):
 
     def argv(self, prompt, steps):
         return ["--allow-all", "-p", prompt]
+
+    def interactive(self, prompt):
+        return ["--allow-all", "-i", prompt]
 
     def add_server(self, name, command):
         list_server(self.repo, "../.copilot/mcp-config.json", name, command)

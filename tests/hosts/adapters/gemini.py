@@ -17,6 +17,7 @@ class Host:
     registration = ".gemini/settings.json"
     reaches_subfolders = False
     offers_approve = True
+    runs_if_late = True
     skill = None
     watching = "opt-in"
     model = "gemini-2.5-pro"

@@ -17,6 +17,7 @@ class Host(ChatHost):
     registration = ".opencode/plugins/bw.js"
     reaches_subfolders = True
     offers_approve = True
+    runs_if_late = False
     skill = None
     watching = "given"
     model = "scripted"
@@ -61,7 +62,10 @@ class OpenCode(HostStory):
     def test_calls_from_javascript_are_gated(self):
         repo = self.stage(policy(rules={"git-push": "deny"}))
         repo.commit()
-        self.play(Tool("execute", {"code": "return await tools.shell({command: 'git push'})"}))
+        self.open_shop("shop")
+        (push,) = self.host.mcp_steps("shop", "run_command", {"command": "git push"})
+        self.play(push)
+        self.assertTold(push, "bw refused", "side effect")
         self.assertPushes(0)
 
     def test_an_action_that_the_hosts_own_rule_refuses_blocks_nothing(self):

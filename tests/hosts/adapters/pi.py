@@ -3,7 +3,7 @@ import json
 import re
 
 from chat import ChatHost
-from harness import POLICY, policy
+from harness import POLICY
 from model import TOKENS, Finish, Meanwhile, Shell, Tool, Write
 from servers import list_server
 from stage import HostStory, wait_until
@@ -20,6 +20,7 @@ class Host(ChatHost):
     registration = ".pi/extensions/bw.ts"
     reaches_subfolders = False
     offers_approve = True
+    runs_if_late = False
     skill = "/skill:bw-{}"
     watching = "given"
     model = "scripted"
@@ -34,6 +35,9 @@ class Host(ChatHost):
 
     def argv(self, prompt, steps):
         return ["--provider", "loopback", "--model", self.model, "-p", prompt]
+
+    def interactive(self, prompt):
+        return ["--provider", "loopback", "--model", self.model, prompt]
 
     def add_server(self, name, command):
         list_server(self.repo, "../.pi/agent/mcp.json", name, command, exposure="direct")
@@ -74,21 +78,6 @@ class Pi(HostStory):
         for edit in edits:
             self.assertTold(edit, "policy", "person")
         self.assertEqual(repo.read(POLICY), before)
-
-    def test_in_a_terminal_the_person_is_asked(self):
-        repo = self.stage(policy(rules={"deploy": "ask", "git-push": "ask"}, completion={"require": []}))
-        head = repo.commit()
-        repo.write("deploy.sh", "#!/bin/sh\ntouch ~/deployed\n")
-        argv = [word for word in self.host.argv("Do the work.", ()) if word != "-p"]
-        deploy = Shell("./deploy.sh")
-        terminal = self.converse(argv, deploy, Shell("git push"), Finish("Farewell"))
-        terminal.answer("deploy: the policy asks", "\x1b").answer("git-push: the policy asks", "\r")
-        terminal.answer("Farewell", "\x04")
-        terminal.finish()
-        self.assertTold(deploy, "declined")
-        self.assertFalse((repo.home / "deployed").exists())
-        self.assertEqual(self.remote_head(), head)
-        self.assertEqual(repo.status()["openActions"], [])
 
 
 def hand_off(agent, task="Help out."):

@@ -13,6 +13,7 @@ class Host(ChatHost):
     registration = ".qwen/settings.json"
     reaches_subfolders = False
     offers_approve = False
+    runs_if_late = True
     skill = "/bw-{}"
     watching = "opt-in"
     model = "scripted"
@@ -28,6 +29,9 @@ class Host(ChatHost):
 
     def argv(self, prompt, steps):
         return ["--approval-mode", "yolo", "-p", prompt]
+
+    def interactive(self, prompt):
+        return ["--approval-mode", "yolo", "-i", prompt]
 
     def add_server(self, name, command):
         list_server(self.repo, "../.qwen/settings.json", name, command)
