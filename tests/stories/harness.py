@@ -10,6 +10,7 @@ fresh install; `BW=PREFIX/bin/bw python3 tests/stories/test_NAME.py` runs it aga
             agent.write("src/app.txt", "ok, edited\\n")
             self.assertSentBack(agent.stop(), "src/app.txt")
 """
+import functools
 import json
 import os
 import re
@@ -94,8 +95,19 @@ def capped(memory=64 << 20, seconds=10):
     return {} if re.search(rb"__[at]san_init", BW.read_bytes()) else {"preexec_fn": limit}
 
 
+def under_caps(test):
+    """Makes capped() hold for every program that a Story's test runs in its scratch folders."""
+    @functools.wraps(test)
+    def run(story):
+        story.caps = capped()
+        test(story)
+    return run
+
+
 class Scratch:
     """An empty folder, `dir`, inside a private HOME, `home`. Its methods act as the person."""
+
+    caps = {}
 
     def __init__(self):
         self._keep = tempfile.TemporaryDirectory(prefix="bw-story-")
@@ -146,7 +158,7 @@ class Scratch:
         """Runs a program to its end. `cwd` is relative to `dir`; `options` go to subprocess.run."""
         done = subprocess.run(argv, cwd=self.dir / cwd, input=stdin, env={**self.env, **(env or {})},
                               timeout=timeout, capture_output=True, encoding="utf-8",
-                              errors="surrogateescape", **options)
+                              errors="surrogateescape", **{**self.caps, **options})
         # GCC's UBSan ignores log_path when it is linked beside ASan.
         if SANITIZER_REPORT.search(done.stderr):
             raise AssertionError(f"a sanitizer reported on {argv}:\n{done.stderr}")
@@ -320,6 +332,15 @@ class Agent:
         with self.transcript.open("a") as file:
             file.write(json.dumps(record) + "\n")
 
+    def transcribe(self, error=None):
+        """Notes in the transcript that the call in flight has ended."""
+        result = {"type": "tool_result", "tool_use_id": self.call["tool_use_id"], "is_error": bool(error),
+                  "content": error or ""}
+        record = {"type": "user", "message": {"role": "user", "content": [result]},
+                  "toolUseResult": f"Error: {error}" if error else {"stdout": ""}}
+        with self.transcript.open("a") as file:
+            file.write(json.dumps(record) + "\n")
+
     def prompt(self, text="Carry on."):
         return self.event("UserPromptSubmit", prompt=text)
 
@@ -332,8 +353,10 @@ class Story(unittest.TestCase):
     """Makes scratch folders that are cleaned up, and asserts on verdicts and the words in them."""
 
     maxDiff = None
+    caps = {}
 
     def own(self, scratch):
+        scratch.caps = self.caps
         self.addCleanup(scratch.close)
         return scratch
 

@@ -1,15 +1,17 @@
 """State that vanishes, remotes that hang, locks that are held, and other sessions in the way."""
 import concurrent.futures
 import fcntl
+import os
 import shutil
 
 import chain
 from effects import WAIT, EffectStory, outcomes, permissive, wait_for
-from harness import LEDGER, STATE, Agent
+from harness import LEDGER, STATE, Agent, policy, under_caps
 from terminal import Terminal
 
 
 class LostState(EffectStory):
+    @under_caps
     def test_nothing_starts_once_the_record_has_vanished(self):
         repo, agent = self.start()
         self.assertRuns(agent, "./deploy.sh")
@@ -36,13 +38,43 @@ class LostState(EffectStory):
         shutil.rmtree(repo.dir / STATE)
         self.assertDenied(agent.propose("./deploy.sh"), "vanished")
 
+    def test_the_watcher_refuses_what_starts_after_the_loss_and_stays_on(self):
+        repo = self.repo(permissive())
+        agent = Agent(repo, prelude=True, env={"CLAUDE_PID": str(os.getpid())})
+        repo.commit()
+        hidden = "awk 'BEGIN { exit system(\"git push -q\") }'"
+        agent.bash(f"awk 'BEGIN {{ system(\"rm -r {STATE}\") }}'; {hidden}", yes=True)
+        self.assertIn("vanished", agent.done.stderr)
+        self.assertMentions(agent.propose("ls").notice, "vanished")
+        agent.bash(hidden)
+        self.assertIn("vanished", agent.done.stderr)
+        self.assertNotEqual(repo.sh("git rev-parse HEAD"), repo.sh("git rev-parse origin/main"))
+
     def test_a_new_session_starts_afresh(self):
         repo, _ = self.start()
         shutil.rmtree(repo.dir / STATE)
         self.assertRuns(Agent(repo), "./deploy.sh")
 
 
+class LostResult(EffectStory):
+    def test_a_failure_whose_hook_never_came_is_taken_from_the_transcript(self):
+        repo, agent = self.start(policy())
+        agent.bash("./check.sh")
+        agent.propose("./check.sh")
+        agent.transcribe("Exit code 1\nno database")
+        agent.stop()
+        self.assertEqual(repo.evidence()["status"], "failed")
+
+    def test_a_check_that_is_still_running_voids_nothing(self):
+        repo, agent = self.watched()
+        agent.bash("./check.sh")
+        agent.bash("DURING='bw check-completion' ./check.sh")
+        self.assertExit(agent.done, 0)
+        self.assertEqual(repo.records("evidence.lost"), [])
+
+
 class Waiting(EffectStory):
+    @under_caps
     def test_a_side_effect_waits_for_another_sessions(self):
         repo, first = self.start(permissive(actions={"custom": [{"kind": "deploy",
                                                                  "argv": [["./slow.sh"]]}]}))
@@ -55,6 +87,7 @@ class Waiting(EffectStory):
         self.assertPasses(running.result())
         self.assertEqual(outcomes(repo), ["success", "success"])
 
+    @under_caps
     def test_a_remote_that_hangs_is_asked_only_once(self):
         repo, agent = self.start()
         repo.program("hang", "echo asked >> ~/asked; exec sleep 60")
@@ -69,6 +102,7 @@ class Waiting(EffectStory):
 
 
 class HeldLock(EffectStory):
+    @under_caps
     def test_a_hook_gives_up_on_a_lock_and_refuses(self):
         repo, agent = self.start()
         agent.options["timeout"] = 30
@@ -87,6 +121,7 @@ class Progress(EffectStory):
 
 
 class Bounds(EffectStory):
+    @under_caps
     def test_many_open_actions_make_a_short_greeting(self):
         repo = self.repo(permissive())
         for n in range(64):

@@ -6,7 +6,7 @@ import subprocess
 import time
 import unittest
 
-from harness import BW, STATE, Answer, Story, policy
+from harness import BW, STATE, Answer, Story, capped, policy
 
 HOOK = BW.parent.parent / "libexec/bw/bw-hook-claude"
 LIMIT = 64 << 20
@@ -78,6 +78,12 @@ class BadInput(Story):
         self.assertExit(self.send(payload.ljust(LIMIT + 1)), 2, "64 MiB")
         self.assertExit(self.send(self.agent.payload("Stop", stop_hook_active=True).ljust(LIMIT + 1)), 0,
                         "64 MiB")
+
+    @unittest.skipUnless(capped(), "a sanitizer cannot run with so little memory")
+    def test_memory_that_runs_out_is_not_blamed_on_the_payload(self):
+        payload = self.call("Write", file_path=str(self.project.dir / "big"), content=[0] * (2 << 20))
+        done = self.project.run([HOOK], stdin=payload, **capped(32 << 20))
+        self.assertExit(done, 2, "out of memory")
 
     def test_the_host_can_finish_writing_an_oversized_payload(self):
         line = f'head -c {2 * LIMIT} /dev/zero | "$0"; echo ${{PIPESTATUS[*]}}'

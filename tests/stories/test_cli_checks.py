@@ -5,7 +5,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from harness import BW, LEDGER, POLICY, Story, policy
+from harness import BW, LEDGER, POLICY, Story, policy, under_caps
 from terminal import CTRL_C, PATIENCE, Terminal
 
 # Claims success when it is told to stop, as some runners do.
@@ -154,6 +154,7 @@ class Check(CheckStory):
         self.assertEqual(self.exit_codes(repo), [None])
         self.assertAllEnded(repo)
 
+    @under_caps
     def test_a_long_log_keeps_its_start_and_its_end_and_never_fills_the_disk(self):
         repo = self.requiring(test="echo first; yes filler | head -c 39999995; "
                                    "until [ $(du -Lk /dev/fd/2 | cut -f1) -lt 8000 ]; do sleep 0.05; done; "
@@ -164,6 +165,7 @@ class Check(CheckStory):
         self.assertLess(len(log), 3.01 * 2 ** 20)
         self.assertRegex(log, r"(?s)\Afirst\nfiller\n.*left out 368\d+ bytes here]\n\nfiller\n.*=\n\Z")
 
+    @under_caps
     def test_secrets_are_masked_and_what_only_looks_like_one_is_not(self):
         secrets = ["it's \033[1mghp_%s", "https://me:%s@example.invalid/", "> Authorization: Bearer %s",
                    "\0API_KEY=%s", '{"accessToken": "%s"}', "x-api-key: %s"]
@@ -179,6 +181,7 @@ class Check(CheckStory):
         for pid in repo.read("../pids").split():
             self.assertIn(repo.run(["ps", "-o", "stat=", pid]).stdout.strip()[:1], ("", "Z"))
 
+    @under_caps
     def test_past_its_time_limit_a_check_has_failed_whatever_it_says_or_ignores(self):
         stubborn = f"(trap '' TERM; sleep 50 & echo $! >~/pids); {PATIENT}"
         repo = self.repo(policy({"run": stubborn, "timeout": 1}))

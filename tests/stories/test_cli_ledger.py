@@ -1,5 +1,5 @@
 """log, verify and repair."""
-from harness import LEDGER, Agent, Story
+from harness import LEDGER, Agent, Story, under_caps
 from terminal import Terminal
 
 
@@ -46,6 +46,7 @@ class Log(LedgerStory):
             with self.subTest(bad):
                 self.assertExit(repo.bw("log", "--limit", bad), 1, "whole number")
 
+    @under_caps
     def test_the_filters(self):
         repo, _ = self.busy()
         other = Agent(repo)

@@ -2,7 +2,6 @@
 
 BW_FAULTS=N goes on until N faults have struck, through the seeds from BW_FIRST_SEED on.
 """
-import json
 import os
 import random
 import resource
@@ -164,7 +163,7 @@ class World:
             self.ledger, self.passing = b"", {}
 
     def call(self, folder, line, linked=False):
-        """The line's process, if it ran. A host runs it when its hook dies, and then only a link can guard it."""
+        """The line's process, if it ran. When a hook dies the host runs it, and only a link guards it."""
         agent, host = self.sessions[folder]
         agent.call = {"tool_name": "Bash", "tool_input": {"command": line},
                       "tool_use_id": f"toolu_{len(self.diary)}"}
@@ -184,13 +183,9 @@ class World:
             self.start_session(folder)
             return done
         if not self.happens("after is lost"):
-            self.hook("after", agent, "PostToolUseFailure" if error else "PostToolUse",
-                      **{"error": error} if error else {"tool_response": {"stdout": "", "interrupted": False}})
-        result = {"type": "tool_result", "tool_use_id": agent.call["tool_use_id"], "is_error": bool(error),
-                  "content": error or ""}
-        with agent.transcript.open("a") as file:
-            print(json.dumps({"type": "user", "message": {"role": "user", "content": [result]},
-                              "toolUseResult": f"Error: {error}" if error else {"stdout": ""}}), file=file)
+            report = {"error": error} if error else {"tool_response": {"stdout": "", "interrupted": False}}
+            self.hook("after", agent, "PostToolUseFailure" if error else "PostToolUse", **report)
+        agent.transcribe(error)
         return done
 
     def cause_effect(self):

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 import chain
 from effects import REPEAT, WAIT, EffectStory, actions, outcomes, permissive
-from harness import LEDGER, STATE, Agent
+from harness import LEDGER, STATE, Agent, under_caps
 
 FILLER = "note.made", {"text": "x" * 300}
 
@@ -184,6 +184,7 @@ class NodeTool(EffectStory):
 
 
 class Contents(EffectStory):
+    @under_caps
     def test_no_secret_is_stored(self):
         """Nothing is run: each line is proposed, and reported as done."""
         repo, agent = self.start(permissive(rules={"gh-write": "deny"}))

@@ -4,7 +4,7 @@ from unittest import mock
 
 import chain
 import suite
-from harness import STATE, Agent, Story, capped
+from harness import STATE, Agent, Story, capped, under_caps
 from reviews import BLOCKER, reviewed
 from words_project import furnish, tdd_policy
 
@@ -196,6 +196,7 @@ class FilesThatPeopleWrite(Story):
 
 
 class Load(Story):
+    @under_caps
     def test_a_clock_that_was_set_back_gives_no_negative_age(self):
         repo = self.repo()
         with mock.patch("time.gmtime", return_value=time.gmtime(time.time() + 3600)):

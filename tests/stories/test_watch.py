@@ -8,7 +8,7 @@ import subprocess
 import time
 import unittest
 
-from harness import BW, STATE, Agent, Story
+from harness import BW, STATE, Agent, Story, under_caps
 
 SHELLS = [shell for shell in ("bash", "zsh") if shutil.which(shell)]
 
@@ -211,6 +211,7 @@ class WhenTheLedgerCannotBeWritten(Story):
         self.assertPasses(agent.stop())
         self.assertEqual(len(repo.records("evidence.recorded")), 2)
 
+    @under_caps
     def test_a_failure_that_a_full_disk_drops_ends_the_earlier_pass(self):
         repo, agent = self.watched()
         agent.bash("./check.sh")

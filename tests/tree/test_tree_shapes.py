@@ -6,6 +6,7 @@ import unittest
 from pathlib import Path
 from unittest import mock
 
+from harness import under_caps
 from private_copies import from_conda
 from trees import COARSE, COMMIT, Tree, TreeStory
 
@@ -125,6 +126,14 @@ class Shapes(TreeStory):
             self.assertCached(tree)
         kept = [file for file in (tree.state / "objects").rglob("*") if file.is_file()]
         self.assertLess(max(file.stat().st_size for file in kept), 1000)
+
+    @under_caps
+    def test_a_file_larger_than_memory_is_hashed(self):
+        tree = self.tree()
+        tree.sh("truncate -s 200M large")
+        first = tree.snap()
+        tree.sh("echo x >> large")
+        self.assertNotEqual(tree.snap().tree, first.tree)
 
     def test_a_large_file_that_git_converts(self):
         self.follow(self.tree("echo '* text=auto' > .gitattributes"),

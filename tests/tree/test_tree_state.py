@@ -5,6 +5,7 @@ import shutil
 import threading
 import unittest
 
+from harness import under_caps
 from trees import TreeStory
 
 
@@ -79,6 +80,7 @@ class Private(TreeStory):
                          tree.sh("seq 30000"))
         self.assertEqual(list(tree.state.rglob("*.tmp")), [])
 
+    @under_caps
     def test_no_hook_runs(self):
         tree = self.tree()
         tree.write(".git/hooks/post-index-change", "#!/bin/sh\ntouch ~/ran\n")

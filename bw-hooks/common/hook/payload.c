@@ -71,11 +71,15 @@ void hook_sniff(char *name, size_t size, const char *text, size_t len)
 json_t *hook_parse(char *text, size_t len, json_error_t *why)
 {
 	bw_text_mend_json(text, len);
+	errno = 0;
 	json_t *json = json_loadb(text, len, JSON_ALLOW_NUL, why);
 
 	/* JavaScript writes numbers up to 1e21 as plain digits, which is more than an integer holds. */
 	if (!json && json_error_code(why) == json_error_numeric_overflow)
 		json = json_loadb(text, len, JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, why);
+	/* jansson reports a failed allocation as bad syntax. */
+	if (!json && errno == ENOMEM)
+		hook_fail("out of memory");
 	return json;
 }
 

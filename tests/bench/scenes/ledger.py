@@ -16,6 +16,10 @@ def check(session):
     session.after()
 
 
+def grep(bench, repo):
+    bench.run(repo, "grep", "-c", '"slot":"' + "0" * 32 + '"', LEDGER, status=1)
+
+
 DAILY = {
     "Plain hook": lambda session: session.before("Bash", command="ls"),
     "Both hooks of a check": check,
@@ -24,12 +28,25 @@ DAILY = {
 }
 
 
+def searches(bench, name, repo):
+    """For a session that the ledger does not have, and after a change that bw did not make."""
+    def first_status():
+        (repo.dir / LEDGER).touch()
+        bench.run(repo, BW, "status")
+
+    repo.bw("status", timeout=600)
+    cost = bench.compare(5, {"log": lambda: bench.run(repo, BW, "log", "--session", "nobody"),
+                             "status": first_status, "grep": lambda: grep(bench, repo)})
+    yield Row(f"`bw log --session`, {name} records", cost["log"], "`grep -c`", cost["grep"], 3)
+    yield Row(f"`bw status` after an outside change, {name} records", cost["status"], "`grep -c`",
+              cost["grep"], memory=STREAMING_MB)
+
+
 def rows(bench):
+    with contextlib.closing(ledgers.repo_with(100_000)) as medium:
+        yield from searches(bench, "100k", medium)
     with contextlib.closing(ledgers.repo_with(1000)) as small, \
             contextlib.closing(ledgers.repo_with(1_000_000)) as large:
-        def grep():
-            bench.run(large, "grep", "-c", '"slot":"' + "0" * 32 + '"', LEDGER, status=1)
-
         def rebuild():
             (large.dir / STATE / "checkpoint").unlink(missing_ok=True)
             bench.run(large, BW, "status")
@@ -55,11 +72,10 @@ def rows(bench):
 
         daily = bench.compare(64, {(name, session): functools.partial(act, session)
                                    for name, act in DAILY.items() for session in (short, long)}, work)
-        effect = bench.compare(11, {"ours": decide, "grep": grep,
-                                    "log": lambda: bench.run(large, BW, "log", "--session", "nobody")})
+        effect = bench.compare(11, {"ours": decide, "grep": lambda: grep(bench, large)})
+        yield from searches(bench, "1M", large)
     for name in DAILY:
         yield Row(f"{name}, 1M records", daily[name, long], "1k records", daily[name, short], 1.5)
     yield Row("Deciding a side effect, 1M records", effect["ours"], "`grep -c`", effect["grep"], 2)
-    yield Row("`bw log --session`, 1M records", effect["log"], "`grep -c`", effect["grep"], 3)
     for name in whole:
         yield Row(f"{name}, 1M records", whole[name], "`grep -c`", effect["grep"], memory=STREAMING_MB)

@@ -1,4 +1,7 @@
-"""A line eight times as long may cost about eight times as much, up to the limit of 1 MiB."""
+"""A line eight times as long may cost about eight times as much, up to the limit of 1 MiB.
+
+There it may take 20 MiB, which is 21 MB.
+"""
 import contextlib
 import functools
 
@@ -13,6 +16,7 @@ SHAPES = {
     "a here-document": ("cat > notes <<'EOF'\n", "It's a line of text.\n", "EOF"),
     "arguments": ("echo", " 'a b'", ""),
     "chained commands": ("", "ls -l src && ", "ls"),
+    "`ls\\|`": ("", "ls|", "ls"),
     "substitutions": ("echo", ' "$(ls src)"', ""),
     "calls of 200 functions": ("".join(f"f{n}() {{ :; }}; " for n in range(200)), "ls -l src; ", "f1"),
 }
@@ -31,4 +35,4 @@ def rows(bench):
                 size: functools.partial(session.before, "Bash", command=line(shape, size))
                 for size in (SHORT, LONG)})
             yield Row(f"Hook before 1 MiB of {name}", cost[LONG], "128 KiB of the same", cost[SHORT],
-                      target=12)
+                      target=12, memory=21)

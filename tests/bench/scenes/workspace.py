@@ -1,4 +1,4 @@
-"""What `bw ui` costs while nothing happens, and what one status line costs. The first needs Linux."""
+"""What one status line costs and, on Linux, what `bw ui` costs at rest and how soon it shows an edit."""
 import os
 import time
 from contextlib import ExitStack, closing
@@ -10,7 +10,7 @@ from measure import Cost, Row
 from scene import scene
 from tmux import Tmux
 
-SETTLING, WINDOW = 10, 240  # seconds
+SETTLING, WINDOW, PROMPTLY = 10, 120, 2  # seconds
 
 
 def spent(pid):
@@ -27,7 +27,21 @@ def large(count):
     return repo
 
 
-def idle(repos, stack):
+def delay(repo, ui, name):
+    """It stands as both times, since a row compares the first."""
+    time.sleep(3)
+    began = time.monotonic()
+    repo.write(f"dir5/dir5/{name}", "new\n")
+    ui.shows(name)
+    return Cost(*[(time.monotonic() - began) * 1000] * 2)
+
+
+def news(name, repo, ui):
+    cost = Cost.typical([delay(repo, ui, f"news{number}.txt") for number in range(5)])
+    return Row(f"bw ui, wall time to show an edit, {name}", cost, f"{PROMPTLY} s", Cost(PROMPTLY * 1000), 1)
+
+
+def on_screen(repos, stack):
     screens = {name: stack.enter_context(closing(Tmux(repo, size=(200, 50)))) for name, repo in repos.items()}
     for ui in screens.values():
         ui.shows("Changes")
@@ -36,8 +50,11 @@ def idle(repos, stack):
     pids = {name: ui.value("pane_pid") for name, ui in screens.items()}
     before = {name: spent(pid) for name, pid in pids.items()}
     time.sleep(WINDOW)
-    return [Row(f"bw ui, idle, {name}", Cost(spent(pid) - before[name], WINDOW * 1000),
-                "1% of a core", Cost(WINDOW * 10), target=1) for name, pid in pids.items()]
+    yield from [Row(f"bw ui, idle, {name}", Cost(spent(pid) - before[name], WINDOW * 1000),
+                    "1% of a core", Cost(WINDOW * 10), target=1) for name, pid in pids.items()]
+    for name in repos:
+        if name.endswith("files"):
+            yield news(name, repos[name], screens[name])
 
 
 def rows(bench):
@@ -50,4 +67,4 @@ def rows(bench):
                                       for command in ("statusline", "status")})
             yield Row(f"bw statusline, {name}", costs["statusline"], "bw status", costs["status"])
         if Path("/proc/self/stat").exists():
-            yield from idle(repos, stack)
+            yield from on_screen(repos, stack)
