@@ -109,8 +109,13 @@ static int add(struct private_index *r)
 	TRY(large_files_find(&large, r->s, r->scan, &r->index, &untracked));
 	if (large.paths.len)
 		TRY(git_fed(&child, r, LIST("update-index", "-z", "--index-info"), &large.entries));
-	TRY(git_sparing(&child, r, LIST("add", "-A", "--ignore-errors", sparse ? "--sparse" : NULL),
-	                &r->scan->ignore, &large.paths));
+	/* With nothing new, git need not read every folder again. */
+	bool only_tracked = !untracked.len && !large.paths.len && r->index.entries.len && !sparse;
+
+	TRY(git_sparing(
+	        &child, r,
+	        LIST("add", only_tracked ? "-u" : "-A", "--ignore-errors", sparse ? "--sparse" : NULL),
+	        &r->scan->ignore, &large.paths));
 	r->complained = child.status;
 	return 0;
 }
