@@ -54,8 +54,22 @@ static bool is_unsettled(const struct check_run *run)
 	       FIND(suspect, run->baseline->suspects, suspect->silenced);
 }
 
+static bool changes_between(strs *out, scope *s, const struct worktree *worktree, const char *from,
+                            const char *to)
+{
+	return !from || str_eq(from, to) || snapshot_changes(out, s, worktree->repo, from, to);
+}
+
+/* Whether @p session began on the very files on which an earlier one left tests failing. */
+static bool takes_over(scope *s, const struct worktree *worktree, const struct session *session,
+                       const struct check_run *before)
+{
+	return session && before->baseline->suspects.len && str_eq(before->after.tree, session->tree) &&
+	       changes_between(&(strs){ 0 }, s, worktree, before->baseline->tree, session->tree);
+}
+
 /* The session's starting files, so that a commit hides nothing. A serious caveat keeps its baseline for later
- * sessions. */
+ * sessions, and so does a failure that the next session takes over. */
 static struct baseline *baseline_for(scope *s, const struct worktree *worktree, const struct check_run *run,
                                      const struct check_run *before)
 {
@@ -67,6 +81,10 @@ static struct baseline *baseline_for(scope *s, const struct worktree *worktree, 
 	if (before && before->baseline &&
 	    (is_unsettled(before) || (session && str_eq(before->baseline->session, session->who.session))))
 		return before->baseline;
+	if (before && before->baseline && takes_over(s, worktree, session, before)) {
+		before->baseline->session = session->who.session;
+		return before->baseline;
+	}
 	if (!session)
 		return NULL;
 	const char *tree = accepted && strcmp(str_or(accepted->at, ""), str_or(session->at, "")) > 0
@@ -76,12 +94,6 @@ static struct baseline *baseline_for(scope *s, const struct worktree *worktree, 
 	if (!tree && session->head && worktree_snapshot_of(&found, s, worktree, session->head) == 0)
 		tree = found->tree;
 	return tree ? COPY(s, (struct baseline){ tree, session->who.session }) : NULL;
-}
-
-static bool changes_between(strs *out, scope *s, const struct worktree *worktree, const char *from,
-                            const char *to)
-{
-	return !from || str_eq(from, to) || snapshot_changes(out, s, worktree->repo, from, to);
 }
 
 void run_add_caveats(scope *s, struct check_run *run, const struct worktree *worktree,

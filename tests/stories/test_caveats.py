@@ -110,6 +110,21 @@ class Serious(Caveats):
         self.assertPasses(answer)
         self.assertMentions(answer.notice, "test_mul")
 
+    def test_a_failure_that_the_next_session_takes_over_is_still_followed(self):
+        def silenced(case):
+            meanwhile, verdict = case
+            repo, agent = self.red()
+            agent.stop(sent_back=True)
+            repo.sh(meanwhile)
+            later = Agent(repo, prelude=True)
+            later.write("src/other.txt", "tried\n")
+            later.bash("pytest tests/test_a.py")
+            later.write("tests/test_m.py", SKIPPED)
+            later.bash("pytest")
+            self.assertEqual(later.stop().verdict, verdict)
+        self.each([("true", "block"), ("git commit -qam later", "block"),
+                   ("echo 'of the person' > src/new.txt", "pass")], silenced)
+
     def test_only_the_person_accepts_and_until_then_a_push_is_asked_about(self):
         repo, agent = self.red(actions=PUSHES)
         agent.bash("git rm -q tests/test_m.py && git commit -qam tidy")
