@@ -38,6 +38,7 @@ static const struct row {
 	{ { "vitest", NULL, "-r --root -c -t", "-r --root", "-v --clearCache" }, "test" },
 	{ { "jest", NULL, "-c -t -w", NULL, "-v --listTests --showConfig --clearCache --init" }, "test" },
 	{ { "mocha ava bats tap tape uvu", NULL, "-g -r", NULL, "-V --list-reporters --count" }, "test" },
+	{ { "borp", NULL, "-p -c -t -i -r -X" }, "test" },
 	{ { "jasmine", "init|examples|enumerate|help|version" }, "" },
 	{ { "jasmine", NULL, NULL, NULL, "-v" }, "test" },
 	{ { "playwright react-scripts", "test" }, "test" },

@@ -17,7 +17,7 @@ enum {
 	"vitest jest mocha ava playwright cypress eslint oxlint stylelint biome tsc vue-tsc tsgo vite "      \
 	"next astro nuxt nx ng turbo lerna changeset vsce semantic-release tsx rimraf prettier "             \
 	"np release-it prisma drizzle-kit wrangler vercel netlify firebase cdk serverless sls sst knex "     \
-	"supabase"
+	"supabase borp"
 
 static const struct wrapper {
 	struct command_spec spec;

@@ -77,6 +77,10 @@ const struct tool_options tool_options[] = {
 	  "--check-leaks --forbid-only --forbid-pending --reporter-option|--reporter-options|-O= "
 	  "--require|-r=",
 	  "--grep|-g= --fgrep|-f= --invert|-i --ignore|--exclude= --config=", "--recursive" },
+	{ "borp",
+	  "-r= --concurrency|-c= -t= --no-timeout --expose-gc -C --coverage-exclude|-X= --coverage-html "
+	  "--check-coverage --lines= --branches= --functions= --statements=",
+	  "--only|-o --pattern|-p= --ignore|-i=" },
 	{ "playwright",
 	  "-x --workers|-j= --headed --trace= --timeout= --max-failures= --retries= --repeat-each= --output= "
 	  "--forbid-only --fully-parallel",

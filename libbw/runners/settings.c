@@ -26,7 +26,7 @@ static const struct settings_file {
 	{ "test", "jest.config.json .mocharc.json .mocharc.jsonc", json_part },
 	{ "test",
 	  "jest.config.* jest.*.config.* vitest.config.* vitest.*.config.* vitest.workspace.* .mocharc.* "
-	  "playwright.config.* cypress.config.* ava.config.* karma.conf.* .taprc" },
+	  "playwright.config.* cypress.config.* ava.config.* karma.conf.* .taprc .borp.yaml .borp.yml" },
 	{ "test", "vite.config.*", script_part, "test" },
 	{ "test", "bunfig.toml", toml_part, "test.*" },
 	{ "typecheck", "tsconfig.json tsconfig.*.json jsconfig.json pyrightconfig.json", json_part },

@@ -49,6 +49,7 @@ static const struct row javascript[] = {
 	{ "vitest --config v.ts list", "" },
 	{ "jest --showConfig", "" },
 	{ "mocha -g slow", "test" },
+	{ "borp -c 1 test/a.test.js", "test" },
 	{ "playwright test --list", "" },
 	{ "eslint --print-config a.js", "" },
 	{ "tsc -p tsconfig.build.json", "typecheck" },

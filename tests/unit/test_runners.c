@@ -265,6 +265,7 @@ static const struct row commands[] = {
 	{ "jest --bail sums", "sums" },
 	{ "vitest run --reporter verbose --coverage.enabled --shard 1/2", "--shard=1/2" },
 	{ "mocha -R dot -f adds", "--fgrep=adds" },
+	{ "borp -C -c 1 -r spec -p a.js", "--pattern=a.js" },
 	{ "go -v -count=1 -race .", "" },
 	{ "go -timeout 5m ./...", "+ ./..." },
 	{ "go --run TestA ./store/... -short", "-run=TestA -short store + ./..." },
