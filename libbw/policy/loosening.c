@@ -35,18 +35,20 @@ static void compare_rule(scope *s, strs *found, const struct policy *old, const 
 {
 	struct policy_rule before = policy_rule(old, kind, now), after = policy_rule(new, kind, now);
 	bool same_cases = json_equal(policy_cases(s, old, kind), policy_cases(s, new, kind));
-	const char *name = str_or(kind, "opaque");
+	/* One change to the default is one change, however many kinds follow it. */
+	bool by_default = kind && !before.own && !after.own && differs_at(old, new, "actions.default");
+	const char *name = by_default ? "actions.default" : str_or(kind, "opaque");
 
 	if (same_cases && after.decision > before.decision)
-		PUSH(s, *found,
-		     str_fmt(s, "%s goes from %s to %s", name, policy_decision_name(before.decision),
-		             policy_decision_name(after.decision)));
+		strs_add_once(s, found,
+		              str_fmt(s, "%s goes from %s to %s", name, policy_decision_name(before.decision),
+		                      policy_decision_name(after.decision)));
 	else if ((!same_cases && bound_of(s, new, kind, true, now) > bound_of(s, old, kind, false, now)) ||
 	         (after.decision != BW_DENY && !str_eq(before.expires, after.expires)) ||
 	         policy_is_minor(new, kind) > policy_is_minor(old, kind) ||
 	         (policy_shared_through(old, kind) &&
 	          !str_eq(policy_shared_through(old, kind), policy_shared_through(new, kind))))
-		PUSH(s, *found, str_fmt(s, "the rule for %s changes", name));
+		strs_add_once(s, found, str_fmt(s, "the rule for %s changes", name));
 }
 
 /* No default holds for this kind. */

@@ -151,6 +151,11 @@ class HeldPolicy(RuleStory):
         self.assertExit(repo.bw("accept"), 0)
         self.assertRuns(agent, "git push")
 
+    def test_a_looser_default_is_one_change(self):
+        repo, _, _ = self.swapped(*({"actions": {"default": word}} for word in ("ask", "allow")))
+        self.assertEqual(repo.status()["policy"]["held"], ["actions.default goes from ask to allow"])
+        self.assertDecides(repo, ask=["git push", "npm publish"])
+
     def test_it_does_not_count_later_in_the_same_call(self):
         push = " && python3 -c 'import os; os.execvp(\"git\", [\"git\", \"push\"])'"
         _, agent, _ = self.swapped(permissive(rules={"git-push": "deny"}), permissive(), True, push)
