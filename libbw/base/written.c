@@ -19,6 +19,11 @@ const char *written_hint(const char *text, size_t len, const json_error_t *why)
 		return " (JSON has no comments)";
 	if (text[before] == ',' && (text[at] == '}' || text[at] == ']'))
 		return " (remove the comma before it)";
+	if (text[at] == '`')
+		return " (remove the Markdown fence)";
+	if (str_starts(why->text, "'}' expected near '\"") ||
+	    str_starts(why->text, "']' expected near '\"") || str_starts(why->text, "']' expected near '{"))
+		return " (a comma is missing before it)";
 	return text[at] == '\'' || (text[at] & 0x80) ? " (JSON takes only straight double quotes)" : "";
 }
 

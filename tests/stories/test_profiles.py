@@ -114,6 +114,8 @@ class Choosing(Profiles):
         self.do(repo, "use a")
         repo.write(STORE, "\ufeff" + repo.read(STORE).replace("\n", "\r\n").replace("high", "High"))
         self.do(repo, "show", "a-lead, effort high")
+        repo.write(STORE, repo.read(STORE).replace("a-lead", " a-lead ").replace("a-work", ""))
+        self.assertEqual(self.models(repo), ("a-lead", None))
         for text in ("{", "[]", '{"profiles": []}', '{"version": 2}'):
             repo.write(STORE, text)
             self.do(repo, "new c", "profiles.json", code=2)

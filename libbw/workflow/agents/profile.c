@@ -68,12 +68,22 @@ static int load_repository(struct profile_store *out, work *w)
 	return load_store(out, w->s, w->state ? path_join(w->s, w->state, "profile.json") : NULL);
 }
 
+/* A setting that was emptied by hand is not set. */
+static const char *written_value(scope *s, const json_t *role, const char *key)
+{
+	const char *value = str_trim(s, str_or(js_str(role, key), ""));
+
+	return *value ? value : NULL;
+}
+
 /* With @p host, what is set for it alone comes first. */
-static const char *setting_of(const json_t *profile, const char *host, const char *role, const char *key)
+static const char *setting_of(scope *s, const json_t *profile, const char *host, const char *role,
+                              const char *key)
 {
 	const json_t *own = host ? js_get(js_get(profile, "hosts"), host) : NULL;
 
-	return str_or(js_str(js_get(own, role), key), js_str(js_get(js_get(profile, "roles"), role), key));
+	return str_or(written_value(s, js_get(own, role), key),
+	              written_value(s, js_get(js_get(profile, "roles"), role), key));
 }
 
 static json_t *roles_of(scope *s, const json_t *orchestrator, const json_t *workers, const char *host)
@@ -83,10 +93,10 @@ static json_t *roles_of(scope *s, const json_t *orchestrator, const json_t *work
 
 	EACH(name, names) {
 		const json_t *profile = name == names.at ? orchestrator : workers;
-		const char *effort = setting_of(profile, host, *name, "effort");
+		const char *effort = setting_of(s, profile, host, *name, "effort");
 
 		js_put(s, roles, *name,
-		       js_object(s, "model:s effort:s", setting_of(profile, host, *name, "model"),
+		       js_object(s, "model:s effort:s", setting_of(s, profile, host, *name, "model"),
 		                 effort ? str_lower(s, effort) : NULL));
 	}
 	return roles;
