@@ -75,7 +75,7 @@ static void say_facts(const json_t *review)
 		say(PLAIN, "%lld of %lld lines", number_at(review, "correction"),
 		    number_at(review, "budget"));
 	else
-		say(PLAIN, "at most %lld lines", number_at(review, "budget"));
+		say(PLAIN, "at most %lld lines, if a finding needs one", number_at(review, "budget"));
 	if (member(review, "receipt")) {
 		put_label("Receipt");
 		say(PLAIN, "for tree %.*s", SHORT(text_at(review, "receipt")));

@@ -115,6 +115,9 @@ void view_task_document(const json_t *doc)
 	draw_lines("Warning", member(doc, "warnings"));
 	draw_lines("Evidence", member(doc, "evidence"));
 	draw_standing(doc);
+	/* Whoever has no Engram is not waiting for a mirror. */
+	if (text_is(doc, "mirrorDetail", "engram is not installed"))
+		return;
 	if (text_is(doc, "mirror", "pending"))
 		say(FAINT, "%-11spending: %s", "Mirror", text_at(doc, "mirrorDetail"));
 	else

@@ -133,6 +133,10 @@ class Findings(Story):
     def lens(self, text, *options):
         return self.here.bw("review", "lens", self.review, "readability", *options, stdin=text)
 
+    def test_the_example_that_it_gives_is_a_finding_that_it_takes(self):
+        self.here.sh(self.here.bw("review", "show").stdout.split("as in `")[1].split("`")[0])
+        self.assertExit(self.here.bw("review", "finish"), 0, "warning", "if a finding needs one")
+
     def test_only_severe_findings_that_the_candidate_caused_ask_for_more(self):
         for change, state in [
             ({}, "correction_required"),

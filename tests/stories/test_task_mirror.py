@@ -63,6 +63,7 @@ class Mirror(Story):
     def test_missing(self):
         self.assertPending(self.add(), "not installed")
         self.assertExit(self.here.bw("task", "sync", "lamp"), 0, "pending: engram is not installed")
+        self.assertNotIn("Mirror", self.here.bw("task", "show", "lamp").stdout)
 
     def test_failing_and_then_mended(self):
         self.here.program("engram", "echo 'database is locked' >&2; exit 1")

@@ -38,7 +38,7 @@ class Proof(Feature):
                         "--manual")
         agent.write("src/app.txt", "broken\n")
         agent.bash("./check.sh")
-        self.assertExit(repo.bw("task", "done", "lamp", "T1"), 2, "failed")
+        self.assertExit(repo.bw("task", "done", "lamp", "T1"), 2, "failing")
         self.assertEqual(repo.read(PATH), text)
 
         agent.write("src/app.txt", "ok, wired\n")

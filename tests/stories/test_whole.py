@@ -54,6 +54,12 @@ class WholeOrPart(Story):
         self.assertExit(repo.bw("check", env={"PYTEST_ADDOPTS": "-k add"}), 2)
         self.assertSentBack(agent.stop(), "only a part of it, 1 of 3 tests", "bw check test")
 
+    def test_a_task_is_told_why_a_part_does_not_prove_it(self):
+        repo, agent = suite.start(self)
+        repo.sh("bw task new sums --goal Sums && bw task add Add")
+        agent.bash("pytest tests/test_a.py")
+        self.assertExit(repo.bw("task", "done", "T1"), 2, "test is unproved", "ran only a part")
+
     def test_the_suite_in_other_words_is(self):
         scripts = {"package.json": {"scripts": {"test": "rm -rf cache && pytest"}}}
         repo, agent = suite.start(self, check={"run": "npm test", "whole": True}, files=scripts)

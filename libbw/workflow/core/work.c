@@ -123,11 +123,15 @@ strs evidence_unmet(scope *s, const json_t *evidence)
 		PUSH(s, unmet, js_str(evidence, "reason"));
 	EACH_JSON(result, js_get(evidence, "results")) {
 		strs changed = js_strs(s, js_get(result, "changed"));
-		const char *next = js_str(result, "next");
+		const char *next = js_str(result, "next"), *status = js_str(result, "status");
 
+		if (str_eq(status, "failed"))
+			status = "failing";
+		else if (str_eq(status, "unattributed"))
+			status = str_fmt(s, "unproved (%s)", str_or(js_str(result, "reason"), ""));
 		if (!js_says(result, "status", "fresh"))
 			PUSH(s, unmet,
-			     str_fmt(s, "%s is %s%s%s", js_str(result, "kind"), js_str(result, "status"),
+			     str_fmt(s, "%s is %s%s%s", js_str(result, "kind"), status,
 			             changed.len ? str_fmt(s, " (%s changed)", text_some(s, &changed)) : "",
 			             next ? str_fmt(s, ": run `%s`", text_brief(s, next, 200))
 			                  : str_fmt(s, ": run the project's %s command",

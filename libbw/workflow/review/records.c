@@ -37,7 +37,8 @@ static const char *way_out(scope *s, const json_t *review)
 	if (lens)
 		return str_fmt(s,
 		               "Read `bw review diff %s`, and give each pending lens its findings, as in "
-		               "`echo '[]' | bw review lens %s %s`.",
+		               "`echo '[{\"severity\": \"warning\", \"summary\": \"TEXT\"}]' | "
+		               "bw review lens %s %s`. Give `[]` if there are none.",
 		               id, id, lens);
 	return str_fmt(s, "Run `bw review finish %s`.", id);
 }
