@@ -33,9 +33,12 @@ static void draw_command(const json_t *command)
 static void view(const json_t *reading)
 {
 	const char *checks = texts_joined(member(reading, "checks"), ", ");
+	bool watchable = false;
 
-	EACH_JSON(command, member(reading, "commands"))
+	EACH_JSON(command, member(reading, "commands")) {
 		draw_command(command);
+		watchable |= true_at(command, "watched");
+	}
 	if (json_array_size(member(reading, "commands")))
 		end_line();
 	put(STRONG, "Verdict: ");
@@ -46,6 +49,9 @@ static void view(const json_t *reading)
 		say(PLAIN, "If the line exits 0, it counts as: %s", checks);
 	EACH_JSON(advice, member(reading, "advice"))
 		say_lines(WARN, 0, json_string_value(advice));
+	if (watchable && json_array_size(member(reading, "advice")))
+		say(PLAIN, "Where checks are watched, a pipe or a later command is no obstacle. `bw doctor` "
+		           "says where.");
 }
 
 int run_explain(const struct call *call)

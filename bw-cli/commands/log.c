@@ -12,7 +12,7 @@ enum { USUAL_LIMIT = 20 };
 /* A type that is not listed, such as one of a later release, is shown. */
 #define BOOKKEEPING                                                                                          \
 	"call.begun tool.consumed session.wrote turn.ended policy.seen action.bound action.probed "          \
-	"action.adopted ask.used ledger.adopted task.told task.mirrored"
+	"action.started action.adopted ask.used ledger.adopted task.told task.mirrored"
 
 struct log_listing {
 	bool json;

@@ -120,7 +120,7 @@ static bool draw_first_step(const json_t *status)
 	else if (true_at(status, "newerLedger"))
 		say(PLAIN, "  Install a newer bw.");
 	else if (has_no_policy(status))
-		say_step("bw init", "write a policy; until then every side effect asks");
+		say_step("bw setup", "write a policy, and put the gate into your agents");
 	else
 		return false;
 	return true;
@@ -162,8 +162,8 @@ static void draw_steps(const json_t *status)
 		idle = false;
 	}
 	draw_todo_steps(member(status, "todo"));
-	if (!member(status, "session") && !member(status, "ledger.error"))
-		say_step("bw install", "no agent has reported here yet");
+	if (!member(status, "session") && !member(status, "ledger.error") && !has_no_policy(status))
+		say_step("bw doctor", "no agent has reported here yet; see that the gate is installed");
 	else if (idle)
 		say(PLAIN, "  Nothing to do.");
 }

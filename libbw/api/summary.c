@@ -129,6 +129,8 @@ static void add_record(struct summary *sum, enum record_type type, const json_t 
 	} else if (type == RECORD_TURN_ENDED && turn->tree) {
 		sum->last_turn = turn;
 		sum->files = turn->files ? turn->files : sum->files;
+		if (turn->reason)
+			add_newest(s, sum->notes, js_text(s, turn->reason));
 	} else if (type == RECORD_WORK_LOST) {
 		add_loss(sum, value);
 	} else if (type == RECORD_SESSION_NOTED) {
@@ -146,23 +148,35 @@ static json_t *check_report(const struct summary *sum, const char *kind, const s
 {
 	scope *s = sum->s;
 	const struct check_run *run = check ? check->latest : NULL;
-	struct evidence_result result = { kind, run ? run_proves(run) : BW_EVIDENCE_MISSING, run };
 	bool required = strs_has(&sum->worktree->policy->require, kind);
 	const struct turn *turn = sum->last_turn;
+	/* The end of the turn knows whether the files changed after it. */
+	bool judged = turn && (!run || strcmp(str_or(run->at, ""), str_or(turn->at, "")) <= 0);
+	bool moved_on = judged && !(run && str_eq(run->after.tree, turn->tree));
+	int64_t where = check ? check->where : 0, earlier;
+
+	/* Files that were put back, or never changed, stand on an earlier pass and not on the last run. */
+	if (moved_on && required && !strs_has(&turn->missing, kind)) {
+		struct content left = { turn->tree, .hidden = run ? run->after.hidden : sum->start->hidden };
+		const struct check_run *pass = evidence_pass(&earlier, s, sum->worktree, kind, left);
+
+		where = pass ? earlier : where;
+		run = pass ? pass : run;
+	}
+	struct evidence_result result = { kind, run ? run_proves(run) : BW_EVIDENCE_MISSING, run };
 
 	if (run) {
 		result.partial = result.status == BW_EVIDENCE_FRESH && run->coverage.partial;
 		if (result.partial && run->coverage.needed)
 			result.status = BW_EVIDENCE_UNATTRIBUTED;
-		evidence_take_caveats(sum->worktree, &result, check->where);
+		evidence_take_caveats(sum->worktree, &result, where);
 	}
-	/* The end of the turn knows whether the files changed after it. */
-	bool judged = turn && (!run || strcmp(str_or(run->at, ""), str_or(turn->at, "")) <= 0);
-
 	if (judged && result.status == BW_EVIDENCE_FRESH &&
 	    (required ? strs_has(&turn->missing, kind) : !str_eq(run->after.tree, turn->tree)))
 		result.status =
 		        str_eq(run->after.tree, turn->tree) ? BW_EVIDENCE_UNATTRIBUTED : BW_EVIDENCE_STALE;
+	else if (moved_on && result.status == BW_EVIDENCE_FAILED && str_eq(turn->tree, sum->start->tree))
+		result.status = BW_EVIDENCE_STALE;
 	else if (judged && !run && !strs_has(&turn->missing, kind))
 		result.status = BW_EVIDENCE_FRESH;
 	return js_object(s, "kind:s required:b status:s command:s counts:s runs:I failures:I caveats:o", kind,

@@ -60,6 +60,14 @@ bw_evidence_status evidence_status(scope *s, const struct worktree *worktree, co
 	return status_of(&where, &histories);
 }
 
+const struct check_run *evidence_pass(int64_t *where, scope *s, const struct worktree *worktree,
+                                      const char *kind, struct content content)
+{
+	struct bearing histories = histories_for(s, worktree, kind, content);
+
+	return status_of(where, &histories) == BW_EVIDENCE_FRESH ? run_at(s, worktree, *where) : NULL;
+}
+
 static strs changed_since(scope *s, const struct worktree *worktree, const struct check_run *run,
                           const struct snapshot *files)
 {
@@ -293,7 +301,11 @@ const char *evidence_complaints(scope *s, const struct evidence *evidence)
 		if (result->changed.len)
 			buf_fmt(s, &line, " (%s)", text_some(s, &result->changed));
 		if (!reason_says_next(result) && result->next)
-			buf_fmt(s, &line, ". Run `%s`", text_brief(s, result->next, 300));
+			buf_fmt(s, &line, ". %s `%s`",
+			        result->status == BW_EVIDENCE_FAILED && !result->narrowed
+			                ? "Fix that, then run"
+			                : "Run",
+			        text_brief(s, result->next, 300));
 		else if (!reason_says_next(result))
 			buf_fmt(s, &line,
 			        ". Run the project's %s command so that its own exit code ends the line",

@@ -71,6 +71,9 @@ struct evidence {
 /* These go by the ledger as last read. */
 bw_evidence_status evidence_status(scope *s, const struct worktree *worktree, const char *kind,
                                    struct content content);
+/** The pass that holds for @p content, and @p where it is in the ledger; or NULL. */
+const struct check_run *evidence_pass(int64_t *where, scope *s, const struct worktree *worktree,
+                                      const char *kind, struct content content);
 /** Whether each failure of @p result was there in the files that @p session began with. */
 bool evidence_failed_from_start(scope *s, const struct worktree *worktree,
                                 const struct evidence_result *result, const struct session *session);

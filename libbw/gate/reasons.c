@@ -54,11 +54,10 @@ static const char *about_action(scope *s, const struct tool_call *c, const struc
 	case FACT_MINOR_TWICE_ON_LINE:
 		return "the line already holds the same action. Run it once";
 	case FACT_DONE:
-		return str_fmt(
-		        s,
-		        "this already happened (%s, %s), so there is nothing to repeat.%s "
-		        "If it really must run again, the person can permit that with `bw again %.12s`",
-		        earlier, proposed->earlier.at, repeat_hint(s, c, proposed), earlier);
+		return str_fmt(s,
+		               "this already happened, so there is nothing to repeat.%s "
+		               "If it really must run again, the person can permit that with `bw again %s`",
+		               repeat_hint(s, c, proposed), earlier);
 	case FACT_MAYBE_DONE:
 		return str_fmt(s, "the same command %s (%s, %s), so a person must approve a repeat",
 		               proposed->earlier.certain ? "already ran" : "may have worked already", earlier,

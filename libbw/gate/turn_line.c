@@ -70,6 +70,19 @@ static const char *as_done(scope *s, const char *effect)
 	               effect + len);
 }
 
+/* Three commits pushed to one branch read alike, so they are told once. */
+static void add_effects(scope *s, strs *parts, const strs *effects)
+{
+	strs distinct = { 0 };
+
+	EACH_OF(effect, *effects)
+		strs_add_once(s, &distinct, effect);
+	for (size_t i = 0; i < distinct.len && i < MOST_EFFECTS; i++)
+		PUSH(s, *parts, as_done(s, text_brief(s, distinct.at[i], 120)));
+	if (distinct.len > MOST_EFFECTS)
+		PUSH(s, *parts, str_fmt(s, "%zu more in `bw summary`", distinct.len - MOST_EFFECTS));
+}
+
 strs turn_lines(scope *s, const struct session *session, const struct evidence *evidence,
                 const struct turn_changes *changes)
 {
@@ -86,11 +99,7 @@ strs turn_lines(scope *s, const struct session *session, const struct evidence *
 		     str_fmt(s, "%lld file%s +%lld −%lld", (long long)files->count,
 		             files->count == 1 ? "" : "s", (long long)files->added,
 		             (long long)files->removed));
-	for (size_t i = 0; i < session->turn_effects.len && i < MOST_EFFECTS; i++)
-		PUSH(s, parts, as_done(s, text_brief(s, session->turn_effects.at[i], 120)));
-	if (session->turn_effects.len > MOST_EFFECTS)
-		PUSH(s, parts,
-		     str_fmt(s, "%zu more in `bw summary`", session->turn_effects.len - MOST_EFFECTS));
+	add_effects(s, &parts, &session->turn_effects);
 	if (parts.len)
 		PUSH(s, lines, strs_join(s, &parts, " · "));
 	EACH(result, evidence->results)

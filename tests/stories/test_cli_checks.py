@@ -29,7 +29,7 @@ class Setup(Story):
     def test_init_writes_the_projects_own_command_once(self):
         repo = self.repo(False)
         repo.write("Makefile", "test:\n\t./check.sh\n")
-        self.assertExit(repo.bw("status"), 0, "bw init")
+        self.assertExit(repo.bw("status"), 0, "bw setup")
         self.assertExit(repo.bw("init", cwd="src"), 0, f"Wrote {POLICY}\n", "make test", "Makefile")
         self.assertExit(repo.bw("policy"), 0, "is valid", "make test")
         written = repo.read(POLICY)
@@ -78,7 +78,7 @@ class Status(CheckStory):
     def test_a_repository_with_no_commits(self):
         here = self.scratch()
         here.sh("git init -q")
-        self.assertExit(here.bw("status"), 0, "no commits yet", "bw init")
+        self.assertExit(here.bw("status"), 0, "no commits yet", "bw setup")
 
     def test_the_json_keeps_the_node_tools_keys(self):
         repo, agent = self.start()

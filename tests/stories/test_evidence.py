@@ -476,7 +476,7 @@ class Stop(Story):
         repo, agent = self.edited(BROKEN)
         for _ in range(3):
             agent.bash("./check.sh")
-        self.assertSentBack(agent.stop(), "3 runs", "in a row")
+        self.assertSentBack(agent.stop(), "3 runs", "in a row", "Fix that, then run `")
         session = repo.status()["session"]
         self.assertEqual((session["id"], session["blocks"]), (agent.id, 1))
         self.assertEqual(session["evidence"], [{"kind": "test", "runs": 3, "trees": 1, "failing": 3}])

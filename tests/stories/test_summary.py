@@ -57,12 +57,43 @@ class Summary(Story):
         self.assertEqual(todo(repo.status()) + todo(repo.json("summary")), [])
         self.assertExit(repo.bw("log"), 0, "evidence.accepted", "test_mul")
 
+    def test_what_the_agent_put_back_is_not_held_against_it(self):
+        def put_back(case):
+            proved, work, shown = case
+            repo, agent = suite.start(self)
+            if proved:
+                repo.bw("check")
+            agent.write("src/app.txt", BROKEN)
+            agent.bash("pytest")
+            agent.bash(work)
+            self.assertSentBack(agent.stop())
+            agent.bash("git checkout -q .")
+            self.assertPasses(agent.stop(sent_back=True))
+            self.assertExit(repo.bw("summary"), 0, "✓ Nothing is left for you.", shown)
+        self.each([(True, "rm tests/test_m.py && pytest", "test fresh: 3 passed"),
+                   (True, "true", "test fresh: 3 passed"), (False, "true", "test stale")], put_back)
+
+    def test_a_pass_from_before_the_session_shows_its_counts(self):
+        repo, agent = suite.start(self, evidence={"ignore": ["*.md"]})
+        repo.bw("check")
+        agent.write("NEWS.md", "News.\n")
+        agent.stop()
+        self.assertExit(repo.bw("summary"), 0, "test fresh: 3 passed  pytest")
+
     def test_changes_that_no_check_has_passed(self):
         for rules, words in ((None, "test has not run"), ({}, "no check passed")):
             repo, agent = self.start(rules)
             agent.write("src/app.txt", GOOD)
             agent.stop(sent_back=True)
             self.assertExit(repo.bw("summary"), 0, "Do not trust it yet", words)
+
+    def test_pushes_to_one_branch_are_told_once(self):
+        repo, agent = self.watched()
+        for number in range(2):
+            agent.bash(f"git commit -q --allow-empty -m {number}")
+            self.assertPasses(agent.bash("git push -q"))
+        self.assertEqual(agent.stop().line, "pushed main to origin/main")
+        self.assertNotIn("action.started", repo.bw("log").stdout)
 
     def test_a_change_to_the_policy_names_its_keys(self):
         repo, agent = self.start()
@@ -84,6 +115,12 @@ class Summary(Story):
         self.assertNotRegex(outside_code, r"[\[<@`\x1b]|#12|Title")
 
 
+class Status(Story):
+    def test_a_newcomer_is_led_to_setup_once(self):
+        self.assertRegex(self.repo(False).bw("status").stdout, r"Next\n  bw setup .*\n\Z")
+        self.assertRegex(self.repo().bw("status").stdout, r"Next\n  bw run .*\n  bw doctor .*\n\Z")
+
+
 class Log(Story):
     def test_reported_failures_are_a_failure_and_bookkeeping_takes_no_place(self):
         repo, agent = suite.start(self, app=BROKEN, check={"argv": [["./check.sh"]]},
@@ -94,6 +131,13 @@ class Log(Story):
                         "test failed (1 failed, 2 passed)")
         self.assertExit(repo.bw("log", "-n1", "--bookkeeping"), 0, "turn.ended")
         self.assertExit(repo.bw("log", "--type", "turn"), 0, "turn.ended")
+
+
+class Explain(Story):
+    def test_it_says_that_a_watched_check_may_be_piped(self):
+        repo, _ = suite.start(self)
+        self.assertExit(repo.bw("explain", "pytest | tail"), 0, "pipefail", "Where checks are watched")
+        self.assertNotIn("watched", repo.bw("explain", "pytest").stdout)
 
 
 class Policy(Story):

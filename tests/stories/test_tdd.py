@@ -45,6 +45,16 @@ class Phases(Cycle):
                         "triangulate  ./check.sh")
         self.assertSilent(agent.stop())
 
+    def test_the_summary_keeps_a_turn_that_ended_with_no_red(self):
+        repo, agent = self.begin()
+        self.step(source="ok one")
+        answer = agent.stop()
+        self.assertSentBack(answer, NO_RED, "Take the change out", "test had 1 run; sent back")
+        notice = agent.stop(sent_back=True).notice
+        self.assertIn(NO_RED, notice)
+        self.assertNotRegex(notice, "Take the change out|This session")
+        self.assertExit(repo.bw("summary"), 0, "worth a look", f"{SOURCE} changed with {NO_RED}")
+
     def test_the_persons_own_runs_count(self):
         repo, _ = self.begin()
         for path in (TEST, SOURCE):

@@ -97,36 +97,55 @@ static const char *plural(int64_t count)
 	return count == 1 ? "" : "s";
 }
 
-static const char *unmet_text(const struct gate *g, const struct unmet *unmet)
+/* The workflow's first line is its finding, and the rest is advice for the agent. */
+static const char *workflow_finding(scope *s, const struct unmet *unmet)
+{
+	return unmet->workflow ? str_part(s, unmet->workflow, strcspn(unmet->workflow, "\n")) : NULL;
+}
+
+static const char *unmet_text(const struct gate *g, const struct unmet *unmet, const char *workflow)
 {
 	scope *s = g->s;
 	const struct worktree *worktree = unmet->worktree;
+	strs lines = { 0 };
+
+	if (unmet->checks)
+		PUSH(s, lines, evidence_complaints(s, unmet->evidence));
+	if (unmet->checks && calls_await_check(g, worktree))
+		PUSH(s, lines,
+		     "A check that has not ended counts only once it has. If one is still running, wait for "
+		     "it.");
+	if (unmet->caveats.len)
+		PUSH(s, lines,
+		     str_fmt(s, "%s\nPut that back and fix the code, or tell the person why it is right.",
+		             evidence_serious_caveats(s, unmet->evidence)));
+	if (unmet->policy)
+		PUSH(s, lines,
+		     "- The policy is invalid, so the required checks are not known. Tell the person.");
+	if (workflow)
+		PUSH(s, lines, str_fmt(s, "- %s", workflow));
+	if (worktree != g->home || !path_inside(path_real(s, g->event.cwd), worktree->repo->root))
+		PUSH(s, lines,
+		     str_fmt(s, "This is about %s, so go there first.", text_quote(s, worktree->repo->root)));
+	return strs_join(s, &lines, "\n");
+}
+
+/* So that an agent which goes round in circles can see that it does. */
+static const char *session_tally(const struct gate *g, const struct worktree *worktree)
+{
+	scope *s = g->s;
 	const struct session none = { 0 },
 	                     *session = g->who.session ? worktree_session(worktree, &g->who) : &none;
 	buf text = { 0 };
 
-	if (unmet->checks)
-		buf_fmt(s, &text, "%s\n", evidence_complaints(s, unmet->evidence));
-	if (unmet->checks && calls_await_check(g, worktree))
-		buf_str(s, &text,
-		        "A check that has not ended counts only once it has. If one is still running, wait "
-		        "for it.\n");
-	if (unmet->caveats.len)
-		buf_fmt(s, &text, "%s\nPut that back and fix the code, or tell the person why it is right.\n",
-		        evidence_serious_caveats(s, unmet->evidence));
-	if (unmet->policy)
-		buf_str(s, &text,
-		        "- The policy is invalid, so the required checks are not known. Tell the person.\n");
-	if (unmet->workflow)
-		buf_fmt(s, &text, "- %s\n", unmet->workflow);
-	if (worktree != g->home || !path_inside(path_real(s, g->event.cwd), worktree->repo->root))
-		buf_fmt(s, &text, "This is about %s, so go there first.\n",
-		        text_quote(s, worktree->repo->root));
 	buf_str(s, &text, session->counts.len ? "This session: " : "This session: no check has run; ");
-	EACH_OF(counts, session->counts)
-		buf_fmt(s, &text, "%s had %lld run%s and %lld failure%s in a row; ", counts->kind,
-		        (long long)counts->runs, plural(counts->runs), (long long)counts->failing,
-		        plural(counts->failing));
+	EACH_OF(counts, session->counts) {
+		buf_fmt(s, &text, "%s had %lld run%s", counts->kind, (long long)counts->runs,
+		        plural(counts->runs));
+		if (counts->failing > 1)
+			buf_fmt(s, &text, " and %lld failures in a row", (long long)counts->failing);
+		buf_str(s, &text, "; ");
+	}
 	buf_fmt(s, &text, "sent back %lld time%s.", (long long)session->send_backs,
 	        plural(session->send_backs));
 	return text.at;
@@ -175,25 +194,25 @@ static void send_back(struct gate *g, const struct unmet *unmet, const char *con
 		             .missing = missing_checks(s, unmet), unmet->caveats };
 
 	ledger_add(s, unmet->worktree->ledger, RECORD_SENT_BACK, &turn);
-	gate_tighten(g, BW_DENY,
-	             str_fmt(s,
-	                     "not done yet, for the files as they are now.\n%s If you cannot put this right, "
-	                     "tell the person plainly what is unproved",
-	                     unmet_text(g, unmet)));
+	gate_tighten(
+	        g, BW_DENY,
+	        str_fmt(s,
+	                "not done yet, for the files as they are now.\n%s\n%s If you cannot put this right, "
+	                "tell the person plainly what is unproved",
+	                unmet_text(g, unmet, unmet->workflow), session_tally(g, unmet->worktree)));
 }
 
 static void end_turn(struct gate *g, const struct unmet *unmet)
 {
 	scope *s = g->s;
 	const struct worktree *worktree = unmet->worktree;
-	struct turn turn = { worktree_actor(worktree, &g->who),
-		             .tree = unmet->files ? unmet->files->tree : NULL,
-		             .model = g->event.model,
-		             g->event.effort,
-		             .tokens = g->event.tokens > 0 ? g->event.tokens : 0,
-		             missing_checks(s, unmet),
-		             .complete_tree = unmet->changes.tree,
-		             unmet->changes.in_session };
+	struct turn turn = {
+		worktree_actor(worktree, &g->who), .tree = unmet->files ? unmet->files->tree : NULL,
+		.model = g->event.model,           g->event.effort,
+		workflow_finding(s, unmet),        .tokens = g->event.tokens > 0 ? g->event.tokens : 0,
+		missing_checks(s, unmet),          .complete_tree = unmet->changes.tree,
+		unmet->changes.in_session
+	};
 	const struct session *session = worktree_session(worktree, &g->who);
 	const char *news = policy_news(s, worktree, session, &turn.told_policy);
 
@@ -201,7 +220,8 @@ static void end_turn(struct gate *g, const struct unmet *unmet)
 		strs_add_all(s, &g->headlines, turn_lines(s, session, unmet->evidence, &unmet->changes).at);
 	if (is_unmet(unmet))
 		PUSH(s, g->notices,
-		     str_fmt(s, "the agent stopped with its work unproved.\n%s", unmet_text(g, unmet)));
+		     str_fmt(s, "the agent stopped with its work unproved.\n%s",
+		             unmet_text(g, unmet, turn.reason)));
 	if (news)
 		PUSH(s, g->notices, news);
 	if (g->who.session)

@@ -148,7 +148,7 @@ static int check_at_stop(struct hook_answer *a)
 
 	if (finding && js_says(tdd, "mode", "strict"))
 		a->refusal = str_fmt(s,
-		                     "TDD is strict, and %s. Take the change out, run a test that fails "
+		                     "TDD is strict, and %s.\nTake the change out, run a test that fails "
 		                     "without it, then put it back and run the test again. If no test can "
 		                     "come first, say why with `bw tdd exempt --why TEXT`.",
 		                     finding);
