@@ -13,11 +13,12 @@ case $2 in
 *) by_letter=yes ;;
 esac
 # zig builds its C library anew for each way of optimising, so these are the options of the rest.
+# With the usual short ospeed, macOS needs a header that zig lacks.
 {
 	"$source/configure" --host="$2" --build="$("$source/config.guess")" --with-build-cc=cc \
 		CC="$3 -O2 -g0 -s" AR="$4" RANLIB=: CFLAGS=-w cf_cv_mixedcase=$by_letter cf_cv_ar_flags=rcs \
 		--enable-widec --without-debug --without-ada --without-cxx --without-cxx-binding --without-gpm \
-		--without-manpages --without-progs --without-tests --disable-db-install \
+		--without-manpages --without-progs --without-tests --disable-db-install --with-ospeed=unsigned \
 		--with-default-terminfo-dir=/usr/share/terminfo \
 		--with-terminfo-dirs=/etc/terminfo:/lib/terminfo:/usr/share/terminfo
 	make -C include
