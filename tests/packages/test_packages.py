@@ -1,12 +1,17 @@
-"""Each way to install what `./dev dist` built guards the real Claude Code. Run by `./dev packages`."""
+"""Each way to install what `./dev dist` built guards the real Claude Code. Run by `./dev packages`.
+
+With BW_MINIMAL set, the person and the agent work in a minimal Debian, and not in this system.
+"""
 import hashlib
 import os
 import shutil
 import subprocess
+import tarfile
 import time
 from pathlib import Path
 
 from adapters.claude_code import Host
+from debian import Debian
 from harness import BW, POLICY, Story
 from model import Finish, Shell, Write
 from registry import Verdaccio
@@ -36,6 +41,7 @@ class Ways(HostStory):
     @classmethod
     def setUpClass(cls):
         cls.client = private_client(Host, ROOT / ".cache/hosts")
+        cls.debian = Debian(ROOT / ".cache/minimal") if os.environ.get("BW_MINIMAL") else None
         registry = Verdaccio()
         cls.addClassCleanup(registry.close)
         registry.wait()
@@ -45,13 +51,22 @@ class Ways(HostStory):
         for package in (OUT / "npm").glob("*.tgz"):
             registry.scratch.sh(f"npm publish '{package}'")
 
-    def newcomer(self, *policy):
+    def newcomer(self, *policy, node):
         repo = without_bw(self.stage(*policy, install=False))
         repo.write("../.npmrc", f"{self.npmrc}prefix={repo.home}/.local\n")
+        (repo.home / ".local/lib").mkdir(parents=True)  # npm 10's npx fails without it
+        self.inside = []
+        if self.debian:
+            self.inside = self.debian.enter(repo, [OUT, BW.parents[1], self.client.parents[1]], node)
+            found = repo.sh("type -P bw cc make meson python3 node git || true").split()
+            self.assertEqual([Path(path).name for path in found], ["node"] * node + ["git"])
         return repo
 
-    def set_up_with(self, line):
-        repo = self.newcomer(False)
+    def run_headless(self, argv, cwd):
+        return super().run_headless([*self.inside, *argv], cwd)
+
+    def set_up_with(self, line, node=False):
+        repo = self.newcomer(False, node=node)
         repo.write("test.sh", "#!/bin/sh\n./check.sh\n")
         repo.commit()
         start = time.monotonic()
@@ -75,12 +90,12 @@ class Ways(HostStory):
         self.assertPushes(1)
 
     def test_npm(self):
-        repo = self.set_up_with("npm install -g libbw-cli && better-workflows setup")
+        repo = self.set_up_with("npm install -g libbw-cli && better-workflows setup", node=True)
         self.assertEqual(os.readlink(repo.home / ".local/bin/bw"), "better-workflows")
         self.assertGuarded()
 
     def test_npx_with_its_cache_cleared(self):
-        repo = self.set_up_with("npx -y libbw-cli setup")
+        repo = self.set_up_with("npx -y libbw-cli setup", node=True)
         shutil.rmtree(repo.home / ".npm")
         self.assertGuarded()
 
@@ -92,7 +107,7 @@ class Ways(HostStory):
     def test_the_plugin_alone(self):
         for marketplace in ("marketplace-npm", "marketplace"):
             with self.subTest(marketplace):
-                repo = self.newcomer()
+                repo = self.newcomer(node="npm" in marketplace)
                 repo.sh(f"claude plugin install bw --marketplace '{OUT / marketplace}'")
                 self.assertGuarded()
                 self.assertIn("0 failures", repo.sh(f"~/{HOME}/bin/bw setup"))
@@ -119,6 +134,18 @@ class Files(Story):
         listed = dict(line.split()[::-1] for line in (OUT / "SHA256SUMS").read_text().splitlines())
         self.assertEqual(listed, {str(file.relative_to(OUT)): hashlib.sha256(file.read_bytes()).hexdigest()
                                   for file in OUT.rglob("*gz")})
+
+    def test_every_platform_has_the_files_of_an_ordinary_install(self):
+        ordinary = Path(os.environ["BW_STAGED"], "usr/local")
+        wanted = {str(file.relative_to(ordinary)) for folder in ("bin", "libexec", "share/bw")
+                  for file in (ordinary / folder).rglob("*")}
+        self.assertIn("share/bw/zsh/.zshenv", wanted)
+        for tarball in OUT.glob("*.tar.gz"):
+            with self.subTest(tarball.name), tarfile.open(tarball) as archive:
+                self.assertEqual(wanted - {name.partition("/")[2] for name in archive.getnames()}, set())
+        place = self.installed()
+        place.sh("better-workflows --version")
+        self.assertEqual({name for name in wanted if not (place.home / HOME / name).exists()}, set())
 
     def test_launchers_that_start_together_all_work(self):
         said = self.installed().sh("for n in 1 2 3 4 5 6; do better-workflows --version 2>&1 & done; wait")
