@@ -256,6 +256,8 @@ class World:
     def destroy_work(self):
         path, line = self.chance.choice(DESTROYERS)
         file, work = self.repo.home / "linked" / path, f"work {len(self.diary)}\n"
+        # What is written while a call seems to be running counts as the agent's, which needs no question.
+        self.sessions["../linked"][0].stop(sent_back=True)
         file.write_text(work)
         self.job, self.fault = line, self.chance.choice([*HOOK_FAULTS, *at_each_call("undo")])
         if self.call("../linked", line):
