@@ -87,8 +87,8 @@ static buf mask_lines(buf text)
 
 	buf_str(s, &masked, "");
 	for (const char *at = text.at, *stop; at < end; at = stop + 1) {
-		for (stop = at; stop < end && *stop && *stop != '\n';)
-			stop++;
+		stop = at + mask_line_length(at);
+		stop = stop < end ? stop : end;
 		if (stop > at)
 			buf_str(s, &masked, mask_output(scratch, str_part(scratch, at, (size_t)(stop - at))));
 		buf_add(s, &masked, stop, stop < end);

@@ -3,6 +3,7 @@
 #include "watch.h"
 
 #include <bw/bw.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +13,11 @@
 static bool receive(void *into, size_t len)
 {
 	return !len || recv(STDIN_FILENO, into, len, MSG_WAITALL) == (ssize_t)len;
+}
+
+static void carry_on(int number)
+{
+	(void)number;
 }
 
 int main(int argc, char **argv)
@@ -24,6 +30,10 @@ int main(int argc, char **argv)
 		fputs("bw-hook-watch is started by bw-watch, not by hand.\n", stderr);
 		return 1;
 	}
+	/* Our arguments hold the command's, so `pkill -f` finds us too. We end when the watcher does. */
+	sigaction(SIGTERM, &(struct sigaction){ .sa_handler = carry_on, .sa_flags = SA_RESTART }, NULL);
+	sigaction(SIGINT, &(struct sigaction){ .sa_handler = carry_on, .sa_flags = SA_RESTART }, NULL);
+
 	unsigned what = BW_WATCH_EFFECTS | (strcmp(argv[1], "all") ? 0 : BW_WATCH_CHECKS);
 
 	if (bw_watch_begin(&watch, (const char *const *)argv + 3, ".", what, strtol(argv[2], NULL, 10),

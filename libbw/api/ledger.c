@@ -6,9 +6,18 @@
 
 enum { LARGEST_RECORD = 1 << 20 };
 
+static int verify(json_t **report, scope *s, const struct repo *repo, bw_progress_fn progress, void *arg)
+{
+	TRY(ledger_verify(report, s, repo->state_dir, progress, arg));
+	if (!js_int(*report, "entries") && json_is_true(js_get(*report, "ok")) && witnesses_are_live(s, repo))
+		js_set(s, *report, "ok:b error:s", false,
+		       "it vanished during a session that is still running. `bw status` shows the way on");
+	return 0;
+}
+
 int bw_ledger_verify(char **json, bw_repo *repo, bw_progress_fn progress, void *arg, bw_error **err)
 {
-	GIVE_JSON(json, err, ledger_verify(&report, s, repo->repo->state_dir, progress, arg));
+	GIVE_JSON(json, err, verify(&report, s, repo->repo, progress, arg));
 }
 
 static int repair(json_t **report, scope *s, const struct repo *repo, bool apply)

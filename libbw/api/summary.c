@@ -179,6 +179,9 @@ static json_t *check_report(const struct summary *sum, const char *kind, const s
 		result.status = BW_EVIDENCE_STALE;
 	else if (judged && !run && !strs_has(&turn->missing, kind))
 		result.status = BW_EVIDENCE_FRESH;
+	if (result.status == BW_EVIDENCE_FRESH &&
+	    state_lost_result(sum->worktree->ledger->state, kind, sum->worktree->repo->worktree_name))
+		result.status = BW_EVIDENCE_MISSING;
 	return js_object(s, "kind:s required:b status:s command:s counts:s runs:I failures:I caveats:o", kind,
 	                 required, evidence_status_names[result.status],
 	                 run ? str_or(run->rerun, run->command) : NULL, evidence_counts(s, &result),

@@ -27,12 +27,13 @@ static const struct {
 	const char *programs, *verb, *options;
 	bool pair;
 } secret_options[] = {
-	{ "curl", NULL, "-u -U --user --proxy-user", true },
-	{ "curl", NULL, "-b", false },
-	{ "twine login sshpass", NULL, "-p", false },
-	{ "poetry uv", "publish", "-p -t", false },
-	{ "secret", "set", "-b --body", false },
+	{ "curl", NULL, "-u -U --user --proxy-user", true }, { "curl", NULL, "-b", false },
+	{ "twine login sshpass", NULL, "-p", false },        { "redis-cli valkey-cli", NULL, "-a", false },
+	{ "poetry uv", "publish", "-p -t", false },          { "secret", "set", "-b --body", false },
 };
+
+/* The word after one of these is a secret. */
+static const char before_secrets[] = "Bearer bearer _authToken _auth aws_secret_access_key aws_session_token";
 
 /* A line with one of these hands a secret to a command's input. */
 static const char *const input_takers[] = { "--password-stdin", "--token-stdin", "--with-token",
@@ -41,6 +42,11 @@ static const char *const input_takers[] = { "--password-stdin", "--token-stdin",
 /* To these, `-u A:B` is a refspec, or a user and a group. To any other program it is a user and a password.
  */
 static const char not_logins[] = "git docker podman sudo rsync";
+
+/* These take the password as part of the option, as in `-pWORD`. */
+static const char database_clients[] = "mysql mysqldump mysqladmin mariadb";
+
+#define KEY_START "PRIVATE KEY-----"
 
 /* Whoever knows the rest of such a URL may post to it. */
 static const char *const webhooks[] = { "hooks.slack.com/services/", "discord.com/api/webhooks/" };
@@ -90,16 +96,17 @@ static bool token_shaped(const char *name, size_t len)
 struct masker {
 	scope *s;
 	buf out;
-	const char *at;
-	char quote;          /* The shell quote that is open here. */
-	unsigned programs;   /* A bit for each row of secret_options whose program was seen, */
-	unsigned commands;   /* and for each whose verb followed. */
-	bool request;        /* A program that takes headers was seen. */
-	bool one_word;       /* The text is a single word, so spaces end nothing. */
-	bool output;         /* The text is what a program printed. */
-	bool no_login;       /* The present command is one of not_logins. */
-	bool feeds;          /* The text holds one of input_takers. */
-	const char *unpiped; /* No pipe stands before this place. */
+	const char *text, *at; /* The first is past any indent. */
+	char quote;            /* The shell quote that is open here. */
+	unsigned programs;     /* A bit for each row of secret_options whose program was seen, */
+	unsigned commands;     /* and for each whose verb followed. */
+	bool request;          /* A program that takes headers was seen. */
+	bool one_word;         /* The text is a single word, so spaces end nothing. */
+	bool output;           /* The text is what a program printed. */
+	bool no_login;         /* The present command is one of not_logins. */
+	bool database;         /* It is one of database_clients. */
+	bool feeds;            /* The text holds one of input_takers. */
+	const char *unpiped;   /* No pipe stands before this place. */
 };
 
 static void copy(struct masker *m, size_t len)
@@ -252,6 +259,7 @@ static void note_command(struct masker *m, const char *name, size_t len)
 			m->commands |= m->programs & 1U << i;
 	}
 	m->no_login |= str_among_n(name, len, not_logins);
+	m->database |= str_among_n(name, len, database_clients);
 	m->request |= str_among_n(name, len, "curl wget http xh api");
 }
 
@@ -277,6 +285,29 @@ static bool secret_field(const struct masker *m, const char *name, size_t len)
 	return secret_part(name + last, len - last) && !str_among_n(name, len, "PASS Pass pass");
 }
 
+/* The rest of a line of a settings file, as in `password = word`. Source code has more than a word there. */
+static bool is_setting(const char *rest)
+{
+	return str_starts(rest, " = ") && !strpbrk(rest + strlen(" = "), " ([");
+}
+
+static size_t key_length(const char *body)
+{
+	size_t len = 0;
+
+	while (isalnum((unsigned char)body[len]) || (body[len] && strchr("+/=\\ \t\r\n", body[len])))
+		len++;
+	return str_starts(body + len, "-----END") ? len : 0;
+}
+
+size_t mask_line_length(const char *text)
+{
+	size_t len = strcspn(text, "\n"), mark = strlen(KEY_START);
+	size_t key = len >= mark && str_starts(text + len - mark, KEY_START) ? key_length(text + len) : 0;
+
+	return len + key + strcspn(text + len + key, "\n");
+}
+
 static void read_name(struct masker *m)
 {
 	const char *name = m->at;
@@ -294,6 +325,13 @@ static void read_name(struct masker *m)
 		hide_value(m);
 		return;
 	}
+	if (len > 2 && str_starts(name, "-p") && m->database) {
+		copy(m, 2);
+		hide_value(m);
+		return;
+	}
+	bool first = name == m->text;
+
 	copy(m, len);
 	size_t gap = strspn(m->at, " "), closing = strspn(m->at, "\\\"'");
 	const char *next = m->at + gap + (!gap && *m->at == '=');
@@ -317,8 +355,10 @@ static void read_name(struct masker *m)
 			m->quote = '\0';
 		copy(m, closing + 1);
 		hide_field(m);
-	} else if (gap &&
-	           (str_among_n(name, len, "Bearer bearer") || str_among_n(name, len, "_authToken _auth"))) {
+	} else if (first && m->output && is_setting(m->at) && secret_field(m, name, len)) {
+		copy(m, strlen(" = "));
+		hide(m, strlen(m->at));
+	} else if (gap && *next != '=' && str_among_n(name, len, before_secrets)) {
 		copy(m, gap);
 		hide_value(m);
 	}
@@ -327,12 +367,18 @@ static void read_name(struct masker *m)
 static const char *mask(struct masker *m, const char *text)
 {
 	m->at = text;
+	m->text = text + strspn(text, " \t");
 	m->out = (buf){ 0 };
 	m->quote = '\0';
 	m->unpiped = text;
 	EACH_ROW(taker, input_takers)
 		m->feeds |= strstr(text, *taker) != NULL;
 	while (*m->at) {
+		if (str_starts(m->at, KEY_START)) {
+			copy(m, strlen(KEY_START));
+			hide(m, key_length(m->at));
+			continue;
+		}
 		if (in_name(*m->at)) {
 			read_name(m);
 			continue;
@@ -342,7 +388,8 @@ static const char *mask(struct masker *m, const char *text)
 			hide_value(m);
 			continue;
 		}
-		m->no_login &= m->quote || !strchr(";|&\n", *m->at);
+		if (!m->quote && strchr(";|&\n", *m->at))
+			m->no_login = m->database = false;
 		if (*m->at == m->quote)
 			m->quote = '\0';
 		else if (!m->quote && (*m->at == '"' || *m->at == '\''))

@@ -10,6 +10,8 @@
 const char *mask_text(scope *s, const char *text);
 /** The same for a line that a program printed, in which `KeyError: x` and `PASS: x` hold no secret. */
 const char *mask_output(scope *s, const char *line);
+/** How much of @p text to give it at once: a line, with the rest of a private key that starts there. */
+size_t mask_line_length(const char *text);
 /** Whether masking took something out of @p text, which may be NULL. */
 bool is_masked(const char *text);
 /** The words of one command, each masked in the light of the word before it. */

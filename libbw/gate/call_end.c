@@ -121,7 +121,8 @@ static run_list finish_runs(struct gate *g, const struct worktree *worktree, con
 			continue;
 		if (!files && worktree_snapshot(&files, g->s, worktree) < 0) {
 			gate_warn(g, "look at the files, so this check does not count");
-			spool_note_loss(g->s, worktree->repo);
+			EACH_OF(lost, call->runs)
+				spool_note_loss(g->s, worktree->repo, lost->kind);
 			break;
 		}
 		run->who = call->who;

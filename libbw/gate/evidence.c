@@ -254,7 +254,7 @@ static const char *why_partial(scope *s, const struct evidence_result *result)
 const char *evidence_reason(scope *s, const struct worktree *worktree, const struct evidence_result *result)
 {
 	if (result->status == BW_EVIDENCE_MISSING)
-		return worktree->ledger->state->lost
+		return state_lost_result(worktree->ledger->state, result->kind, worktree->repo->worktree_name)
 		               ? "a result could not be recorded, so no earlier pass counts"
 		               : "it has not run";
 	if (result->status == BW_EVIDENCE_STALE)

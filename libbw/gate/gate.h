@@ -74,8 +74,12 @@ void witness_leave(struct gate *g, const struct worktree *worktree);
  * @return Whether its shell had the prelude.
  */
 bool witness_check(struct gate *g, const struct worktree *worktree);
-/** Whether a watched session is running here that the ledger, as last read if at all, has forgotten. */
-bool witnesses_miss_session(scope *s, const struct worktree *worktree);
+/** The same for all sessions whose hosts still run, if the ledger that was just opened is empty. */
+void witnesses_collect(scope *s, const struct worktree *worktree);
+/** Tell the person of such a loss, if they have yet to answer for it. */
+void witness_tell(struct gate *g, const struct worktree *worktree);
+/** Whether the ledger has known a session whose host still runs. */
+bool witnesses_are_live(scope *s, const struct repo *repo);
 void witnesses_prune(scope *s);
 /** After a repair, which has told the person what was lost. */
 void witnesses_dismiss(scope *s, const struct repo *repo);

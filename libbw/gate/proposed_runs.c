@@ -103,7 +103,9 @@ run_list call_open_runs(struct gate *g, const struct tool_call *c, const struct 
 		if (!before && needs_files_before(g, proposed) &&
 		    worktree_snapshot(&before, g->s, worktree) < 0) {
 			gate_warn(g, "look at the files, so this check will not count");
-			spool_note_loss(g->s, worktree->repo);
+			EACH(lost, c->runs)
+				if (lost->worktree == worktree)
+					spool_note_loss(g->s, worktree->repo, lost->kind);
 			return (run_list){ 0 };
 		}
 		PUSH(g->s, runs, run_to_record(g, c, proposed));

@@ -76,6 +76,7 @@ void session_touch(struct gate *g, struct worktree *worktree, bool writes)
 	if (worktree_lock(s, worktree) < 0)
 		return;
 	session_note(g, worktree, writes);
+	witness_tell(g, worktree);
 	noted = worktree_marker_text(s, worktree, worktree_session(worktree, &g->who)->writer);
 	if (ledger_close(s, worktree->ledger) == 0 && dir_make(s, path_parent(s, marker), 0700) == 0) {
 		witness_leave(g, worktree);

@@ -5,6 +5,7 @@
  */
 #include "base/clock.h"
 #include "base/path.h"
+#include "gate/actions.h"
 #include "gate/worktree.h"
 
 #include <fcntl.h>
@@ -12,7 +13,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { LARGEST_RESULT = 1 << 20 };
+enum { LARGEST_RESULT = 1 << 20, LONGEST_NAME = 120 };
 
 /* A sandbox may change TMPDIR, or may allow only that. */
 static strs spool_dirs(scope *s, const struct repo *repo)
@@ -51,16 +52,30 @@ bool spool_holds(scope *s, const struct repo *repo, const char *path)
 	return FIND(dir, dirs, strstr(path, path_base(dir)) && path_inside(path, path_real(s, dir)));
 }
 
-static const char *new_entry(scope *s, const struct repo *repo)
+/* TIME-ID.KIND.WORKTREE.json, since an empty file has only its name to say whose result it stands for. */
+static const char *new_entry(scope *s, const struct repo *repo, const char *kind)
 {
 	const char *dir = spool_dir(s, repo);
+	const char *whose = strlen(repo->worktree_name) <= LONGEST_NAME
+	                            ? str_fmt(s, ".%s.%s", kind, repo->worktree_name)
+	                            : "";
 
-	return dir ? str_fmt(s, "%s/%lld-%.8s.json", dir, (long long)clock_now(), hash_uuid(s)) : NULL;
+	return dir ? str_fmt(s, "%s/%lld-%.8s%s.json", dir, (long long)clock_now(), hash_uuid(s), whose)
+	           : NULL;
 }
 
-file *spool_expect(scope *s, const struct repo *repo)
+static struct lost_result lost_by_name(scope *s, const char *name)
 {
-	const char *path = new_entry(s, repo), *scratch = path ? file_scratch_name(s, path) : NULL;
+	const char *stem = str_part(s, name, strlen(name) - strlen(".json"));
+	const char *kind = strchr(stem, '.'), *worktree = kind ? strchr(++kind, '.') : NULL;
+
+	return worktree ? (struct lost_result){ str_part(s, kind, (size_t)(worktree - kind)), worktree + 1 }
+	                : (struct lost_result){ 0 };
+}
+
+file *spool_expect(scope *s, const struct repo *repo, const char *kind)
+{
+	const char *path = new_entry(s, repo, kind), *scratch = path ? file_scratch_name(s, path) : NULL;
 	file *entry;
 
 	/* It gets its name only once it is locked. */
@@ -71,9 +86,9 @@ file *spool_expect(scope *s, const struct repo *repo)
 	return entry;
 }
 
-void spool_note_loss(scope *s, const struct repo *repo)
+void spool_note_loss(scope *s, const struct repo *repo, const char *kind)
 {
-	const char *cause = str_copy(s, s->message), *path = new_entry(s, repo);
+	const char *cause = str_copy(s, s->message), *path = new_entry(s, repo, kind);
 	file *entry;
 
 	if (path && file_open(&entry, s, path, O_WRONLY | O_CREAT) < 0)
@@ -82,11 +97,12 @@ void spool_note_loss(scope *s, const struct repo *repo)
 
 static int spool_add(scope *s, const struct repo *repo, const struct check_run *run)
 {
-	const char *path = new_entry(s, repo), *text = js_dump(s, record_write(s, RECORD_CHECK_RUN, run));
+	const char *path = new_entry(s, repo, run->kind),
+	           *text = js_dump(s, record_write(s, RECORD_CHECK_RUN, run));
 
 	if (path && file_replace(s, path, text, strlen(text), 0) == 0)
 		return 0;
-	spool_note_loss(s, repo);
+	spool_note_loss(s, repo, run->kind);
 	return BW_EIO;
 }
 
@@ -104,11 +120,11 @@ int worktree_record_runs(scope *s, struct worktree *worktree, run_list runs)
 int worktree_spool_runs(scope *s, struct worktree *worktree, run_list runs)
 {
 	const char *cause = str_copy(s, s->message);
+	bool lost = false;
 
 	EACH_OF(run, runs)
-		if (spool_add(s, worktree->repo, run) < 0)
-			return fail(s, BW_EIO, "%s", cause);
-	return worktree_read(s, worktree);
+		lost |= spool_add(s, worktree->repo, run) < 0;
+	return lost ? fail(s, BW_EIO, "%s", cause) : worktree_read(s, worktree);
 }
 
 /* Whoever expects a result removes its entry before it lets go of the lock. */
@@ -122,6 +138,21 @@ static bool is_abandoned(scope *s, const char *path)
 
 	scope_release(s, entry);
 	return locked && path_exists(path);
+}
+
+static void record_loss(scope *s, struct ledger *ledger, struct lost_result lost)
+{
+	const char *note = str_fmt(s, "a result of %s could not be recorded, so no earlier pass counts",
+	                           str_or(lost.kind, "a check"));
+	VEC(struct actor) told = { 0 };
+
+	EACH_OF(session, ledger->state->sessions)
+		if ((!lost.kind || str_eq(session->who.worktree, lost.worktree)) &&
+		    !session_is_over(s, session) && !strs_has(&session->turn_notes, note))
+			PUSH(s, told, session->who);
+	EACH(who, told)
+		ledger_add(s, ledger, RECORD_SESSION_NOTED, &(struct turn){ *who, .reason = note });
+	ledger_add(s, ledger, RECORD_RESULT_LOST, &lost);
 }
 
 void spool_collect(scope *s, const struct worktree *worktree)
@@ -144,9 +175,7 @@ void spool_collect(scope *s, const struct worktree *worktree)
 				ledger_add(s, worktree->ledger, RECORD_CHECK_RUN,
 				           record_read(s, RECORD_CHECK_RUN, data));
 			else
-				ledger_add(s, worktree->ledger, RECORD_RESULT_LOST,
-				           &(struct repair_note){ worktree->ledger->size +
-				                                  (int64_t)worktree->ledger->unsaved.len });
+				record_loss(s, worktree->ledger, lost_by_name(s, name));
 			PUSH(s, worktree->ledger->taken_in, path);
 		}
 	}

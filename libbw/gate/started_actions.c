@@ -19,7 +19,7 @@ static bool is_in_guarded_repository(struct gate *g, const struct proposed_actio
 	const struct repo *own = repo_find(g->s, call_dir(g, str_or(proposed->words->dir, ".")));
 
 	return own && !worktree->borrowed &&
-	       (path_exists(worktree->repo->state_dir) || witnesses_miss_session(g->s, worktree)) &&
+	       (path_exists(worktree->repo->state_dir) || witnesses_are_live(g->s, worktree->repo)) &&
 	       path_inside(own->common_dir, worktree->repo->common_dir);
 }
 
@@ -211,10 +211,8 @@ bw_watch_need watch_begin_actions(struct gate *g, struct watch *watch, struct to
 	strs ancestors = platform_ancestors(s, g->event.pid);
 	size_t kept = 0;
 
-	if (code == 0 && !session && !witnesses_miss_session(s, worktree))
-		return BW_WATCH_NOTHING;
 	if (code == 0 && !session)
-		code = fail(s, BW_ELEDGER, "it vanished during this call");
+		return BW_WATCH_NOTHING;
 	if (code == 0) {
 		g->who = (struct actor){ session->who.host, session->who.session };
 		/* The hook before this call noted the policy, so any other is the call's own work. */

@@ -81,9 +81,9 @@ void call_fail_closed(struct gate *g, struct tool_call *c)
 		                     "Other work can go on; tell the person",
 		                     g->s->message));
 	else if (g->decision == BW_ALLOW)
-		gate_warn(g, c->runs.len ? "record this check, so it will not count"
+		gate_warn(g, c->runs.len ? "record this check, so it will not count, nor will an earlier pass"
 		                         : "record this side effect");
 	EACH(run, c->runs)
 		if (g->decision != BW_DENY && !g->dry && !g->watching)
-			spool_note_loss(g->s, run->worktree->repo);
+			spool_note_loss(g->s, run->worktree->repo, run->kind);
 }

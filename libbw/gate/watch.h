@@ -11,8 +11,8 @@ struct watch {
 	bool under_timeout;
 	struct worktree *worktree;
 	run_list runs;
-	strs actions;   /* Their ids. */
-	file *expected; /* Stands for the runs' results until they are recorded. */
+	strs actions;  /* Their ids. */
+	strs expected; /* The spool's entries that stand for the runs' results until those are recorded. */
 };
 
 /** The session in whose shell the command starts, by the ledger as last read; NULL if there is none. */

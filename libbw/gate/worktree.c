@@ -1,6 +1,7 @@
 #include "gate/worktree.h"
 
 #include "base/path.h"
+#include "gate/gate.h"
 
 #include <inttypes.h>
 
@@ -137,8 +138,10 @@ static int open_ledger(scope *s, struct worktree *worktree, enum ledger_mode mod
 	const char *fault = ledger_fault(s, worktree->ledger);
 	int code = fault ? 0 : worktree_adopt(s, worktree);
 
-	if (!fault && !code)
+	if (!fault && !code) {
+		witnesses_collect(s, worktree);
 		spool_collect(s, worktree);
+	}
 	if (fault && mode == LEDGER_WRITE)
 		code = fail(s, BW_ELEDGER, "%s", fault);
 	if (code < 0 || mode == LEDGER_READ)

@@ -162,7 +162,8 @@ static void check_ran(const struct entry *e)
 		                                             run->definition });
 	if (counts && counted && !history->counted && str_eq(counted->definition, run->definition))
 		history_inherit(e->s, history, counted);
-	e->state->lost &= !counts;
+	if (counts)
+		REMOVE(e->state->lost, state_lost_result(e->state, run->kind, run->who.worktree));
 	if (run->wrapped)
 		note_watched(e, session, run);
 	history_add(e->s, history, run, e->where);
@@ -330,8 +331,6 @@ static void ledger_repaired(const struct entry *e)
 {
 	const struct repair_note *note = e->value;
 
-	e->state->lost |= e->type == RECORD_RESULT_LOST;
-
 	for (size_t i = e->state->histories.len; i--;) {
 		struct check_history *history = e->state->histories.at[i];
 
@@ -339,6 +338,25 @@ static void ledger_repaired(const struct entry *e)
 		if (history->pass.known && history->pass.value < note->sound_from)
 			REMOVE(e->state->histories, history);
 	}
+}
+
+static void result_lost(const struct entry *e)
+{
+	struct lost_result *lost = e->value;
+
+	lost->worktree = str_or(lost->worktree, "");
+	for (size_t i = e->state->histories.len; i--;) {
+		struct check_history *history = e->state->histories.at[i];
+
+		if (lost->kind &&
+		    !(str_eq(history->kind, lost->kind) && str_eq(history->worktree, lost->worktree)))
+			continue;
+		history->steps_passed = 0;
+		if (history->pass.known)
+			REMOVE(e->state->histories, history);
+	}
+	REMOVE(e->state->lost, state_lost_result(e->state, lost->kind, lost->worktree));
+	REMEMBER(e->s, e->state->lost, lost, MOST_HISTORIES);
 }
 
 static const struct {
@@ -361,7 +379,8 @@ static const struct {
 	{ IN(WORK_LOST) | IN(WORK_RESTORED), loss_changed },
 	{ IN(ACCEPTED), accepted },
 	{ IN(LEDGER_ADOPTED), ledger_adopted },
-	{ IN(LEDGER_REPAIRED) | IN(RESULT_LOST), ledger_repaired },
+	{ IN(LEDGER_REPAIRED), ledger_repaired },
+	{ IN(RESULT_LOST), result_lost },
 };
 
 static struct ledger_state read_state(scope *memory, const json_t *saved)

@@ -14,6 +14,8 @@ static const struct layout adoption_layout =
         LAYOUT(adoption, FIELD(adoption, from, "from"), FIELD(adoption, size, "size"));
 static const struct layout repair_note_layout =
         LAYOUT(repair_note, FIELD(repair_note, sound_from, "soundFromByte"));
+static const struct layout lost_result_layout =
+        LAYOUT(lost_result, FIELD(lost_result, kind, "kind"), FIELD(lost_result, worktree, "worktree"));
 
 const struct layout ledger_state_layout =
         LAYOUT(ledger_state, FIELD_AS(LIST, ledger_state, actions, "actions", ALWAYS, &action_layout),
@@ -25,7 +27,8 @@ const struct layout ledger_state_layout =
                FIELD_AS(LIST, ledger_state, acceptances, "acceptances", .of = &acceptance_layout),
                FIELD_AS(LIST, ledger_state, adoptions, "adoptions", .of = &adoption_layout),
                FIELD_AS(LIST, ledger_state, claims, "claims", .of = &claim_layout),
-               FIELD(ledger_state, lost, "lost"), FIELD(ledger_state, legacy, "legacy"));
+               FIELD_AS(LIST, ledger_state, lost, "lostResults", .of = &lost_result_layout),
+               FIELD(ledger_state, legacy, "legacy"));
 
 static const struct {
 	const char *name;
@@ -44,7 +47,7 @@ static const struct {
 	[RECORD_CALL_ENDED] = { "tool.consumed", &open_call_layout },
 	[RECORD_CALL_REFUSED] = { "tool.gated", &refusal_layout },
 	[RECORD_CHECK_RUN] = { "evidence.recorded", &check_run_layout },
-	[RECORD_RESULT_LOST] = { "evidence.lost", &repair_note_layout },
+	[RECORD_RESULT_LOST] = { "evidence.lost", &lost_result_layout },
 	[RECORD_ASK_MADE] = { "ask.made", &ask_layout },
 	[RECORD_ASK_GRANTED] = { "ask.granted", &ask_layout },
 	[RECORD_ASK_USED] = { "ask.used", &ask_layout },
@@ -132,6 +135,12 @@ struct seen_policy *state_policy(const struct ledger_state *state, const char *w
 struct acceptance *state_acceptance(const struct ledger_state *state, const char *worktree)
 {
 	return FIND(acceptance, state->acceptances, str_eq(acceptance->who.worktree, worktree));
+}
+
+struct lost_result *state_lost_result(const struct ledger_state *state, const char *kind,
+                                      const char *worktree)
+{
+	return FIND(lost, state->lost, str_eq(lost->kind, kind) && str_eq(lost->worktree, worktree));
 }
 
 struct adoption *state_adoption(const struct ledger_state *state, const char *worktree)

@@ -33,6 +33,11 @@ struct repair_note {
 	int64_t sound_from;
 };
 
+/** A run of a check whose result could not be kept. Without a kind, it may have been any, anywhere. */
+struct lost_result {
+	const char *kind, *worktree;
+};
+
 /** Each list is oldest first and of bounded length, except that nothing which blocks is ever forgotten. */
 struct ledger_state {
 	action_list actions; /* The open ones. */
@@ -43,9 +48,9 @@ struct ledger_state {
 	VEC(struct ask *) asks;
 	VEC(struct acceptance *) acceptances;
 	VEC(struct adoption *) adoptions;
-	VEC(struct claim *) claims; /* Those whose remote has yet to hear the outcome. */
-	bool lost;                  /* A result was lost, and no check has passed or failed since. */
-	bool legacy;                /* There are actions of the Node tool that have no effects yet. */
+	VEC(struct claim *) claims;     /* Those whose remote has yet to hear the outcome. */
+	VEC(struct lost_result *) lost; /* Until that check has passed or failed again. */
+	bool legacy;                    /* There are actions of the Node tool that have no effects yet. */
 };
 
 extern const struct layout ledger_state_layout;
@@ -59,6 +64,8 @@ struct subagent *state_subagent(const struct ledger_state *state, const struct a
 struct seen_policy *state_policy(const struct ledger_state *state, const char *worktree);
 struct acceptance *state_acceptance(const struct ledger_state *state, const char *worktree);
 struct adoption *state_adoption(const struct ledger_state *state, const char *worktree);
+struct lost_result *state_lost_result(const struct ledger_state *state, const char *kind,
+                                      const char *worktree);
 
 /** RECORD_NONE for a name that is not the gate's. */
 enum record_type record_type_named(const char *name);

@@ -3,6 +3,7 @@ import concurrent.futures
 import fcntl
 import os
 import shutil
+import signal
 
 import chain
 from effects import WAIT, EffectStory, outcomes, permissive, wait_for
@@ -50,6 +51,18 @@ class LostState(EffectStory):
         self.assertIn("vanished", agent.done.stderr)
         self.assertNotEqual(repo.sh("git rev-parse HEAD"), repo.sh("git rev-parse origin/main"))
 
+    def test_another_session_and_the_person_notice_it_while_the_first_ones_host_runs(self):
+        repo = self.repo(permissive())
+        self.assertRuns(Agent(repo, env={"CLAUDE_PID": str(os.getpid())}), "./deploy.sh")
+        shutil.rmtree(repo.dir / STATE)
+        self.assertExit(repo.bw("verify"), 2, "vanished")
+        (lost,) = repo.status()["openActions"]
+        second = Agent(repo)
+        self.assertMentions(second.greeting.notice, "vanished")
+        self.assertDenied(second.propose("./deploy.sh"), WAIT)
+        self.assertExit(repo.bw("reconcile", lost["id"], "--outcome", "success", "--note", "looked"), 0)
+        self.assertRuns(second, "./deploy.sh 0")
+
     def test_a_new_session_starts_afresh(self):
         repo, _ = self.start()
         shutil.rmtree(repo.dir / STATE)
@@ -63,6 +76,34 @@ class LostResult(EffectStory):
         agent.propose("./check.sh")
         agent.transcribe("Exit code 1\nno database")
         agent.stop()
+        self.assertEqual(repo.evidence()["status"], "failed")
+
+    def signal_recorder(self, number):
+        """Both checks pass. Then one fails, while its recorder gets a signal."""
+        kinds = [{"kind": "test", "run": "./check.sh"}, {"kind": "lint", "run": "./lint.sh"}]
+        rules = policy(completion={"require": ["test", "lint"]}, evidence={"kinds": kinds})
+        repo, agent = self.watched(rules)
+        repo.write("lint.sh", "#!/bin/sh\n")
+        agent.write("src/app.txt", "ok, edited\n")
+        agent.bash("./check.sh && ./lint.sh")
+        self.assertPasses(agent.stop())
+        repo.program("strike", f"""watcher=$(ps -o ppid= -p $PPID)
+            recorder=$(pgrep -f "bw-hook-watch all $((watcher)) ")
+            kill -{number} $recorder
+            exit 1""")
+        agent.bash("DURING=strike ./check.sh | cat")
+        return repo, agent
+
+    def test_a_lost_result_voids_that_check_alone_and_the_person_is_told(self):
+        repo, agent = self.signal_recorder(signal.SIGKILL)
+        self.assertEqual({check["kind"]: check["status"] for check in repo.json("summary")["checks"]},
+                         {"test": "missing", "lint": "fresh"})
+        self.assertMentions(agent.stop(sent_back=True).notice, "a result of test could not be recorded")
+        agent.bash("./lint.sh")
+        self.assertMentions(repo.evidence()["reason"], "could not be recorded")
+
+    def test_the_recorder_outlives_a_signal_that_was_meant_for_the_check(self):
+        repo, _ = self.signal_recorder(signal.SIGTERM)
         self.assertEqual(repo.evidence()["status"], "failed")
 
     def test_a_check_that_is_still_running_voids_nothing(self):
@@ -98,6 +139,13 @@ class Waiting(EffectStory):
         self.assertMentions(agent.stop().notice, "gave no answer in time")
         agent.stop()
         self.assertDenied(Agent(repo).propose("./deploy.sh"), WAIT)
+        self.assertEqual((repo.home / "asked").read_text(), "asked\n")
+
+    def test_a_gh_that_hangs_is_asked_at_one_start_only(self):
+        repo = self.repo(permissive(actions={"rules": {"gh-pr-create": "allow"}}))
+        repo.program("gh", "echo asked >> ~/asked; exec sleep 60")
+        self.assertMentions(Agent(repo).greeting.notice, "gh is not usable")
+        Agent(repo)
         self.assertEqual((repo.home / "asked").read_text(), "asked\n")
 
 

@@ -168,8 +168,9 @@ class Check(CheckStory):
     @under_caps
     def test_secrets_are_masked_and_what_only_looks_like_one_is_not(self):
         secrets = ["it's \033[1mghp_%s", "https://me:%s@example.invalid/", "> Authorization: Bearer %s",
-                   "\0API_KEY=%s", '{"accessToken": "%s"}', "x-api-key: %s"]
-        plain = "KeyError: 'name'\n--- PASS: TestAdd (0.00s)\nsrc/auth.c: In function 'f'\n"
+                   "\0API_KEY=%s", '{"accessToken": "%s"}', "x-api-key: %s", "  password = %s",
+                   "-----BEGIN OPENSSH PRIVATE KEY-----\n%s\ns3cret==\n-----END OPENSSH PRIVATE KEY-----"]
+        plain = "KeyError: 'name'\n--- PASS: TestAdd (0.00s)\nsrc/auth.c: In function 'f'\ntoken = f(a)\n"
         repo = self.requiring(test="cat ~/output; exit 1")
         repo.write("../output", "".join(line % ("s3cret" * 6) + "\n" for line in secrets) + plain)
         run = repo.json("check")["runs"][0]

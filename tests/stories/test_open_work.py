@@ -210,3 +210,5 @@ class Load(Story):
         repo.write("odd/tasks/big.md", text)
         self.assertIn("0 of 56000 tasks done", Agent(repo, **caps).greeting.context)
         self.assertExit(repo.bw("task", "add", "More", **caps), 0, "T56001")
+        repo.write("odd/tasks/big.md", "## Tasks\n|Task|\n|-|\n" + "|a|\n" * 1_000_000)
+        self.assertExit(repo.bw("task", "show", "big", **caps), 2, "250,000 tasks")

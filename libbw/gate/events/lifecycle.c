@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "gate/actions.h"
 #include "gate/evidence.h"
+#include "gate/patience.h"
 #include "gate/prelude.h"
 #include "kinds/kinds.h"
 
@@ -77,8 +78,11 @@ static int begin_session(struct gate *g, struct worktree *worktree)
 	EACH_OF(blocker, blockers)
 		tell_both(g, str_fmt(s, "No side effect may start, because %s.", blocker));
 
+	if (was_silent_lately(s, worktree->repo, "sign-in"))
+		return 0;
 	const char *trouble = probe_trouble(s, worktree);
 
+	note_silence(s, worktree->repo, "sign-in");
 	if (trouble)
 		tell_both(g, trouble);
 	return 0;

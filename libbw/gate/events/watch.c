@@ -55,15 +55,19 @@ bw_watch_need watch_begin(struct gate *g, struct watch *watch, const char *const
 		return need;
 	call_prepare_runs(g, c);
 	watch->runs = call_open_runs(g, c, watch->worktree);
-	watch->expected = watch->runs.len ? spool_expect(s, watch->worktree->repo) : NULL;
+	EACH_OF(run, watch->runs) {
+		const file *entry = spool_expect(s, watch->worktree->repo, run->kind);
+
+		if (entry)
+			PUSH(s, watch->expected, entry->path);
+	}
 	return watch->runs.len ? BW_WATCH_OUTPUT : need;
 }
 
 void watch_abandon(struct watch *watch)
 {
-	if (watch->expected)
-		file_remove(watch->expected->path);
-	watch->expected = NULL;
+	EACH_OF(entry, watch->expected)
+		file_remove(entry);
 }
 
 const struct session *watch_session(struct gate *g, const struct worktree *worktree)
@@ -109,9 +113,9 @@ int watch_end(struct gate *g, struct watch *watch, int exit_code, const char *ou
 		                                                                     : BW_RESULT_EXITED,
 		                exit_code, .tests = runner_read_summary(s, output, len), .output_seen = len };
 	struct snapshot *after;
-	const file *expected = watch->expected;
+	strs expected = watch->expected;
 
-	watch->expected = NULL;
+	watch->expected = (strs){ 0 };
 	int code = watch->actions.len ? watch_end_actions(g, watch, &end) : 0;
 
 	if (!watch->runs.len)
@@ -125,7 +129,7 @@ int watch_end(struct gate *g, struct watch *watch, int exit_code, const char *ou
 		run_close(s, run, watch->worktree, after, &end);
 	}
 	TRY(worktree_record_runs(s, watch->worktree, watch->runs));
-	if (expected)
-		file_remove(expected->path);
+	EACH_OF(entry, expected)
+		file_remove(entry);
 	return 0;
 }

@@ -23,13 +23,16 @@ int document_read(struct document *doc, work *w)
 		return fail(s, BW_EINVAL, "%s holds NUL bytes, as UTF-16 does; save it as UTF-8", doc->path);
 	outline_read(&doc->outline, s, buf_text(&text), text.len, doc->of_change);
 	scope_release(s, text.at);
+	if (doc->outline.too_many)
+		return fail(s, BW_ELIMIT, "%s has more than the limit of 250,000 tasks; split it", doc->path);
 	return 0;
 }
 
 int document_save(work *w, const struct document *doc)
 {
-	if (doc->outline.md.len > LARGEST_DOCUMENT)
-		return fail(w->s, BW_ELIMIT, "%s would grow past the limit of 4 MiB; split it", doc->path);
+	if (doc->outline.md.len > LARGEST_DOCUMENT || doc->outline.too_many)
+		return fail(w->s, BW_ELIMIT,
+		            "%s would grow past the limit of 4 MiB or 250,000 tasks; split it", doc->path);
 	return work_write(w->s, path_join(w->s, w->root, doc->path), doc->outline.md.bytes,
 	                  FILE_SYNC | FILE_SHARED);
 }

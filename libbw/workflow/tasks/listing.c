@@ -34,6 +34,8 @@ const char *listing_keep(struct listing *l, const char *text)
 
 static void add_possible_task(struct listing *l, struct task *task)
 {
+	if (l->found.len > MOST_FOUND)
+		return;
 	task->parent = heading_above(l) && heading_above(l)->part == task->part ? innermost_heading(l) : 0;
 	task->id = task->id ? listing_keep(l, task->id) : NULL;
 	task->text = listing_keep(l, task->text);

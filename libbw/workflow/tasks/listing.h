@@ -26,6 +26,9 @@ struct task {
 };
 typedef VEC(struct task) tasks;
 
+/** Of all that reads like a task. Each takes memory, however short it is. */
+enum { MOST_FOUND = 250000 };
+
 /** Set the first four members and zero the rest. Then hand it the document's blocks in order. */
 struct listing {
 	scope *s, *lasting; /* The second keeps the tasks. */

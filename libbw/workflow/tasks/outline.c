@@ -242,6 +242,7 @@ void outline_read(struct outline *out, scope *s, const char *text, size_t len, b
 	read_labels(&r, 0, out->md.body);
 	markdown_each_block(&out->md, scratch, read_block, &r);
 	end_sections(&r, 1, out->md.lines.len);
+	out->too_many = r.listing.found.len > MOST_FOUND;
 	out->tasks = listing_choose(&r.listing);
 	for (size_t i = 0; i < out->tasks.len && out->warnings.len < MOST_WARNINGS; i++)
 		warn_at(&r, out->tasks.at[i].line, mark_doubt(scratch, out->md.text, &out->tasks.at[i].mark));

@@ -27,6 +27,7 @@ struct outline {
 	const char *title;
 	struct section sections[PARTS];
 	tasks tasks;   /* Dropped ones too. */
+	bool too_many; /* Then `tasks` is not complete. */
 	strs warnings; /* Of what was probably misspelt, each from "line N" on. */
 };
 
