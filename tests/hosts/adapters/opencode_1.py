@@ -9,12 +9,17 @@ from tmux import Tmux
 class Host(opencode.Host):
     package = "opencode-ai@1.19.5"
 
+    def configure(self, url):
+        # With this allowed, a refusal is the gate's and not the host's own.
+        return {**super().configure(url), "OPENCODE_PERMISSION": '{"external_directory": "allow"}'}
+
     def argv(self, prompt, steps):
         return ["run", prompt]
 
     def attend(self, story, client, prompt):
         before = len(self.repo.records("turn.ended"))
-        terminal = story.own(Tmux(self.repo, client, "--prompt", prompt))
+        # tmux would name its own shell, which reads no prelude.
+        terminal = story.own(Tmux(self.repo, client, "--prompt", prompt, SHELL=self.repo.env["SHELL"]))
         wait_until(lambda: len(self.repo.records("turn.ended")) > before, SESSION_SECONDS)
         return terminal.screen()
 
