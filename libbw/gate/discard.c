@@ -95,7 +95,8 @@ void discard_save(struct gate *g, struct tool_call *c)
 	EACH_OF(risk, c->risks) {
 		if ((!risk->point.files.len && !risk->point.refs.len) || save(g, c, risk) == 0)
 			continue;
-		if (FIND(item, risk->point.files, item->persons) && !g->event.cannot_ask)
+		/* Whose work it is, is only a guess, and a wrong one could not be undone. */
+		if (!g->event.cannot_ask)
 			gate_tighten(g, BW_ASK,
 			             str_fmt(g->s,
 			                     "this may destroy uncommitted work, and no restore point could "

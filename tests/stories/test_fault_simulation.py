@@ -256,8 +256,6 @@ class World:
     def destroy_work(self):
         path, line = self.chance.choice(DESTROYERS)
         file, work = self.repo.home / "linked" / path, f"work {len(self.diary)}\n"
-        # What is written while a call seems to be running counts as the agent's, which needs no question.
-        self.sessions["../linked"][0].stop(sent_back=True)
         file.write_text(work)
         self.job, self.fault = line, self.chance.choice([*HOOK_FAULTS, *at_each_call("undo")])
         if self.call("../linked", line):
@@ -279,7 +277,8 @@ class World:
             self.recover_from_loss()
         ledger = (self.repo.dir / LEDGER).read_bytes()
         self.check(ledger.startswith(self.ledger), "no record is lost")
-        self.ledger = ledger[:ledger.rfind(b"\n") + 1]
+        # A write that was killed half-way is taken back whole. Nobody was told that it had been made.
+        self.ledger = ledger if ledger.endswith(b"\n") else self.ledger
 
     def leave(self):
         self.settle()
