@@ -123,6 +123,12 @@ static void draw_effects(struct page *page, const json_t *summary)
 		const char *target = text_at(action, member(action, "description") ? "description" : "kind");
 		const char *command = text_at(action, "command");
 
+		/* The ledger calls it a failure, so that it may be tried again; but nothing went wrong. */
+		if (text_is(action, "detail", "it was refused before it ran")) {
+			draw(page, (struct row){ WARN, text_of("%s: refused, so not run", target),
+			                         strstr(target, command) ? NULL : command });
+			continue;
+		}
 		draw(page, (struct row){ outcome_style(text_at(action, "status")),
 		                         text_of("%s: %s", target, text_at(action, "status")),
 		                         strstr(target, command) ? NULL : command });
@@ -151,10 +157,12 @@ static void draw_lost(struct page *page, const json_t *summary)
 	page->title = "Lost work";
 	EACH_JSON(loss, member(summary, "lost")) {
 		strs paths = js_strs(command_scope, member(loss, "paths"));
-		bool back = true_at(loss, "restored");
+		const char *fate = true_at(loss, "restored")   ? "brought back"
+		                   : true_at(loss, "accepted") ? "accepted"
+		                                               : NULL;
 
-		draw(page, (struct row){ back ? GOOD : BAD, text_some(command_scope, &paths),
-		                         text_at(loss, "command"), back ? "brought back" : NULL });
+		draw(page, (struct row){ fate ? GOOD : BAD, text_some(command_scope, &paths),
+		                         text_at(loss, "command"), fate });
 	}
 }
 

@@ -162,6 +162,8 @@ static void draw_steps(const json_t *status)
 		idle = false;
 	}
 	draw_todo_steps(member(status, "todo"));
+	if (json_array_size(member(status, "lost")))
+		say_step("bw accept", "if you meant that work to go");
 	if (!member(status, "session") && !member(status, "ledger.error") && !has_no_policy(status))
 		say_step("bw doctor", "no agent has reported here yet; see that the gate is installed");
 	else if (idle)

@@ -23,8 +23,13 @@ static int accept_all(json_t **report, scope *s, struct worktree *worktree, bool
 		EACH_OF(caveat, open)
 			PUSH(s, texts, caveat_text(s, caveat));
 	}
-	*report = js_object(s, "accepted:b caveats:o policy:l",
-	                    apply && (texts.len || worktree->loosenings.len), caveats, &worktree->loosenings);
+	json_t *lost = recent_losses(s, worktree);
+
+	EACH_JSON(loss, lost)
+		PUSH(s, texts, loss_text(s, loss));
+	*report = js_object(s, "accepted:b caveats:o lost:o policy:l",
+	                    apply && (texts.len || worktree->loosenings.len), caveats, lost,
+	                    &worktree->loosenings);
 	if (apply)
 		worktree_release_policy(s, worktree, &person);
 	if (apply && texts.len)

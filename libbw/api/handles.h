@@ -36,8 +36,11 @@ json_t *action_report(scope *s, const struct worktree *worktree, const struct ac
 json_t *ask_report(scope *s, const struct ask *ask);
 json_t *caveats_report(scope *s, caveat_list caveats);
 json_t *evidence_report(scope *s, const struct evidence *evidence);
+/* repo.c: the lost work that the person has neither brought back nor accepted. */
+json_t *recent_losses(scope *s, const struct worktree *worktree);
 /* todo.c: the `todo` of these two documents, from their other members. */
 json_t *status_todo(scope *s, const json_t *status);
 json_t *summary_todo(scope *s, const json_t *summary);
+const char *loss_text(scope *s, const json_t *loss);
 
 #endif

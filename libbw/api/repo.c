@@ -157,8 +157,12 @@ static json_t *open_caveats(scope *s, const struct worktree *worktree, const str
 }
 
 /* A loss may have been meant, so an old one of an earlier session is left to `bw undo --list`. */
-static json_t *recent_losses(scope *s, const struct worktree *worktree, const char *latest_session)
+json_t *recent_losses(scope *s, const struct worktree *worktree)
 {
+	const char *name = worktree->repo->worktree_name;
+	const struct session *latest =
+	        FIND(each, worktree->ledger->state->sessions, str_eq(each->who.worktree, name));
+	const struct acceptance *accepted = state_acceptance(worktree->ledger->state, name);
 	point_list points = points_list(s, worktree->repo);
 	json_t *lost = js_array(s);
 	int64_t at;
@@ -166,7 +170,9 @@ static json_t *recent_losses(scope *s, const struct worktree *worktree, const ch
 	EACH_OF(point, points) {
 		struct loss loss = point_record(point, point->who, point_names(s, point, false));
 
-		if (loss.count && (str_eq(point->who.session, latest_session) ||
+		if (accepted && strcmp(str_or(accepted->at, ""), str_or(point->at, "")) > 0)
+			continue;
+		if (loss.count && ((latest && str_eq(point->who.session, latest->who.session)) ||
 		                   (clock_parse(&at, point->at) && clock_now() - at < DAY)))
 			js_add(s, lost,
 			       js_object(s, "point:s command:s paths:l count:I", loss.point, loss.command,
@@ -194,8 +200,7 @@ static int status_of(json_t **report, scope *s, struct worktree *worktree)
 	        evidence_report(s, evidence_judge(s, worktree, &worktree->policy->require, files)));
 
 	add_activity(s, status, worktree);
-	js_set(s, status, "caveats:o lost:o", open_caveats(s, worktree, files),
-	       recent_losses(s, worktree, js_str(js_get(status, "session"), "id")));
+	js_set(s, status, "caveats:o lost:o", open_caveats(s, worktree, files), recent_losses(s, worktree));
 	js_put(s, status, "todo", status_todo(s, status));
 	*report = status;
 	return 0;

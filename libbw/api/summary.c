@@ -60,7 +60,7 @@ static void add_action(struct summary *sum, const struct action *begun)
 		add_newest(sum->s, sum->effects, action_report(sum->s, sum->worktree, action));
 }
 
-static void add_loss(struct summary *sum, const struct loss *loss)
+static void add_loss(struct summary *sum, const struct loss *loss, int64_t where)
 {
 	json_t *undos;
 	int64_t restored = 0;
@@ -71,8 +71,9 @@ static void add_loss(struct summary *sum, const struct loss *loss)
 		if (js_says(js_get(undo, "data"), "point", loss->point))
 			restored += js_int(js_get(undo, "data"), "count");
 	add_newest(sum->s, sum->lost,
-	           js_object(sum->s, "point:s command:s paths:l count:I restored:b", loss->point,
-	                     loss->command, &loss->paths, loss->count, restored >= loss->count));
+	           js_object(sum->s, "point:s command:s paths:l count:I restored:b accepted:b", loss->point,
+	                     loss->command, &loss->paths, loss->count, restored >= loss->count,
+	                     worktree_has_accepted(sum->worktree, where)));
 }
 
 /* Such as "actions.rules.git-push". */
@@ -132,7 +133,7 @@ static void add_record(struct summary *sum, enum record_type type, const json_t 
 		if (turn->reason)
 			add_newest(s, sum->notes, js_text(s, turn->reason));
 	} else if (type == RECORD_WORK_LOST) {
-		add_loss(sum, value);
+		add_loss(sum, value, where);
 	} else if (type == RECORD_SESSION_NOTED) {
 		add_newest(s, sum->notes, js_text(s, turn->reason));
 	} else if (type == RECORD_POLICY_SEEN && sum->start) {

@@ -25,13 +25,18 @@ static void add_effect(scope *s, json_t *todo, const json_t *action, bool over)
 		    str_fmt(s, "it is not known whether `%s` took effect", brief(s, action, "command")));
 }
 
-static void add_loss(scope *s, json_t *todo, const json_t *loss)
+const char *loss_text(scope *s, const json_t *loss)
 {
 	strs paths = js_strs(s, js_get(loss, "paths"));
 
-	if (!js_is(loss, "restored"))
+	return str_fmt(s, "`%s` destroyed work in %s", brief(s, loss, "command"), text_some(s, &paths));
+}
+
+static void add_loss(scope *s, json_t *todo, const json_t *loss)
+{
+	if (!js_is(loss, "restored") && !js_is(loss, "accepted"))
 		add(s, todo, "loss", str_fmt(s, "bw undo %s", text_quote(s, brief(s, loss, "point"))),
-		    str_fmt(s, "`%s` destroyed work in %s", brief(s, loss, "command"), text_some(s, &paths)));
+		    loss_text(s, loss));
 }
 
 static void add_approval(scope *s, json_t *todo, const json_t *ask)

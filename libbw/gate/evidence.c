@@ -109,7 +109,7 @@ static const struct caveat *disqualifying(const struct worktree *worktree,
 	                    (caveat_is_serious(caveat) && worktree->policy->caveats == CAVEATS_REFUSE));
 }
 
-static bool is_accepted(const struct worktree *worktree, int64_t where)
+bool worktree_has_accepted(const struct worktree *worktree, int64_t where)
 {
 	const struct acceptance *accepted =
 	        state_acceptance(worktree->ledger->state, worktree->repo->worktree_name);
@@ -119,7 +119,7 @@ static bool is_accepted(const struct worktree *worktree, int64_t where)
 
 void evidence_take_caveats(const struct worktree *worktree, struct evidence_result *result, int64_t where)
 {
-	if (!is_accepted(worktree, where))
+	if (!worktree_has_accepted(worktree, where))
 		result->caveats = result->run->caveats;
 	if (result->status == BW_EVIDENCE_FRESH && disqualifying(worktree, result))
 		result->status = BW_EVIDENCE_UNATTRIBUTED;
@@ -131,7 +131,7 @@ caveat_list evidence_open_caveats(scope *s, const struct worktree *worktree,
 	const struct check_history *newest =
 	        histories_for(s, worktree, result->kind, (struct content){ 0 }).newest;
 
-	return result->history || !newest || is_accepted(worktree, newest->other)
+	return result->history || !newest || worktree_has_accepted(worktree, newest->other)
 	               ? result->caveats
 	               : run_at(s, worktree, newest->other)->caveats;
 }

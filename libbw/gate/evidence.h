@@ -71,6 +71,8 @@ struct evidence {
 /* These go by the ledger as last read. */
 bw_evidence_status evidence_status(scope *s, const struct worktree *worktree, const char *kind,
                                    struct content content);
+/** Whether the person ran `bw accept` after the record at @p where. */
+bool worktree_has_accepted(const struct worktree *worktree, int64_t where);
 /** The pass that holds for @p content, and @p where it is in the ledger; or NULL. */
 const struct check_run *evidence_pass(int64_t *where, scope *s, const struct worktree *worktree,
                                       const char *kind, struct content content);

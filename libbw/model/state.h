@@ -13,7 +13,7 @@ struct seen_policy {
 	int64_t where;
 };
 
-/** The person accepted the caveats of every run before byte `where`, on these files. */
+/** The person accepted the caveats of every run, and every loss, before byte `where`, on these files. */
 struct acceptance {
 	struct actor who;
 	const char *tree;

@@ -73,6 +73,28 @@ class Summary(Story):
         self.each([(True, "rm tests/test_m.py && pytest", "test fresh: 3 passed"),
                    (True, "true", "test fresh: 3 passed"), (False, "true", "test stale")], put_back)
 
+    def test_a_loss_that_was_meant_can_be_accepted_and_still_undone(self):
+        repo, agent = suite.start(self)
+        for name in ("mine.txt", "later.txt"):
+            repo.write(name, "an idea\n")
+            agent.bash("git clean -fq && pytest")
+            agent.stop()
+            self.assertEqual((todo(repo.status()), todo(repo.json("summary"))), (["loss"], ["loss"]))
+            self.assertExit(repo.bw("status"), 0, name, "bw undo", "bw accept")
+            self.assertExit(repo.bw("accept"), 0, name, "can still bring it back")
+            self.assertEqual(todo(repo.status()) + todo(repo.json("summary")), [])
+        self.assertExit(repo.bw("summary"), 0, "Nothing is left for you", "accepted")
+        self.assertExit(repo.bw("undo"), 0, "restored later.txt")
+
+    def test_an_effect_that_was_not_approved_is_not_shown_as_a_failure(self):
+        repo, agent = self.start(policy(rules={"deploy": "ask"}))
+        self.assertAsks(agent.propose("./deploy.sh"))
+        agent.rejected()
+        agent.stop()
+        text = repo.bw("summary").stdout
+        self.assertIn("refused, so not run", text)
+        self.assertNotIn("failed", text)
+
     def test_a_pass_from_before_the_session_shows_its_counts(self):
         repo, agent = suite.start(self, evidence={"ignore": ["*.md"]})
         repo.bw("check")

@@ -106,7 +106,7 @@ BW_API int bw_repo_footprint(char **json, bw_repo *repo, bw_error **err);
  *       checks: [{ kind, required, status, command, counts, runs, failures, caveats }],
  *       files: { count, added, removed, list: [{ path, added, removed }] },
  *       effects: as bw_effects_json(), refused: [{ what, reason, at }],
- *       lost: [{ point, command, paths, count, restored }], notes: [TEXT],
+ *       lost: [{ point, command, paths, count, restored, accepted }], notes: [TEXT],
  *       policyChanges: [{ at, digest, keys }], approvals: as bw_repo_status(),
  *       todo: [{ type, text, run }] }
  * @param session Its id or a prefix of that. NULL selects the newest in this worktree.
@@ -116,10 +116,12 @@ BW_API int bw_repo_footprint(char **json, bw_repo *repo, bw_error **err);
 BW_API int bw_repo_summary(char **json, bw_repo *repo, const char *session, bw_error **err);
 
 /**
- * Record that the person accepts the open caveats, and a policy that was loosened during an agent's call.
+ * Record that the person accepts the open caveats, the lost work that the status shows, and a policy that was
+ * loosened during an agent's call.
  * `accepted` is false if there was nothing to accept. `policy` lists what the new file loosens.
  *
- *     { accepted, caveats: [{ kind, type, serious, test, file, text }], policy: [TEXT] }
+ *     { accepted, caveats: [{ kind, type, serious, test, file, text }], policy: [TEXT],
+ *       lost: as bw_repo_status() }
  * @param apply Zero only reports what would be accepted.
  * @since 0.2
  */
