@@ -53,6 +53,18 @@ static const char *spelled_out(scope *s, const char *name)
 	return fitting.len == 1 ? fitting.at[0] : name;
 }
 
+/* The shell asks in its own folder, so nothing may stand between it and the push. */
+static bool names_current_branch(const struct command_match *m, const struct sh_word *word)
+{
+	const struct sh_node *node = m->command->node;
+
+	return word->dynamic &&
+	       (str_eq(word->text, CURRENT_BRANCH) ||
+	        str_eq(word->text, "$(git rev-parse --abbrev-ref HEAD)")) &&
+	       node && !m->command->variables.len && node->words.len > 2 &&
+	       str_eq(node->words.at[0].text, "git") && str_eq(node->words.at[1].text, "push");
+}
+
 static bool read_words(struct command_match *m)
 {
 	const struct args *args = &m->args;
@@ -84,7 +96,8 @@ static bool read_words(struct command_match *m)
 	};
 	for (size_t i = 1; i < args->operands.len; i++) {
 		bool tag = str_eq(args->operands.at[i].text, "tag") && i + 1 < args->operands.len;
-		const char *name = literal_operand(m, i += tag, "branch");
+		bool current = !words->deletes && names_current_branch(m, &args->operands.at[i]);
+		const char *name = current ? CURRENT_BRANCH : literal_operand(m, i += tag, "branch");
 
 		PUSH(m->s, words->refspecs, tag ? str_fmt(m->s, "refs/tags/%s", name) : name);
 	}

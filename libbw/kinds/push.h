@@ -4,6 +4,9 @@
 
 #include "kinds/parts.h"
 
+/* As a refspec: the name of the branch that is checked out. Unlike HEAD, git maps it as it does any name. */
+#define CURRENT_BRANCH "$(git branch --show-current)"
+
 struct push_words {
 	const char *remote;
 	strs refspecs, config;

@@ -127,7 +127,7 @@ static void add_matching(struct push *p, const char *from, const char *to, bool 
 
 static const char *full_name(struct push *p, const char *name)
 {
-	if (str_among(name, "HEAD @")) {
+	if (str_among(name, "HEAD @") || str_eq(name, CURRENT_BRANCH)) {
 		p->r->target->uses_branch = true;
 		return p->branch ? str_fmt(p->s, "refs/heads/%s", p->branch) : NULL;
 	}
@@ -240,11 +240,9 @@ static void add_one(struct push *p, struct refspec spec)
 		return;
 	}
 	p->r->target->impossible = str_fmt(p->s, "%s names no branch or tag", spec.from);
-	add_traits(p,
-	           to                                                ? qualified(p, to, full)
-	           : str_among(str_lower(p->s, spec.from), "head @") ? NULL
-	                                                             : spec.from,
-	           spec.force, NO);
+	bool any = str_among(str_lower(p->s, spec.from), "head @") || str_eq(spec.from, CURRENT_BRANCH);
+
+	add_traits(p, to ? qualified(p, to, full) : any ? NULL : spec.from, spec.force, NO);
 }
 
 static void add_refspec(struct push *p, const char *text)

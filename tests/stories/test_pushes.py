@@ -57,6 +57,8 @@ class Target(EffectStory):
             (upstream, "git push origin mine"),
             (upstream, "git push origin HEAD"),
             (upstream, "git push origin +mine"),
+            (upstream, 'git push origin "$(git branch --show-current)"'),
+            ("git checkout -qb mine", "git push -u origin $(git rev-parse --abbrev-ref HEAD)"),
             (mapping, "git push origin main"),
             (mapping, "git push origin HEAD"),
             ("git config alias.ship 'push fork'", "git ship main"),

@@ -30,6 +30,21 @@ class RuleStory(EffectStory):
 
 
 class Conditions(RuleStory):
+    def test_the_current_branch_by_substitution_is_judged_as_that_branch(self):
+        rule = [case("ask", branch=["main"]), "allow"]
+        repo, agent = self.start(permissive(rules={"git-push": rule}))
+        push = 'push -u origin "$(git branch --show-current)"'
+        repo.commit()
+        self.assertDecides(repo, ask=[f"git {push}"], allow=[f"git switch -c topic && git {push}"])
+        repo.sh("git switch -qc topic")
+        self.assertDecides(repo, allow=[f"git {push}"],
+                           ask=[f"git switch main && git {push}", f"git -C src {push}", f"git {push}x",
+                                f"env -C src git {push}", f"git {push} --delete"])
+        self.assertRuns(agent, f"git commit -q --allow-empty -m more && git {push}")
+        self.assertRepeats(agent, "git push origin topic")
+        repo.sh("git switch -q --detach")
+        self.assertDecides(repo, ask=[f"git {push}"])
+
     def test_a_branch_is_the_one_that_the_remote_gets(self):
         repo = self.pushing(case("deny", branch=["main", "stable/*"]), "allow")
         self.assertDecides(
