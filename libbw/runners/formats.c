@@ -354,6 +354,7 @@ static const struct line_format prove[] = {
 };
 
 static const struct line_format tap[] = {
+	{ "TAP version %i", BEGINS },
 	{ "1..0%? #*", SUMMARY },
 	{ "1..%i", COUNTS_TESTS | IS_OURS },
 	{ "Bail out!*", FOLLOWS | SAYS_FAILED },

@@ -371,18 +371,20 @@ static void add_run(scope *s, struct test_summary *sum, const struct report *run
 /* Returns whether the stream shows every test that passed in it. */
 static bool add_stream(struct reading *r, struct test_summary *sum)
 {
-	strs hidden = { 0 };
+	strs hidden = { 0 }, hidden_anywhere = { 0 };
 	bool shows_all = true;
 
-	for (size_t i = 0; i < r->real.len; i++)
-		if (r->real.at[i]->format->hides)
-			strs_add_once(r->s, &hidden, r->real.at[i]->format->hides);
+	/* Where both show their beginning, encloses() has already dropped the one that is inside. */
+	EACH_OF(run, r->real)
+		if (run->format->hides)
+			strs_add_once(r->s, has_begun(run) ? &hidden : &hidden_anywhere, run->format->hides);
 	EACH(reader, r->readers)
 		shows_all &= reader->promised <= 0;
 	EACH(each, r->real) {
 		struct report *run = *each;
 
-		if (strs_has(&hidden, run->format->runner))
+		if (strs_has(&hidden_anywhere, run->format->runner) ||
+		    (!has_begun(run) && strs_has(&hidden, run->format->runner)))
 			continue;
 		settle_counts(run);
 		shows_all &= !run->doubtful && (run->said & TELLS_PASSES);

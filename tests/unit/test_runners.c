@@ -195,6 +195,9 @@ static const struct row outputs[] = {
 	{ "2 passed, 295 deselected in 0.10s\n", "pytest 2/0/0/295" },
 	{ "== 2 passed, 1 rerun, 3 warnings in 61.20s (0:01:01) ==\n", "pytest 2/0/0/0" },
 	{ "ERROR a/test_b.py - ImportError\n1 error in 0.1s\n", "pytest 0/1/0/0; !a/test_b.py @a/test_b.py" },
+	{ "TAP version 13\n# Subtest: a\nok 1 - a\n1..1\n# tests 1\n# pass 1\n# fail 0\n# cancelled 0\n"
+	  "TAP version 13\n# b\nok 1 one\nok 2 two\n\n1..2\n# tests 2\n# pass  2\n",
+	  "node:test 3/0/0/0; +a; +one; +two" },
 	{ "1 failed in 0.1s\n2 passed in 0.1s\n", "pytest 2/1/0/0" },
 	{ "\n3 subtests held, 1 warning in 0.1s\n", "unknown" },
 	{ "== test session starts ==\n  1 passing (1ms)\n  1 failing\n== 4 passed in 1.0s ==\n",
