@@ -103,7 +103,7 @@ static const char *lines_text(const json_t *change)
 
 static void draw_files(struct page *page, const json_t *files)
 {
-	long long left = number_at(files, "count");
+	long long left = number_at(files, "count"), others = number_at(files, "checkedOut");
 
 	page->title = text_of("%lld file%s changed, %s", left, plural(left), lines_text(files));
 	EACH_JSON(change, member(files, "list")) {
@@ -114,6 +114,10 @@ static void draw_files(struct page *page, const json_t *files)
 	}
 	if (left > 0)
 		draw(page, (struct row){ .text = text_of("and %lld more", left) });
+	if (others)
+		draw(page, (struct row){ .text = text_of("not counted: %lld file%s that came with other "
+		                                         "commits, as by a switch or a pull",
+		                                         others, plural(others)) });
 }
 
 static void draw_effects(struct page *page, const json_t *summary)

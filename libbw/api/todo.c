@@ -84,7 +84,8 @@ static void add_check(scope *s, json_t *todo, const json_t *check, bool changed)
 json_t *summary_todo(scope *s, const json_t *summary)
 {
 	const json_t *session = js_get(summary, "session");
-	bool changed = js_int(js_get(summary, "files"), "count") > 0, checked = false;
+	const json_t *files = js_get(summary, "files");
+	bool changed = js_int(files, "count") > 0 || js_int(files, "checkedOut") > 0, checked = false;
 	json_t *todo = js_array(s);
 
 	if (js_is(session, "midTurn"))

@@ -1,19 +1,71 @@
 /* What a turn changed: for the ledger, and as one line for the person. It costs the model nothing. */
 #include "gate/turn_line.h"
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "model/point.h"
 
+#include <stdlib.h>
+
 enum { MOST_FILES = 100, MOST_EFFECTS = 3 };
 
-static struct changed_files *files_between(scope *s, const struct worktree *worktree, const char *from,
-                                           const char *to)
+/* The commit that the session's work now stands on, if a switch, a pull or a rebase has changed that. */
+static const char *new_base(scope *s, const struct repo *repo, const struct session *session)
+{
+	const char *head = repo_head(s, repo).commit;
+	int64_t began;
+
+	if (!head || !session->head || str_eq(head, session->head) || !clock_parse(&began, session->at))
+		return NULL;
+	const char *log =
+	        git_ask(s, repo->root, LIST("rev-list", "--first-parent", "--timestamp", "-200", head));
+	strs lines = strs_split(s, str_or(log, ""), "\n");
+
+	EACH_OF(line, lines) {
+		char *commit;
+		int64_t made = strtoll(line, &commit, 10);
+
+		if (*commit++ != ' ' || str_eq(commit, session->head))
+			break;
+		if (made < began / SECOND)
+			return commit;
+	}
+	return NULL;
+}
+
+/* Keeps what also differs from @base, by the smaller of the two measures. Returns how many files that drops.
+ */
+static int64_t keep_own(scope *s, file_changes *changes, const struct repo *repo, const char *base,
+                        const char *to)
+{
+	file_changes own = { 0 }, all = *changes;
+	json_t *places = js_object(s, "");
+
+	if (!base || !all.len || !snapshot_line_changes(&own, s, repo, base, to))
+		return 0;
+	for (size_t i = 0; i < own.len; i++)
+		js_put(s, places, own.at[i]->path, js_integer(s, (int64_t)i));
+	*changes = (file_changes){ 0 };
+	EACH_OF(change, all) {
+		if (!js_get(places, change->path))
+			continue;
+		struct file_change *other = own.at[js_int(places, change->path)];
+
+		PUSH(s, *changes,
+		     other->added + other->removed < change->added + change->removed ? other : change);
+	}
+	return (int64_t)(all.len - changes->len);
+}
+
+static struct changed_files *files_between(scope *s, const struct worktree *worktree, const char *base,
+                                           const char *from, const char *to)
 {
 	struct changed_files found = { 0 };
 	file_changes changes = { 0 };
 
 	if (from && !str_eq(from, to))
 		snapshot_line_changes(&changes, s, worktree->repo, from, to);
+	found.checked_out = keep_own(s, &changes, worktree->repo, base, to);
 	EACH_OF(change, changes) {
 		found.count++;
 		found.added += change->added;
@@ -35,9 +87,11 @@ struct turn_changes turn_changes_of(scope *s, const struct worktree *worktree, c
 		return (struct turn_changes){ 0 };
 	if (str_eq(changes.tree, str_or(session->last_complete_tree, start)))
 		return changes;
-	changes.in_session = changes.in_turn = files_between(s, worktree, start, changes.tree);
+	const char *base = new_base(s, worktree->repo, session);
+
+	changes.in_session = changes.in_turn = files_between(s, worktree, base, start, changes.tree);
 	if (session->last_complete_tree && !str_eq(session->last_complete_tree, start))
-		changes.in_turn = files_between(s, worktree, session->last_complete_tree, changes.tree);
+		changes.in_turn = files_between(s, worktree, base, session->last_complete_tree, changes.tree);
 	return changes;
 }
 
@@ -87,18 +141,23 @@ strs turn_lines(scope *s, const struct session *session, const struct evidence *
                 const struct turn_changes *changes)
 {
 	const struct changed_files *files = changes->in_turn;
+	bool changed = files && (files->count || files->checked_out);
 	strs parts = { 0 }, lines = { 0 };
 
-	if (!(files && files->count) && !session_has_news(session))
+	if (!changed && !session_has_news(session))
 		return lines;
 	EACH(result, evidence->results)
-		if (result->status != BW_EVIDENCE_MISSING || (files && files->count))
+		if (result->status != BW_EVIDENCE_MISSING || changed)
 			PUSH(s, parts, check_part(s, result));
 	if (files && files->count)
 		PUSH(s, parts,
 		     str_fmt(s, "%lld file%s +%lld −%lld", (long long)files->count,
 		             files->count == 1 ? "" : "s", (long long)files->added,
 		             (long long)files->removed));
+	if (files && files->checked_out)
+		PUSH(s, parts,
+		     str_fmt(s, "%lld file%s from other commits", (long long)files->checked_out,
+		             files->checked_out == 1 ? "" : "s"));
 	add_effects(s, &parts, &session->turn_effects);
 	if (parts.len)
 		PUSH(s, lines, strs_join(s, &parts, " · "));

@@ -51,7 +51,8 @@ static const struct layout changed_file_layout =
 const struct layout changed_files_layout =
         LAYOUT(changed_files, FIELD(changed_files, count, "count", ALWAYS),
                FIELD(changed_files, added, "added", ALWAYS), FIELD(changed_files, removed, "removed", ALWAYS),
-               FIELD_AS(LIST, changed_files, list, "list", ALWAYS, &changed_file_layout));
+               FIELD_AS(LIST, changed_files, list, "list", ALWAYS, &changed_file_layout),
+               FIELD(changed_files, checked_out, "checkedOut"));
 
 const struct layout turn_layout = LAYOUT(
         turn, FIELD_AS(PART, turn, who, "", .of = &actor_layout), FIELD(turn, at, "at", DERIVED),

@@ -60,6 +60,7 @@ struct changed_file {
 struct changed_files {
 	int64_t count, added, removed;
 	VEC(struct changed_file *) list; /* The first of them. */
+	int64_t checked_out; /* Further files, which differ only because HEAD went to older work. */
 };
 
 /** A turn that ended or was sent back, or any other note on a session. */
