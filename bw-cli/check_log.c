@@ -54,7 +54,7 @@ static buf read_end(FILE *output, off_t size, off_t most)
 	return text;
 }
 
-/* Drop colour codes, and lines that a carriage return overwrote. Returns the new length. */
+/* Drop colour codes, and what a carriage return or a backspace overwrote. Returns the new length. */
 static size_t drop_terminal_codes(char *text, size_t len)
 {
 	size_t kept = 0, line = 0;
@@ -64,6 +64,11 @@ static size_t drop_terminal_codes(char *text, size_t len)
 		if (text[i] == '\033' && i + 1 < len && text[i + 1] == '[') {
 			for (i += 2; i < len && text[i] >= ' ' && text[i] < '@';)
 				i++;
+			continue;
+		}
+		if (text[i] == '\b') {
+			while (kept > line && (text[--kept] & 0xc0) == 0x80)
+				continue;
 			continue;
 		}
 		if (overwrite && text[i] != '\n' && text[i] != '\r')

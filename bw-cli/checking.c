@@ -6,12 +6,22 @@
 
 #include <signal.h>
 
+/* One that was pasted from a web page looks like any other space, also in the shell's complaint. */
+static const char *odd_space_hint(const char *const *argv)
+{
+	for (; *argv; argv++)
+		if (strstr(*argv, "\u00a0") || strstr(*argv, "\u202f"))
+			return "; its command has a no-break space, which does not separate words";
+	return "";
+}
+
 int checking_run(struct checking *checking, bw_run *run, bw_error **err)
 {
 	struct foreground *child = &checking->child;
 
 	child->argv = bw_run_argv(run);
 	child->dir = bw_run_dir(run);
+	checking->hint = odd_space_hint(child->argv);
 	checking->exit_code = foreground_run(child);
 	/* Many runners catch Ctrl-C and exit 0 with most of their tests not run. */
 	if (child->interrupt || child->signal == SIGINT || child->start_error)
@@ -41,8 +51,8 @@ const char *checking_summary(const struct checking *checking)
 		return str_fmt(command_scope, "was killed by signal %d after %.1fs", child->signal,
 		               child->seconds);
 	if (checking->exit_code)
-		return str_fmt(command_scope, "failed with exit code %d in %.1fs", checking->exit_code,
-		               child->seconds);
+		return str_fmt(command_scope, "failed with exit code %d in %.1fs%s", checking->exit_code,
+		               child->seconds, checking->hint);
 	return str_fmt(command_scope, "passed in %.1fs%s", child->seconds,
 	               checking->status == BW_EVIDENCE_FRESH ? "" : ", but that does not count");
 }

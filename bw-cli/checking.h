@@ -9,6 +9,7 @@
 struct checking {
 	struct foreground child; /* The caller sets where its input and output go. */
 	int exit_code;           /* Negative if the run proves nothing. */
+	const char *hint;        /* To follow the words for a failure; often empty. */
 	bw_evidence_status status;
 };
 

@@ -31,6 +31,20 @@ const struct host *host_named(scope *s, const char *name)
 	return NULL;
 }
 
+bool host_lost_the_gate(scope *s, bw_repo *repo, const char *name)
+{
+	bool known = false;
+
+	EACH_HOST(host) {
+		const struct install_target *t = target_for(s, &(struct install_target){ repo }, host);
+
+		if (installer_of(host)->registration->examine(s, t, &(findings){ 0 }, &(strs){ 0 }))
+			return false;
+		known |= str_eq(host->name, name);
+	}
+	return known;
+}
+
 const char *find_program(scope *s, const char *name)
 {
 	struct child shell = { LIST("/bin/sh", "-c", "command -v \"$0\"", name),

@@ -9,6 +9,9 @@
 const struct host *host_named(scope *s, const char *name);
 /* The hosts' names, joined for a message. */
 const char *host_names(scope *s);
+/* Whether no host has the gate here. False if @name, which once called it, is not one that bw installs into.
+ */
+bool host_lost_the_gate(scope *s, bw_repo *repo, const char *name);
 /* Where PATH has the program @name, or NULL. */
 const char *find_program(scope *s, const char *name);
 

@@ -1,5 +1,6 @@
 #include "base/file.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "hosts.h"
 #include "launcher.h"
 #include "prefix.h"
@@ -9,7 +10,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static int write_policy(const struct call *call, bool *written)
+static int write_policy(const struct call *call, const json_t **written)
 {
 	struct json_reply reply = { 0 };
 	int code = bw_policy_init(&reply.json, call->repo, &reply.err);
@@ -69,7 +70,7 @@ static void take_the_name(scope *s)
 int run_setup(const struct call *call)
 {
 	struct install_target unused;
-	bool written;
+	const json_t *written;
 	/* A mistake in the options must be found before anything is written. */
 	int code = target_open(&unused, call);
 
@@ -82,8 +83,15 @@ int run_setup(const struct call *call)
 	int examined = run_doctor(call);
 
 	heading("What is left");
+	/* As after npx. Every later step needs the name, and so do shared hooks. */
+	if (!find_program(call->s, "bw") && own_path())
+		say_step(str_fmt(call->s, "export PATH=%s:\"$PATH\"",
+		                 text_quote(call->s, path_parent(call->s, own_path()))),
+		         "here and in your shell's profile, so that `bw` is found");
 	if (installed || examined)
 		say_step("bw setup", "again, once the failures above are mended");
+	if (json_array_size(member(written, "checks")))
+		say_step("bw check", "see that the checks that were chosen pass");
 	if (written)
 		say_step("bw policy", "read the rules, then commit " BW_POLICY_PATH);
 	say_step("bw doctor", "after your agent's next session here, to see that it called the gate");

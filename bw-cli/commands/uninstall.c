@@ -1,6 +1,16 @@
 #include "hosts.h"
 #include "output.h"
 
+static bool removed_any;
+
+/* Most hosts never had the gate, and a line for each would bury the one that did. */
+static void tell_changes(enum tone tone, const char *text)
+{
+	removed_any |= tone == TELL_DONE;
+	if (tone != TELL_UNCHANGED)
+		print_told(tone, text);
+}
+
 int run_uninstall(const struct call *call)
 {
 	scope *s = call->s;
@@ -10,9 +20,13 @@ int run_uninstall(const struct call *call)
 
 	if (code)
 		return code;
+	if (!named)
+		t.tell = tell_changes;
 	EACH_HOST(host)
 		if ((!named || named == host) &&
 		    installer_of(host)->registration->uninstall(s, target_for(s, &t, host)))
 			code = complain(EXIT_NO, "%s", s->message);
+	if (!named && !removed_any && !code)
+		print_told(TELL_UNCHANGED, "There was nothing to remove.");
 	return sync_after_setup(s, &t) ? code : EXIT_NO;
 }

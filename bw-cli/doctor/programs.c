@@ -72,7 +72,7 @@ static void examine_tools(scope *s, findings *out)
 		found(s, out, WARNING, "gh", "If your agents use GitHub, install gh.",
 		      "gh does not run, so an interrupted pull request or release must be settled by hand.");
 	else if (!gh_signed_in(s))
-		found(s, out, WARNING, "gh", "Run `gh auth login`.",
+		found(s, out, WARNING, "gh", "If your agents use GitHub, run `gh auth login`.",
 		      "gh %s is not signed in or is offline, so it cannot settle an interrupted action.", gh);
 	else
 		found(s, out, FINE, "gh", NULL, "gh %s, signed in.", gh);

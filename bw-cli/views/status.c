@@ -166,6 +166,8 @@ static void draw_steps(const json_t *status)
 		say_step("bw accept", "if you meant that work to go");
 	if (!member(status, "session") && !member(status, "ledger.error") && !has_no_policy(status))
 		say_step("bw doctor", "no agent has reported here yet; see that the gate is installed");
+	else if (true_at(status, "unguarded") && !has_no_policy(status))
+		say_step("bw install", "no coding agent has the gate here now");
 	else if (idle)
 		say(PLAIN, "  Nothing to do.");
 }

@@ -117,6 +117,14 @@ class Check(CheckStory):
         repo = self.requiring(test=r"printf '10%%\r99%%\r\033[31mred\033[0m\r\n\033]0;x\007\000\377\n\n'")
         self.assertEqual(repo.json("check")["runs"][0]["tail"], "red\n" + r"\x1b]0;x\x07\x00\xff")
 
+    def test_progress_drawn_with_backspaces_shows_its_last_state(self):
+        repo = self.requiring(test=r"printf 'one\n\bscan  1%%\b\b\b99é\b%%\n'")
+        self.assertEqual(repo.json("check")["runs"][0]["tail"], "one\nscan 99%")
+
+    def test_a_no_break_space_in_a_failing_command_is_named(self):
+        self.assertExit(self.requiring(test="echo\u00a0hi").bw("check"), 2, "no-break space")
+        self.assertNotIn("no-break", self.requiring(test="false").bw("check").stdout)
+
     def test_a_check_never_waits_for_input(self):
         repo = self.requiring(test="cat")
         self.assertExit(Terminal(repo, "check").finish(), 0)

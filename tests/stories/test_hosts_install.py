@@ -164,6 +164,12 @@ class Install(Story):
         self.assertIn("bw-hook-opencode", repo.read("../settings/opencode/plugins/bw.js"))
         self.assertIn("deny", repo.bw("check-command", "rm ~/settings/opencode/plugins/bw.js").stdout)
 
+    def test_uninstall_names_only_the_hosts_that_had_the_gate(self):
+        repo = self.project()
+        repo.bw("install", "qwen")
+        self.assertRegex(repo.bw("uninstall").stdout, r"\A.*Qwen Code: the gate is removed.*\n\Z")
+        self.assertRegex(repo.bw("uninstall").stdout, r"\A.*nothing to remove.*\n\Z")
+
     def test_the_hosts_own_version_stamp_is_not_left_behind(self):
         repo = self.project()
         repo.bw("install", "qwen")

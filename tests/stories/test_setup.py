@@ -14,7 +14,8 @@ class Setup(Story):
     def test_it_takes_a_repository_from_nothing_to_guarded(self):
         repo = with_clients(self.repo(False), "gemini")
         repo.write("Makefile", "test:\n\t./check.sh\n")
-        self.assertExit(repo.bw("setup"), 0, "Wrote " + POLICY, "`make test`", "Gemini CLI: the gate is",
+        self.assertExit(repo.bw("setup"), 0, "Wrote " + POLICY, "`make test`", "bw check  ",
+                        "Gemini CLI: the gate is",
                         "0 failures", "then commit")
         self.assertEqual(json.loads(repo.read(POLICY))["completion"]["require"], ["test"])
         repo.write(POLICY, mine := repo.read(POLICY) + "\n")
@@ -33,7 +34,7 @@ class Setup(Story):
         repo = with_clients(self.repo(), "gemini")
         link = repo.home / ".local/bin/bw"
         (repo.home / "bin/bw").unlink()
-        self.assertExit(repo.bw("setup"), 0, "bw is not on PATH")
+        self.assertExit(repo.bw("setup"), 0, "bw is not on PATH", "export PATH=", f"{BW.parent}")
         repo.env["PATH"] = f"{link.parent}{os.pathsep}{repo.env['PATH']}"
         repo.program("bw", "echo Bitwarden")
         self.assertExit(repo.bw("setup"), 2, "Bitwarden")

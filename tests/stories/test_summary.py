@@ -23,13 +23,30 @@ class Summary(Story):
         self.assertExit(repo.bw("summary"), 0, "✓ Nothing is left for you.", "test fresh: 3 passed", "+9 −0",
                         "src/0.txt", "and 3 more", "git push -q", "success")
         self.assertExit(repo.bw("summary", "--markdown"), 0, "`src/8.txt`")
+        repo.bw("install", "qwen")
         self.assertExit(repo.bw("status"), 0, "Nothing to do")
+        repo.bw("uninstall")
+        self.assertRegex(repo.bw("status").stdout, r"Next\n  bw install .*no coding agent has the gate.*\n\Z")
 
         Agent(repo)
         self.assertEqual(repo.json("summary")["effects"], [])
         self.assertEqual(len(repo.json("summary", agent.id[:8])["effects"]), 1)
         self.assertExit(repo.bw("summary", "nobody"), 2, "nobody")
         self.assertExit(repo.bw("summary", "--json", "--markdown"), 1)
+
+    def test_files_that_came_with_another_branch_are_counted_apart(self):
+        repo, _ = suite.start(self)
+        repo.sh("git add -A && git commit -q --allow-empty -m ready && git switch -qc old && "
+                "seq 50 | tee a.txt b.txt c.txt && git add -A && "
+                "GIT_COMMITTER_DATE=2020-01-01T00:00:00Z git commit -qm old && git switch -q main")
+        agent = Agent(repo)
+        agent.bash("git switch -q old")
+        agent.stop(sent_back=True)
+        self.assertEqual(todo(repo.json("summary")), ["check"])
+        agent.bash("echo 51 >> a.txt && git commit -qam mine && echo new > d.txt")
+        agent.bash("pytest")
+        agent.stop()
+        self.assertExit(repo.bw("summary"), 0, "2 files changed, +2 −0", "not counted: 2 files")
 
     def test_each_trouble_is_left_for_the_person_until_they_settle_it(self):
         repo, agent = suite.start(self, actions=policy()["actions"])
