@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "gate/patience.h"
 #include "rules/discards.h"
 
 #include <fcntl.h>
@@ -210,13 +211,25 @@ static void end_point(struct gate *g, const struct tool_call *c, struct worktree
 		tell_loss(g, worktree, point, lost);
 }
 
+static const char *what_it_holds(scope *s, const struct point *point)
+{
+	struct point bare = { .root = point->root, .files = point->files, .refs = point->refs };
+
+	return js_dump(s, model_write(s, &point_layout, &bare, RECORD_NONE));
+}
+
+/* A hook that is registered twice runs twice at once: each saves a point, and each comes to end them. */
 static void end_points(struct gate *g, const struct tool_call *c, const char *pointer)
 {
+	file *turn;
 	buf text;
 
+	if (file_open(&turn, g->s, pointer, O_RDONLY) < 0)
+		return;
+	file_lock(g->s, turn, HOOK_PATIENCE);
 	if (file_read(&text, g->s, pointer, 1 << 20) < 0)
 		return;
-	strs rows = strs_fields(g->s, &text);
+	strs rows = strs_fields(g->s, &text), seen = { 0 };
 
 	EACH(row, rows) {
 		const char *state = path_parent(g->s, *row);
@@ -225,8 +238,15 @@ static void end_points(struct gate *g, const struct tool_call *c, const char *po
 		struct worktree *own =
 		        FIND(each, g->worktrees, point && str_eq(each->repo->root, point->root));
 
-		if (point && !point->ended)
+		if (!point || point->ended)
+			continue;
+		const char *held = rows.len > 1 ? what_it_holds(g->s, point) : "";
+
+		if (strs_has(&seen, held))
+			point_update(g->s, worktree->repo, &(struct point){ .id = point->id });
+		else
 			end_point(g, c, own ? own : worktree, point);
+		PUSH(g->s, seen, held);
 	}
 	file_remove(pointer);
 }

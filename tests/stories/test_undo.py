@@ -3,6 +3,7 @@ import os
 import random
 import stat
 import unittest
+from concurrent.futures import ThreadPoolExecutor
 
 from clients import bare_path
 from harness import STATE, Agent, Story, policy
@@ -43,6 +44,19 @@ class UndoStory(Story):
 
 
 class Losses(UndoStory):
+    def test_a_hook_that_is_registered_twice_tells_of_each_loss_once(self):
+        repo, agent = self.at_work()
+        agent.propose("rm notes.txt")
+        agent.event("PreToolUse", **agent.call)
+        repo.sh("rm notes.txt")
+        with ThreadPoolExecutor() as pool:
+            answers = list(pool.map(lambda _: agent.succeed(), range(2)))
+        self.assertEqual("".join(answer.context for answer in answers).count("bw undo"), 1)
+        self.assertEqual(len(repo.records("work.lost")), 1)
+        self.assertEqual(repo.bw("undo", "--list").stdout.count("rp_"), 1)
+        self.assertExit(repo.bw("undo"), 0, "notes.txt")
+        self.assertEqual(repo.status()["todo"], [])
+
     def test_each_destroying_command(self):
         repo, agent = self.at_work()
         repo.sh("git branch other")

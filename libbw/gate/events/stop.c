@@ -269,10 +269,14 @@ static int stop_at(struct gate *g, struct worktree *worktree)
 	TRY(worktree_lock(s, worktree));
 	session_note(g, worktree, is_unmet(&unmet));
 
+	const struct session *session = worktree_session(worktree, &g->who);
+
+	/* A second copy of this hook may have told of the turn meanwhile. */
+	if (session && str_eq(session->last_complete_tree, unmet.changes.tree))
+		unmet.changes.in_turn = NULL;
 	const char *content = unmet.files ? content_name(s, content_of(s, unmet.files, (strs){ 0 })) : NULL;
 
-	if ((is_unmet(&unmet) || unmet.caveats.len) &&
-	    may_send_back(g, worktree_session(worktree, &g->who), content))
+	if ((is_unmet(&unmet) || unmet.caveats.len) && may_send_back(g, session, content))
 		send_back(g, &unmet, content);
 	else
 		end_turn(g, &unmet);
