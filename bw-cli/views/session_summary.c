@@ -109,7 +109,10 @@ static void draw_files(struct page *page, const json_t *files)
 	EACH_JSON(change, member(files, "list")) {
 		if (!page->markdown && change_at >= MOST_FILES && left > 1)
 			break;
-		draw(page, (struct row){ .code = text_at(change, "path"), lines_text(change) });
+		draw(page,
+		     (struct row){ .code = text_at(change, "path"),
+		                   member(change, "oldPath") ? text_of("was %s", text_at(change, "oldPath"))
+		                                             : lines_text(change) });
 		left--;
 	}
 	if (left > 0)

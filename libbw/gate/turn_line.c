@@ -72,7 +72,8 @@ static struct changed_files *files_between(scope *s, const struct worktree *work
 		found.removed += change->removed;
 		if (found.list.len < MOST_FILES)
 			PUSH(s, found.list,
-			     COPY(s, (struct changed_file){ change->path, change->added, change->removed }));
+			     COPY(s, (struct changed_file){ change->path, change->added, change->removed,
+			                                    change->from }));
 	}
 	return COPY(s, found);
 }

@@ -42,10 +42,11 @@ bool snapshot_changes(strs *out, scope *s, const struct repo *repo, const char *
 struct file_change {
 	const char *path;
 	int64_t added, removed; /* Both 0 if it is binary, or its content was not kept. */
+	const char *from;       /* Its old path, if it moved and is otherwise the same. */
 };
 typedef VEC(struct file_change *) file_changes;
 
-/** The same files, with their changed lines. */
+/** The same files, with their changed lines. One that only moved is listed once. */
 bool snapshot_line_changes(file_changes *out, scope *s, const struct repo *repo, const char *from,
                            const char *to);
 /** A file of a snapshot's or a commit's tree. NULL if it is absent, pruned or over 1 MiB. */

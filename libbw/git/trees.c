@@ -46,8 +46,8 @@ static bool count_lines(file_changes *out, scope *s, const struct repo *repo, co
 	buf counts;
 
 	strs_add_all(s, &args,
-	             LIST("-c", "core.bigFileThreshold=4m", "diff-tree", "-r", "-z", "--numstat",
-	                  "--no-renames", "--ignore-submodules=none", "--end-of-options", from, to, "--"));
+	             LIST("-c", "core.bigFileThreshold=4m", "diff-tree", "-r", "-z", "--numstat", "-M100%",
+	                  "--ignore-submodules=none", "--end-of-options", from, to, "--"));
 	EACH(path, *left_out)
 		PUSH(s, args, str_fmt(s, ":(exclude,literal)%s", *path));
 	if (!ask(&counts, s, repo, args.at, NULL))
@@ -57,10 +57,16 @@ static bool count_lines(file_changes *out, scope *s, const struct repo *repo, co
 	EACH(row, rows) {
 		const char *removed = strchr(*row, '\t'), *path = removed ? strchr(removed + 1, '\t') : NULL;
 
-		if (path)
-			PUSH(s, *out,
-			     COPY(s, (struct file_change){ path + 1, strtoll(*row, NULL, 10),
-			                                   strtoll(removed, NULL, 10) }));
+		if (!path)
+			continue;
+		struct file_change change = { path + 1, strtoll(*row, NULL, 10), strtoll(removed, NULL, 10) };
+
+		/* For a file that only moved, the two names follow. */
+		if (!*change.path && row + 2 < rows.at + rows.len) {
+			change.from = *++row;
+			change.path = *++row;
+		}
+		PUSH(s, *out, COPY(s, change));
 	}
 	return true;
 }

@@ -47,7 +47,7 @@ const struct layout session_layout = LAYOUT(
 
 static const struct layout changed_file_layout =
         LAYOUT(changed_file, FIELD(changed_file, path, "path"), FIELD(changed_file, added, "added", ALWAYS),
-               FIELD(changed_file, removed, "removed", ALWAYS));
+               FIELD(changed_file, removed, "removed", ALWAYS), FIELD(changed_file, from, "oldPath"));
 const struct layout changed_files_layout =
         LAYOUT(changed_files, FIELD(changed_files, count, "count", ALWAYS),
                FIELD(changed_files, added, "added", ALWAYS), FIELD(changed_files, removed, "removed", ALWAYS),

@@ -55,6 +55,7 @@ struct session {
 struct changed_file {
 	const char *path;
 	int64_t added, removed;
+	const char *from; /* Its old path, if it only moved. */
 };
 
 struct changed_files {

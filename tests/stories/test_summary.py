@@ -48,6 +48,12 @@ class Summary(Story):
         agent.stop()
         self.assertExit(repo.bw("summary"), 0, "2 files changed, +2 −0", "not counted: 2 files")
 
+    def test_a_file_that_only_moved_is_one_file_and_no_lines(self):
+        repo, agent = suite.start(self)
+        agent.bash("git mv src/app.txt src/moved.txt && echo new > z.txt")
+        agent.stop(sent_back=True)
+        self.assertExit(repo.bw("summary"), 0, "2 files changed, +1 −0", "src/moved.txt", "was src/app.txt")
+
     def test_each_trouble_is_left_for_the_person_until_they_settle_it(self):
         repo, agent = suite.start(self, actions=policy()["actions"])
         repo.write("mine.txt", "an idea\n")
