@@ -19,6 +19,7 @@ unpack() {
 # place of each, and starts qemu.
 emulate() {
 	local program
+	export BW_EMULATED=1
 	for program in "$prefix"/bin/* "$prefix"/libexec/bw/*; do
 		mv "$program" "$program.arm64"
 		cat >"$program" <<-END

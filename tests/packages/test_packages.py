@@ -65,15 +65,19 @@ class Ways(HostStory):
     def run_headless(self, argv, cwd):
         return super().run_headless([*self.inside, *argv], cwd)
 
-    def set_up_with(self, line, node=False):
-        repo = self.newcomer(False, node=node)
-        repo.write("test.sh", "#!/bin/sh\n./check.sh\n")
-        repo.commit()
+    def timed(self, repo, line):
         start = time.monotonic()
         said = repo.sh(line)
         seconds = time.monotonic() - start
         print(f"guarded in {seconds:.1f} s ", end="", flush=True)
         self.assertLess(seconds, SECONDS_TO_GUARDED)
+        return said
+
+    def set_up_with(self, line, node=False):
+        repo = self.newcomer(False, node=node)
+        repo.write("test.sh", "#!/bin/sh\n./check.sh\n")
+        repo.commit()
+        said = self.timed(repo, line)
         self.assertMentions(said, "Wrote " + POLICY, "Claude Code: the gate is", "0 failures")
         # With nobody to ask, the first push would be refused too.
         repo.write(POLICY, repo.read(POLICY).replace('"ask"', '"allow"'))
@@ -108,7 +112,7 @@ class Ways(HostStory):
         for marketplace in ("marketplace-npm", "marketplace"):
             with self.subTest(marketplace):
                 repo = self.newcomer(node="npm" in marketplace)
-                repo.sh(f"claude plugin install bw --marketplace '{OUT / marketplace}'")
+                self.timed(repo, f"claude plugin install bw --marketplace '{OUT / marketplace}'")
                 self.assertGuarded()
                 self.assertIn("0 failures", repo.sh(f"~/{HOME}/bin/bw setup"))
 
