@@ -91,8 +91,9 @@ def capped(memory=64 << 20, seconds=10):
     def limit():
         resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
         resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
-    # A sanitizer needs more than that by itself.
-    return {} if re.search(rb"__[at]san_init", BW.read_bytes()) else {"preexec_fn": limit}
+    # A sanitizer or an emulator needs more than that by itself.
+    exempt = os.environ.get("BW_EMULATED") or re.search(rb"__[at]san_init", BW.read_bytes())
+    return {} if exempt else {"preexec_fn": limit}
 
 
 def under_caps(test):
