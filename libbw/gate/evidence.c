@@ -248,6 +248,11 @@ static const char *why_partial(scope *s, const struct evidence_result *result)
 	if (run->tests && result->whole_tests > run->tests->passed)
 		return str_fmt(s, "`%s` ran only a part of it, %lld of %lld tests", command,
 		               (long long)run->tests->passed, (long long)result->whole_tests);
+	/* As from another build folder. To call that a part would not be believed. */
+	if (run->tests && result->whole_tests)
+		return str_fmt(s,
+		               "`%s` passed, but is not known to run the same tests as the policy's command",
+		               command);
 	return str_fmt(s, "`%s` ran only a part of it", command);
 }
 

@@ -54,6 +54,13 @@ class WholeOrPart(Story):
         self.assertExit(repo.bw("check", env={"PYTEST_ADDOPTS": "-k add"}), 2)
         self.assertSentBack(agent.stop(), "only a part of it, 1 of 3 tests", "bw check test")
 
+    def test_a_run_of_as_many_tests_is_not_called_a_part(self):
+        repo, agent = suite.start(self)
+        agent.bash("pytest")
+        agent.write("src/new.txt", "new\n")
+        agent.bash("pytest -k test")
+        self.assertSentBack(agent.stop(), "not known to run the same tests")
+
     def test_a_task_is_told_why_a_part_does_not_prove_it(self):
         repo, agent = suite.start(self)
         repo.sh("bw task new sums --goal Sums && bw task add Add")
