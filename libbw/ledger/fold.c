@@ -231,7 +231,6 @@ static void session_changed(const struct entry *e)
 		session->last_tree = str_or(turn->tree, session->last_tree);
 		session->model = str_or(turn->model, session->model);
 		session->effort = str_or(turn->effort, session->effort);
-		session->tokens = turn->tokens ? turn->tokens : session->tokens;
 	} else {
 		session->send_backs++;
 		session->sent_back = true;
@@ -239,6 +238,7 @@ static void session_changed(const struct entry *e)
 		EACH_OF(caveat, turn->caveats)
 			REMEMBER(e->s, session->sent_back_for, caveat, MOST_SEND_BACKS);
 	}
+	session->tokens = turn->tokens ? turn->tokens : session->tokens;
 }
 
 static void agent_changed(const struct entry *e)

@@ -4,6 +4,7 @@ import unittest
 
 import suite
 from harness import POLICY, Agent, Story, policy
+from scene import note_usage
 from suite import BROKEN, GOOD, MUL
 
 
@@ -53,6 +54,18 @@ class Summary(Story):
         agent.bash("git mv src/app.txt src/moved.txt && echo new > z.txt")
         agent.stop(sent_back=True)
         self.assertExit(repo.bw("summary"), 0, "2 files changed, +1 −0", "src/moved.txt", "was src/app.txt")
+
+    def test_a_stop_hook_that_is_registered_twice_speaks_once(self):
+        repo, agent = suite.start(self)
+        agent.write("src/new.txt", "new\n")
+        note_usage(agent.transcript, "model", 100)
+        self.assertSentBack(agent.stop())
+        self.assertPasses(agent.stop())
+        self.assertEqual(repo.records("turn.ended"), [])
+        note_usage(agent.transcript, "model", 200)
+        for _ in range(2):
+            agent.stop(sent_back=True)
+            self.assertEqual(len(repo.records("turn.ended")), 1)
 
     def test_each_trouble_is_left_for_the_person_until_they_settle_it(self):
         repo, agent = suite.start(self, actions=policy()["actions"])

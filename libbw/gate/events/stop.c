@@ -190,8 +190,11 @@ static void send_back(struct gate *g, const struct unmet *unmet, const char *con
 {
 	scope *s = g->s;
 	struct turn turn = { worktree_actor(unmet->worktree, &g->who),
-		             .tree = unmet->files ? unmet->files->tree : NULL, content,
-		             .missing = missing_checks(s, unmet), unmet->caveats };
+		             .tree = unmet->files ? unmet->files->tree : NULL,
+		             content,
+		             .tokens = g->event.tokens > 0 ? g->event.tokens : 0,
+		             missing_checks(s, unmet),
+		             unmet->caveats };
 
 	ledger_add(s, unmet->worktree->ledger, RECORD_SENT_BACK, &turn);
 	gate_tighten(
@@ -256,6 +259,16 @@ static bool subagent_at_work(const struct gate *g, const struct worktree *worktr
 	                    clock_now() - began < HOUR);
 }
 
+/* The model has not spoken since the last answer, so this is a second copy of the hook, for the same stop. */
+static bool is_answered(const struct gate *g, const struct session *session, const struct unmet *unmet)
+{
+	if (!session || g->event.tokens <= 0 || g->event.tokens != session->tokens)
+		return false;
+	if (session->sent_back)
+		return g->event.turn == BW_TURN_FIRST;
+	return !session_has_news(session) && unmet->files && str_eq(session->last_tree, unmet->files->tree);
+}
+
 static int stop_at(struct gate *g, struct worktree *worktree)
 {
 	scope *s = g->s;
@@ -270,15 +283,11 @@ static int stop_at(struct gate *g, struct worktree *worktree)
 	session_note(g, worktree, is_unmet(&unmet));
 
 	const struct session *session = worktree_session(worktree, &g->who);
-
-	/* A second copy of this hook may have told of the turn meanwhile. */
-	if (session && str_eq(session->last_complete_tree, unmet.changes.tree))
-		unmet.changes.in_turn = NULL;
 	const char *content = unmet.files ? content_name(s, content_of(s, unmet.files, (strs){ 0 })) : NULL;
 
 	if ((is_unmet(&unmet) || unmet.caveats.len) && may_send_back(g, session, content))
 		send_back(g, &unmet, content);
-	else
+	else if (!is_answered(g, session, &unmet))
 		end_turn(g, &unmet);
 	strs blockers = actions_trouble(s, worktree, true);
 
