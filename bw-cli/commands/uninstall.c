@@ -11,6 +11,19 @@ static void tell_changes(enum tone tone, const char *text)
 		print_told(tone, text);
 }
 
+static int take_out(scope *s, const struct install_target *t)
+{
+	const struct registration *registration = installer_of(t->host)->registration;
+
+	TRY(registration->uninstall(s, t));
+	if (!t->user && registration->exists(s, target_at(s, t, true)))
+		say(WARN,
+		    "%s still has the gate for every repository. To remove that, run `bw uninstall %s "
+		    "--user`.",
+		    t->host->title, t->host->name);
+	return 0;
+}
+
 int run_uninstall(const struct call *call)
 {
 	scope *s = call->s;
@@ -23,10 +36,9 @@ int run_uninstall(const struct call *call)
 	if (!named)
 		t.tell = tell_changes;
 	EACH_HOST(host)
-		if ((!named || named == host) &&
-		    installer_of(host)->registration->uninstall(s, target_for(s, &t, host)))
+		if ((!named || named == host) && take_out(s, target_for(s, &t, host)))
 			code = complain(EXIT_NO, "%s", s->message);
 	if (!named && !removed_any && !code)
-		print_told(TELL_UNCHANGED, "There was nothing to remove.");
+		print_told(TELL_UNCHANGED, "There was nothing to remove here.");
 	return sync_after_setup(s, &t) ? code : EXIT_NO;
 }

@@ -170,6 +170,11 @@ class Install(Story):
         self.assertRegex(repo.bw("uninstall").stdout, r"\A.*Qwen Code: the gate is removed.*\n\Z")
         self.assertRegex(repo.bw("uninstall").stdout, r"\A.*nothing to remove.*\n\Z")
 
+    def test_uninstall_says_that_a_plugin_for_every_repository_stays(self):
+        repo = self.project()
+        repo.write("../.claude/settings.json", {"enabledPlugins": {"bw@libbw": True}})
+        self.assertExit(repo.bw("uninstall"), 0, "bw uninstall claude-code --user")
+
     def test_the_hosts_own_version_stamp_is_not_left_behind(self):
         repo = self.project()
         repo.bw("install", "qwen")

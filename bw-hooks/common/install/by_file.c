@@ -204,10 +204,6 @@ static int uninstall(scope *s, const struct install_target *t)
 		TRY(remove_ours(s, t, &plan));
 	target_tell(s, t, plan.has_ours ? TELL_DONE : TELL_UNCHANGED, "%s: the gate is %s", t->host->title,
 	            plan.has_ours ? "removed. The policy and the ledger are kept." : "not enabled here.");
-	if (!t->user && exists(s, target_at(s, t, true)))
-		target_tell(s, t, TELL_DETAIL,
-		            "%s still has the gate. To remove that, run `bw uninstall %s --user`.",
-		            user_path(s, t->host, plan.name), t->host->name);
 	return 0;
 }
 
