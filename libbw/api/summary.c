@@ -156,8 +156,8 @@ static json_t *check_report(const struct summary *sum, const char *kind, const s
 	bool moved_on = judged && !(run && str_eq(run->after.tree, turn->tree));
 	int64_t where = check ? check->where : 0, earlier;
 
-	/* Files that were put back, or never changed, stand on an earlier pass and not on the last run. */
-	if (moved_on && required && !strs_has(&turn->missing, kind)) {
+	/* Files that were put back, never changed or only run in part, stand on an earlier pass. */
+	if ((moved_on || (judged && run->coverage.partial)) && required && !strs_has(&turn->missing, kind)) {
 		struct content left = { turn->tree, .hidden = run ? run->after.hidden : sum->start->hidden };
 		const struct check_run *pass = evidence_pass(&earlier, s, sum->worktree, kind, left);
 

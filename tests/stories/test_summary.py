@@ -67,6 +67,15 @@ class Summary(Story):
             agent.stop(sent_back=True)
             self.assertEqual(len(repo.records("turn.ended")), 1)
 
+    def test_a_part_does_not_hide_the_whole_pass_from_before_the_session(self):
+        repo, agent = suite.start(self)
+        repo.bw("check")
+        agent.write("src/new.txt", "new\n")
+        agent.bash("rm src/new.txt")
+        agent.bash("pytest -k add")
+        agent.stop()
+        self.assertExit(repo.bw("summary"), 0, "test fresh: 3 passed")
+
     def test_each_trouble_is_left_for_the_person_until_they_settle_it(self):
         repo, agent = suite.start(self, actions=policy()["actions"])
         repo.write("mine.txt", "an idea\n")
