@@ -34,6 +34,43 @@ static line_set uncommitted_lines(scope *s, const struct repo *repo, const char 
 	return lines_filter(s, lines_in_file(s, path), lines_of(s, &git.out), false);
 }
 
+/*
+ * The id of what a stopped merge put at each path, conflict markers and all; none outside a merge, where
+ * AUTO_MERGE may be left over from a stash that is gone.
+ */
+static strs merge_output(scope *s, const struct repo *repo, strs paths)
+{
+	strs signs = strs_split(
+	        s, "MERGE_HEAD SQUASH_MSG CHERRY_PICK_HEAD REVERT_HEAD rebase-merge/stopped-sha", " ");
+	buf names = { 0 };
+	struct child git = { LIST("cat-file", "--batch-check=%(objectname)"), repo->root, .input = &names };
+
+	if (!paths.len || !FIND(sign, signs, path_exists(path_join(s, repo->git_dir, sign))))
+		return (strs){ 0 };
+	EACH_OF(path, paths)
+		buf_fmt(s, &names, "AUTO_MERGE:%s\n", path);
+	strs ids = git_must(s, &git) == 0 ? strs_split(s, buf_text(&git.out), "\n") : (strs){ 0 };
+
+	return ids.len == paths.len ? ids : (strs){ 0 };
+}
+
+static bool is_blob(scope *s, const char *version, const char *id)
+{
+	return str_ends(version, str_fmt(s, " %s", id));
+}
+
+static bool is_merge_output(scope *s, const struct repo *repo, const char *path, const char *inside)
+{
+	strs one = { 0 };
+
+	PUSH(s, one, inside);
+	strs ids = merge_output(s, repo, one);
+
+	/* For a path that it lacks, git gives a sentence. */
+	return ids.len && !strchr(*ids.at, ' ') &&
+	       is_blob(s, version_on_disk(s, strlen(*ids.at) / 2, path), *ids.at);
+}
+
 static void add_overwritten(struct gate *g, struct tool_call *c, const char *path)
 {
 	scope *s = g->s;
@@ -51,7 +88,7 @@ static void add_overwritten(struct gate *g, struct tool_call *c, const char *pat
 
 	if (!persons_lines_read(&lines, s, note) && own)
 		return;
-	if (large || index_holds_content(s, risk->repo, path))
+	if (large || index_holds_content(s, risk->repo, path) || is_merge_output(s, risk->repo, path, inside))
 		lines.len = 0;
 	else
 		lines = own ? lines_filter(s, lines, lines_in_file(s, path), true)
@@ -68,6 +105,24 @@ static void add_overwritten(struct gate *g, struct tool_call *c, const char *pat
 		item->overwritten = true;
 }
 
+/* Returns whether any file is as a stopped merge left it, and so is nobody's work. */
+static bool disown_merge_output(scope *s, struct risk *risk)
+{
+	strs paths = { 0 };
+	bool any = false;
+
+	EACH_OF(item, risk->point.files)
+		PUSH(s, paths, item->path);
+	strs ids = merge_output(s, risk->repo, paths);
+
+	for (size_t i = 0; i < ids.len; i++)
+		if (is_blob(s, risk->point.files.at[i]->saved, ids.at[i])) {
+			risk->point.files.at[i]->persons = false;
+			any = true;
+		}
+	return any;
+}
+
 static int save(struct gate *g, const struct tool_call *c, struct risk *risk)
 {
 	scope *s = g->s;
@@ -75,6 +130,8 @@ static int save(struct gate *g, const struct tool_call *c, struct risk *risk)
 
 	risk->point.command = gate_storable(s, c->text, 500);
 	TRY(point_save(s, risk->worktree->repo, risk->repo, &risk->point));
+	if (disown_merge_output(s, risk))
+		TRY(point_update(s, risk->worktree->repo, &risk->point));
 	points_prune(s, risk->worktree->repo);
 
 	/* The worktree may be gone afterwards, so this names its state. */

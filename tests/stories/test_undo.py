@@ -44,6 +44,33 @@ class UndoStory(Story):
 
 
 class Losses(UndoStory):
+    def test_what_a_stopped_merge_left_is_no_work_until_a_person_edits_it(self):
+        def check(case):
+            begin, end, edited = case
+            repo, agent = self.start()
+            repo.sh("git switch -qc other && echo theirs > src/app.txt && echo new > new.txt && "
+                    "git add -A && git commit -qm theirs && git switch -q main && "
+                    "echo ours > src/app.txt && git commit -qam ours")
+            agent.bash(begin)
+            self.assertIn("<<<<", repo.read("src/app.txt"))
+            if edited:
+                repo.write("src/app.txt", WORK)
+                self.assertLoss(agent.bash(end), "src/app.txt")
+            else:
+                if "abort" in end:
+                    self.assertNoLoss(agent.bash("sed -i.old /=====/d src/app.txt && rm src/app.txt.old"))
+                self.assertNoLoss(agent.bash(end))
+        ways = [("git merge other", "git checkout --theirs src/app.txt"),
+                ("git merge other", "git merge --abort"), ("git rebase other", "git rebase --abort"),
+                ("git cherry-pick other", "git reset --hard"), ("git rebase other", "git rebase --skip"),
+                ("git merge --squash other", "git reset --hard")]
+        self.each([(*way, edited) for way in ways for edited in (False, True)], check)
+
+    def test_a_stash_that_was_popped_is_still_the_persons_work(self):
+        repo, agent = self.at_work()
+        agent.bash("git stash -q && git stash pop -q")
+        self.assertLoss(agent.bash("git checkout ."), "src/app.txt")
+
     def test_a_hook_that_is_registered_twice_tells_of_each_loss_once(self):
         repo, agent = self.at_work()
         agent.propose("rm notes.txt")
