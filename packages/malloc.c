@@ -89,6 +89,7 @@ static void *allocate(size_t size)
 	return hand_out(block, size);
 }
 
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's own names are reserved. */
 void *malloc(size_t bytes)
 {
 	return allocate(with_header(1, bytes));
@@ -143,3 +144,4 @@ void *realloc(void *memory, size_t bytes)
 	}
 	return copy;
 }
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

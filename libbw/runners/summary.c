@@ -380,9 +380,7 @@ static bool add_stream(struct reading *r, struct test_summary *sum)
 			strs_add_once(r->s, has_begun(run) ? &hidden : &hidden_anywhere, run->format->hides);
 	EACH(reader, r->readers)
 		shows_all &= reader->promised <= 0;
-	EACH(each, r->real) {
-		struct report *run = *each;
-
+	EACH_OF(run, r->real) {
 		if (strs_has(&hidden_anywhere, run->format->runner) ||
 		    (!has_begun(run) && strs_has(&hidden, run->format->runner)))
 			continue;
