@@ -375,9 +375,10 @@ static bool add_stream(struct reading *r, struct test_summary *sum)
 	bool shows_all = true;
 
 	/* Where both show their beginning, encloses() has already dropped the one that is inside. */
-	EACH_OF(run, r->real)
-		if (run->format->hides)
-			strs_add_once(r->s, has_begun(run) ? &hidden : &hidden_anywhere, run->format->hides);
+	for (size_t i = 0; i < r->real.len; i++)
+		if (r->real.at[i]->format->hides)
+			strs_add_once(r->s, has_begun(r->real.at[i]) ? &hidden : &hidden_anywhere,
+			              r->real.at[i]->format->hides);
 	EACH(reader, r->readers)
 		shows_all &= reader->promised <= 0;
 	EACH_OF(run, r->real) {
