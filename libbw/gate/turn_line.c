@@ -33,26 +33,34 @@ static const char *new_base(scope *s, const struct repo *repo, const struct sess
 	return NULL;
 }
 
+static int by_path(const void *one, const void *other)
+{
+	return strcmp((*(struct file_change *const *)one)->path, (*(struct file_change *const *)other)->path);
+}
+
+static int64_t lines_changed(const struct file_change *change)
+{
+	return change->added + change->removed;
+}
+
 /* Keeps what also differs from @base, by the smaller of the two measures. Returns how many files that drops.
  */
 static int64_t keep_own(scope *s, file_changes *changes, const struct repo *repo, const char *base,
                         const char *to)
 {
 	file_changes own = { 0 }, all = *changes;
-	json_t *places = js_object(s, "");
 
 	if (!base || !all.len || !snapshot_line_changes(&own, s, repo, base, to))
 		return 0;
-	for (size_t i = 0; i < own.len; i++)
-		js_put(s, places, own.at[i]->path, js_integer(s, (int64_t)i));
+	if (own.len)
+		qsort(own.at, own.len, sizeof(void *), by_path);
 	*changes = (file_changes){ 0 };
 	EACH_OF(change, all) {
-		if (!js_get(places, change->path))
-			continue;
-		struct file_change *other = own.at[js_int(places, change->path)];
+		struct file_change **other =
+		        own.len ? bsearch(&change, own.at, own.len, sizeof(void *), by_path) : NULL;
 
-		PUSH(s, *changes,
-		     other->added + other->removed < change->added + change->removed ? other : change);
+		if (other)
+			PUSH(s, *changes, lines_changed(*other) < lines_changed(change) ? *other : change);
 	}
 	return (int64_t)(all.len - changes->len);
 }
