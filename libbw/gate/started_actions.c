@@ -44,12 +44,13 @@ static bool was_started_by(const struct action *action, const strs *ancestors)
 	return action->started_by && FIND(pid, *ancestors, strtol(pid, NULL, 10) == action->started_by);
 }
 
-static bool same_words(strs a, strs b)
+/* The shell has replaced each substitution by now. */
+static bool same_words(strs typed, strs run)
 {
-	for (size_t i = 0; i < a.len; i++)
-		if (i >= b.len || !str_eq(a.at[i], b.at[i]))
+	for (size_t i = 0; i < typed.len; i++)
+		if (i >= run.len || !(str_eq(typed.at[i], run.at[i]) || str_starts(typed.at[i], "$(")))
 			return false;
-	return a.len == b.len;
+	return typed.len == run.len;
 }
 
 /* The reservation that the hook made for it: by its effect, else by its words, else one whose target was not

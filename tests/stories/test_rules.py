@@ -30,6 +30,13 @@ class RuleStory(EffectStory):
 
 
 class Conditions(RuleStory):
+    def test_the_watcher_knows_a_push_of_the_current_branch_for_the_one_that_was_admitted(self):
+        for rule in ("allow", "ask"):
+            repo, agent = self.watched(permissive(rules={"git-push": rule}))
+            agent.bash('git commit -q --allow-empty -m x && git push origin "$(git branch --show-current)"',
+                       yes=True)
+            self.assertEqual((agent.done.returncode, len(actions(repo))), (0, 1), agent.done.stderr)
+
     def test_the_current_branch_by_substitution_is_judged_as_that_branch(self):
         rule = [case("ask", branch=["main"]), "allow"]
         repo, agent = self.start(permissive(rules={"git-push": rule}))
