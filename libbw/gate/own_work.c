@@ -4,12 +4,12 @@
 #include "base/path.h"
 #include "base/platform.h"
 
-enum { MOST_NOTES = 4096, MOST_NAMED = 64 };
+enum { MOST_NOTES = 4096, MOST_NAMED = 64, LARGEST_STASHED = 1 << 20 };
 
 struct note {
-	enum { WROTE, BEGAN, ENDED } what;
+	enum { WROTE, BEGAN, ENDED, STASHED } what;
 	uint32_t call;
-	uint64_t value; /* A file's stamp, or a time. */
+	uint64_t value; /* A file's stamp, a time, or a hash of a path and its content. */
 };
 
 static uint64_t time_of(const struct stat *st)
@@ -79,12 +79,51 @@ static void append(const struct gate *g, const struct worktree *worktree, struct
 	    (!worktree->stamp || dir_make(g->s, path_parent(g->s, path), 0700) < 0 ||
 	     file_open(&f, g->s, path, O_WRONLY | O_CREAT | O_APPEND) < 0))
 		return;
-	if (note.what != WROTE && fstat(f->fd, &st) == 0 && futimens(f->fd, NULL) == 0 &&
-	    fstat(f->fd, &st) == 0)
+	if ((note.what == BEGAN || note.what == ENDED) && fstat(f->fd, &st) == 0 &&
+	    futimens(f->fd, NULL) == 0 && fstat(f->fd, &st) == 0)
 		note.value = time_of(&st);
 	if (note.value)
 		file_write(g->s, f, &note, sizeof(note));
 	scope_release(g->s, f);
+}
+
+static bool was_stashed(const buf *notes, uint64_t content)
+{
+	const struct note *all = (const void *)notes->at;
+
+	for (size_t i = 0; i < notes->len / sizeof(*all); i++)
+		if (all[i].what == STASHED && all[i].value == content)
+			return true;
+	return false;
+}
+
+/* A stash gives a file back with a new stamp. If its content is what the agent had left, it is still theirs.
+ */
+static void follow_stash(const struct gate *g, const struct worktree *worktree, bool after)
+{
+	struct child git = { LIST("diff-index", "--name-only", "-z", "HEAD", "--"), worktree->repo->root };
+	buf notes = own_work_read(g, worktree), text;
+	strs paths = notes.len && git_must(g->s, &git) == 0 ? strs_fields(g->s, &git.out) : (strs){ 0 };
+	struct stat st;
+
+	for (size_t i = 0; i < paths.len && i < MOST_NAMED; i++) {
+		const char *path = path_join(g->s, worktree->repo->root, paths.at[i]);
+
+		if (lstat(path, &st) < 0 || !S_ISREG(st.st_mode) || (!after && !own_work_has(&notes, &st)) ||
+		    file_read(&text, g->s, path, LARGEST_STASHED) < 0)
+			continue;
+		uint64_t content = hash_quick(hash_quick(0, path, strlen(path)), text.at, text.len);
+
+		if (!after)
+			append(g, worktree, (struct note){ STASHED, .value = content });
+		else if (was_stashed(&notes, content))
+			append(g, worktree, (struct note){ WROTE, .value = stamp_of(&st) });
+	}
+}
+
+static bool uses_stash(const struct step *step)
+{
+	return str_eq(step->program, "git") && step->words.len > 1 && str_eq(step->words.at[1].text, "stash");
 }
 
 void own_work_note(const struct gate *g, const struct tool_call *c, bool after)
@@ -99,6 +138,8 @@ void own_work_note(const struct gate *g, const struct tool_call *c, bool after)
 	struct stat st;
 
 	EACH_OF(worktree, g->worktrees) {
+		if (FIND(step, c->line.steps, uses_stash(step)))
+			follow_stash(g, worktree, after);
 		if (anywhere)
 			append(g, worktree,
 			       (struct note){ after ? ENDED : BEGAN,

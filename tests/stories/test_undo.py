@@ -66,6 +66,15 @@ class Losses(UndoStory):
                 ("git merge --squash other", "git reset --hard")]
         self.each([(*way, edited) for way in ways for edited in (False, True)], check)
 
+    def test_the_agents_own_edit_stays_its_own_through_a_stash(self):
+        for lines in (["git stash -q && git stash pop -q"], ["git stash -q", "git stash pop -q"]):
+            repo, agent = self.start()
+            agent.write("src/app.txt", "a first try\n")
+            for line in lines:
+                agent.bash(line)
+            self.assertNoLoss(agent.bash("echo another try > src/app.txt"))
+            self.assertNoLoss(agent.bash("git checkout ."))
+
     def test_a_stash_that_was_popped_is_still_the_persons_work(self):
         repo, agent = self.at_work()
         agent.bash("git stash -q && git stash pop -q")
