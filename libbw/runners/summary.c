@@ -381,7 +381,9 @@ static bool add_stream(struct reading *r, struct test_summary *sum)
 			              r->real.at[i]->format->hides);
 	EACH(reader, r->readers)
 		shows_all &= reader->promised <= 0;
-	EACH_OF(run, r->real) {
+	EACH(each, r->real) {
+		struct report *run = *each;
+
 		if (strs_has(&hidden_anywhere, run->format->runner) ||
 		    (!has_begun(run) && strs_has(&hidden, run->format->runner)))
 			continue;
