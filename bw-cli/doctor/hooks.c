@@ -34,7 +34,8 @@ static void probe(scope *s, const struct host *host, const char *line, const cha
 	if (!code && !hook.status && strstr(hook.out.at, "\"deny\"") && strstr(hook.out.at, PROBE))
 		found(s, out, FINE, host->name, NULL, "Its hook refused a probe, as it should.");
 	else
-		found(s, out, FAILURE, host->name, "Install bw again, and see that it is first on PATH.",
+		found(s, out, FAILURE, host->name,
+		      "See that bw is first on PATH. If it is, install it again.",
 		      "Its hook did not judge a probe: %.*s", (int)strcspn(said, "\n"), said);
 }
 

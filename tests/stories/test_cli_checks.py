@@ -122,7 +122,7 @@ class Check(CheckStory):
         self.assertEqual(repo.json("check")["runs"][0]["tail"], "one\nscan 99%")
 
     def test_a_no_break_space_in_a_failing_command_is_named(self):
-        self.assertExit(self.requiring(test="echo\u00a0hi").bw("check"), 2, "no-break space")
+        self.assertExit(self.repo(policy({"run": "echo\u00a0hi"})).bw("check"), 2, "no-break space")
         self.assertNotIn("no-break", self.requiring(test="false").bw("check").stdout)
 
     def test_a_check_never_waits_for_input(self):
