@@ -37,15 +37,20 @@ void buf_str(scope *s, buf *b, const char *text)
 
 void buf_vfmt(scope *s, buf *b, const char *format, va_list args)
 {
+	char brief[256];
 	va_list again;
 
 	va_copy(again, args);
-	int len = vsnprintf(NULL, 0, format, again);
+	int len = vsnprintf(brief, sizeof(brief), format, again);
 	va_end(again);
 	if (len < 0)
 		scope_out_of_memory(s);
 	buf_reserve(s, b, (size_t)len);
-	b->len += (size_t)vsnprintf(b->at + b->len, (size_t)len + 1, format, args);
+	if ((size_t)len < sizeof(brief))
+		memcpy(b->at + b->len, brief, (size_t)len + 1);
+	else
+		vsnprintf(b->at + b->len, (size_t)len + 1, format, args);
+	b->len += (size_t)len;
 }
 
 void buf_fmt(scope *s, buf *b, const char *format, ...)
@@ -136,15 +141,9 @@ bool str_ends(const char *text, const char *suffix)
 
 bool str_among_n(const char *word, size_t len, const char *words)
 {
-	while (len && words && *words) {
-		size_t each = 0;
-
-		while (words[each] && words[each] != ' ')
-			each++;
-		if (each == len && *words == *word && memcmp(words, word, len) == 0)
+	for (const char *at = words; len && *word && at && (at = strchr(at, *word)); at++)
+		if ((at == words || at[-1] == ' ') && strcspn(at, " ") == len && memcmp(at, word, len) == 0)
 			return true;
-		words += each + (words[each] == ' ');
-	}
 	return false;
 }
 

@@ -171,8 +171,8 @@ static bool was_undone(scope *s, const struct proposed_action *proposed)
 
 	return proposed->target.repeats_harmlessly && proposed->action.binding < BIND_LATE &&
 	       proposed->worktree->ledger &&
-	       search_precedent(&earlier, s, proposed->worktree->ledger, proposed->target.effects, NULL) ==
-	               0 &&
+	       search_precedent(&earlier, s, proposed->worktree->ledger, &proposed->target.effects, 1,
+	                        NULL) == 0 &&
 	       earlier.id && earlier.certain && action_probe(s, &proposed->action).found == PROBE_ABSENT;
 }
 
@@ -261,12 +261,11 @@ static void add_precedent(scope *s, struct proposed_action *proposed, bool in_sc
 	    (action->expect && (late || (in_script && proposed->changed))) ||
 	    (in_script && action->unresolved))
 		return;
-	EACH_ROW(effects, spellings)
-		if (!proposed->earlier.id &&
-		    search_precedent(&proposed->earlier, s, proposed->worktree->ledger, *effects,
-		                     proposed->admitted ? proposed->admitted->id : NULL) < 0)
-			add_action_fact(s, proposed,
-			                (struct fact){ FACT_BAD_LEDGER, .cause = str_copy(s, s->message) });
+	if (!proposed->earlier.id &&
+	    search_precedent(&proposed->earlier, s, proposed->worktree->ledger, spellings, COUNT(spellings),
+	                     proposed->admitted ? proposed->admitted->id : NULL) < 0)
+		add_action_fact(s, proposed,
+		                (struct fact){ FACT_BAD_LEDGER, .cause = str_copy(s, s->message) });
 	if (!proposed->earlier.id)
 		return;
 	bool certain = proposed->earlier.certain && !action->minor && !late && !action->unresolved &&

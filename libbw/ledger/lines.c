@@ -44,13 +44,22 @@ int lines_forward(scope *s, const file *f, int64_t from, int64_t to, line_fn *ea
 	return code;
 }
 
-static bool holds_any(const char *text, size_t len, const strs *needles)
+/* One search for the start that they share serves any number of them. */
+bool text_holds_any(const char *text, size_t len, const strs *needles)
 {
-	if (!needles)
-		return true;
+	if (!needles || !needles->len)
+		return !needles;
+	const char *first = needles->at[0], *end = text + len;
+	size_t shared = strlen(first);
+
 	EACH(needle, *needles)
-		if (memmem(text, len, *needle, strlen(*needle)))
-			return true;
+		while (strncmp(first, *needle, shared) != 0)
+			shared--;
+	for (const char *at = text; at < end && (at = memmem(at, (size_t)(end - at), first, shared)); at++)
+		EACH(needle, *needles)
+			if (strlen(*needle) <= (size_t)(end - at) &&
+			    memcmp(at, *needle, strlen(*needle)) == 0)
+				return true;
 	return false;
 }
 
@@ -59,7 +68,7 @@ int lines_backward_in(scope *s, const char *text, size_t len, int64_t at, const 
 {
 	int code = 0;
 
-	if (!len || !holds_any(text, len, needles))
+	if (!len || !text_holds_any(text, len, needles))
 		return 0;
 	for (size_t end = len, start; !code && end; end = start) {
 		for (start = end - 1; start && text[start - 1] != '\n';)
@@ -69,7 +78,7 @@ int lines_backward_in(scope *s, const char *text, size_t len, int64_t at, const 
 		struct text_line line = { text + start, end - start - !torn, at + (int64_t)start,
 			                  at + (int64_t)end, torn };
 
-		if (holds_any(line.text, line.len, needles))
+		if (text_holds_any(line.text, line.len, needles))
 			code = hand_over(s, &line, each, arg);
 	}
 	return code;

@@ -21,5 +21,7 @@ int lines_backward(scope *s, const file *f, int64_t to, const strs *needles, lin
 /** The same for whole lines in memory, which would start at byte @p at. */
 int lines_backward_in(scope *s, const char *text, size_t len, int64_t at, const strs *needles, line_fn *each,
                       void *arg);
+/** Whether @p text holds one of @p needles, or those are NULL. */
+bool text_holds_any(const char *text, size_t len, const strs *needles);
 
 #endif

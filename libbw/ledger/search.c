@@ -11,6 +11,8 @@ static int newest_first(scope *s, const struct ledger *ledger, const strs *needl
 }
 
 struct hunt {
+	effect_list effects;
+	strs needles;
 	json_t *wanted; /* Slot to value, for the slots that are still in question. */
 	json_t *judged; /* The ids whose newest record has been seen. */
 	json_t *outer;  /* The slots that those lie within. */
@@ -19,15 +21,16 @@ struct hunt {
 	bool is_new;
 };
 
-static int compare_effects(scope *s, const struct text_line *line, void *arg)
+typedef VEC(struct hunt) hunts;
+
+static void compare_effects(scope *s, const struct text_line *line, struct hunt *hunt)
 {
-	struct hunt *hunt = arg;
 	const json_t *record = record_parse(s, line->text, line->len), *data = js_get(record, "data");
 	const char *type = js_str(record, "type"), *id = js_str(data, "id");
 	bool again = str_eq(type, "action.again"), done = js_says(data, "outcome", "success");
 
 	if (!str_starts(type, "action.") || !id || js_get(hunt->judged, id))
-		return 0;
+		return;
 	if (!again)
 		js_put(s, hunt->judged, id, json_true());
 	EACH_JSON(effect, js_get(data, "effects")) {
@@ -45,34 +48,66 @@ static int compare_effects(scope *s, const struct text_line *line, void *arg)
 		hunt->doubtful |= !done;
 		json_object_del(hunt->wanted, slot);
 	}
+}
+
+static bool is_over(const struct hunt *hunt)
+{
 	return hunt->is_new || !json_object_size(hunt->wanted);
 }
 
-int search_precedent(struct precedent *out, scope *s, const struct ledger *ledger, effect_list effects,
-                     const char *own)
+static int feed_hunts(scope *s, const struct text_line *line, void *arg)
 {
-	struct hunt hunt = { js_object(s, ""), js_object(s, ""), js_object(s, ""), js_object(s, "") };
-	strs needles = { 0 };
+	bool all_over = true;
 
-	*out = (struct precedent){ 0 };
+	EACH(hunt, *(hunts *)arg) {
+		if (!is_over(hunt) && text_holds_any(line->text, line->len, &hunt->needles))
+			compare_effects(s, line, hunt);
+		all_over &= is_over(hunt);
+		if (all_over && !hunt->is_new && js_get(hunt->found, "id"))
+			return 1;
+	}
+	return all_over;
+}
+
+static struct hunt hunt_for(scope *s, effect_list effects, const char *own)
+{
+	struct hunt hunt = { effects, .wanted = js_object(s, ""), js_object(s, ""), js_object(s, ""),
+		             js_object(s, "") };
+
 	if (own)
 		js_put(s, hunt.judged, own, json_true());
 	EACH_OF(effect, effects) {
 		js_put(s, hunt.wanted, effect->slot, js_text(s, effect->value));
-		PUSH(s, needles, str_fmt(s, "\"slot\":\"%s\"", effect->slot));
+		PUSH(s, hunt.needles, str_fmt(s, "\"slot\":\"%s\"", effect->slot));
 		if (effect->within) {
 			js_put(s, hunt.outer, effect->within, json_true());
-			strs_add_once(s, &needles, str_fmt(s, "\"slot\":\"%s\"", effect->within));
+			strs_add_once(s, &hunt.needles, str_fmt(s, "\"slot\":\"%s\"", effect->within));
 		}
 	}
+	return hunt;
+}
+
+int search_precedent(struct precedent *out, scope *s, const struct ledger *ledger,
+                     const effect_list *spellings, size_t count, const char *own)
+{
+	hunts all = { 0 };
+	strs needles = { 0 };
+
+	*out = (struct precedent){ 0 };
+	for (size_t i = 0; i < count; i++) {
+		PUSH(s, all, hunt_for(s, spellings[i], own));
+		strs_add_all(s, &needles, LAST(all).needles.at);
+	}
 	if (needles.len)
-		TRY(newest_first(s, ledger, &needles, compare_effects, &hunt));
-	EACH_OF(effect, effects)
-		if (effect->guessed)
-			json_object_del(hunt.wanted, effect->slot);
-	if (!hunt.is_new && !json_object_size(hunt.wanted))
-		*out = (struct precedent){ js_str(hunt.found, "id"), js_str(hunt.found, "at"),
-			                   !hunt.doubtful };
+		TRY(newest_first(s, ledger, &needles, feed_hunts, &all));
+	EACH(hunt, all) {
+		EACH_OF(effect, hunt->effects)
+			if (effect->guessed)
+				json_object_del(hunt->wanted, effect->slot);
+		if (!out->id && !hunt->is_new && !json_object_size(hunt->wanted))
+			*out = (struct precedent){ js_str(hunt->found, "id"), js_str(hunt->found, "at"),
+				                   !hunt->doubtful };
+	}
 	return 0;
 }
 

@@ -13,9 +13,12 @@ struct precedent {
 	const char *at;
 	bool certain;
 };
-/** @param own Optional. The id of an action that does not count. */
-int search_precedent(struct precedent *out, scope *s, const struct ledger *ledger, effect_list effects,
-                     const char *own);
+/**
+ * @param spellings Several ways in which the same effects may be on record. The first that is found counts.
+ * @param own       Optional. The id of an action that does not count.
+ */
+int search_precedent(struct precedent *out, scope *s, const struct ledger *ledger,
+                     const effect_list *spellings, size_t count, const char *own);
 
 /**
  * The action whose id starts with @p prefix, with or without `act_`.

@@ -70,7 +70,7 @@ static void search(scope *s, const struct ledger *ledger)
 	struct action *found;
 	action_list legacy;
 
-	REQUIRE(search_precedent(&precedent, s, ledger, (effect_list){ effects, 1 }, NULL) == 0);
+	REQUIRE(search_precedent(&precedent, s, ledger, &(effect_list){ effects, 1 }, 1, NULL) == 0);
 	REQUIRE(search_action(&found, s, ledger, "1") < 0 || found->id);
 	REQUIRE(search_legacy(&legacy, s, ledger->file, ledger->size) == 0);
 	REQUIRE(ledger_read(s, ledger->dir, &(bw_ledger_filter){ .last = 3, .since = 1 }, see_record, s) ==
