@@ -13,6 +13,8 @@ void claude_agent(struct hook *hook);
 
 /* The id of the background task that a shell tool's response announces, or NULL. */
 const char *claude_task(const json_t *response);
+/** Reads the line "Exit code N" of a failed command. Gives what follows it, or NULL if there is none. */
+const char *claude_failure_code(int *code, const char *error);
 
 /* Set the event's result from a PostToolUse or PostToolUseFailure payload. */
 void claude_result(bw_event *event, const json_t *payload, bool failure);

@@ -58,9 +58,8 @@ static void keep_id(char *into, size_t size, const char *id)
 static int own_exit_code(const json_t *block)
 {
 	int code = 0;
-	const char *rest = hook_exit_code(&code, hook_after(hook_text(block, "content"), "Exit code "));
 
-	return rest && (!*rest || *rest == '\n') && code < 128 ? code : 0;
+	return claude_failure_code(&code, hook_text(block, "content")) && code < 128 ? code : 0;
 }
 
 static void read_result(struct search *search, const json_t *record, const json_t *block)

@@ -4,13 +4,20 @@
 #include <signal.h>
 
 /* Only the first line is surely the host's; the command's output follows it. */
+const char *claude_failure_code(int *code, const char *error)
+{
+	const char *rest = hook_exit_code(code, hook_after(error, "Exit code "));
+
+	return rest && *code != 0 && (!*rest || *rest == '\n') ? rest : NULL;
+}
+
 static void shell_failure(bw_event *event, const char *error)
 {
 	int code = 0;
-	const char *rest = hook_exit_code(&code, hook_after(error, "Exit code "));
+	const char *rest = claude_failure_code(&code, error);
 	bool killed = code == 128 + SIGTERM || code == 128 + SIGKILL;
 
-	if (!rest || code == 0 || (*rest && *rest != '\n'))
+	if (!rest)
 		hook_ended(event, "failed without an exit code");
 	else if (killed && hook_after(rest, "\nCommand timed out after "))
 		hook_ended(event, "killed at its timeout");

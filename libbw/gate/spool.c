@@ -73,7 +73,7 @@ static struct lost_result lost_by_name(scope *s, const char *name)
 	                : (struct lost_result){ 0 };
 }
 
-file *spool_expect(scope *s, const struct repo *repo, const char *kind)
+const char *spool_expect(scope *s, const struct repo *repo, const char *kind)
 {
 	const char *path = new_entry(s, repo, kind), *scratch = path ? file_scratch_name(s, path) : NULL;
 	file *entry;
@@ -82,8 +82,7 @@ file *spool_expect(scope *s, const struct repo *repo, const char *kind)
 	if (!path || file_open(&entry, s, scratch, O_WRONLY | O_CREAT) < 0 || file_lock(s, entry, 0) < 0 ||
 	    rename(scratch, path) < 0)
 		return NULL;
-	entry->path = path;
-	return entry;
+	return path;
 }
 
 void spool_note_loss(scope *s, const struct repo *repo, const char *kind)

@@ -56,7 +56,7 @@ int worktree_spool_runs(scope *s, struct worktree *worktree, run_list runs);
 /** A check ran, or is about to, and its result cannot be kept. The failure noted in the scope stays. */
 void spool_note_loss(scope *s, const struct repo *repo, const char *kind);
 /** The same should the scope or the process end before this file is removed. NULL if it cannot be made. */
-file *spool_expect(scope *s, const struct repo *repo, const char *kind);
+const char *spool_expect(scope *s, const struct repo *repo, const char *kind);
 /** Add to the ledger, which was just opened, what waits in the spool. */
 void spool_collect(scope *s, const struct worktree *worktree);
 /** A private folder that can be written even if the repository cannot; NULL if there is none. */

@@ -56,10 +56,10 @@ bw_watch_need watch_begin(struct gate *g, struct watch *watch, const char *const
 	call_prepare_runs(g, c);
 	watch->runs = call_open_runs(g, c, watch->worktree);
 	EACH_OF(run, watch->runs) {
-		const file *entry = spool_expect(s, watch->worktree->repo, run->kind);
+		const char *entry = spool_expect(s, watch->worktree->repo, run->kind);
 
 		if (entry)
-			PUSH(s, watch->expected, entry->path);
+			PUSH(s, watch->expected, entry);
 	}
 	return watch->runs.len ? BW_WATCH_OUTPUT : need;
 }
